@@ -1,0 +1,19 @@
+const shared = {
+  transform: { '\\.[jt]s$': ['@swc/jest', { jsc: { target: 'es2023' } }] },
+  // Jest runs CommonJS, and these packages ship only ES modules.
+  transformIgnorePatterns: ['node_modules/(?!(eld)/)', '<rootDir>/dist/'],
+};
+
+export default {
+  testTimeout: 60_000,
+  projects: [
+    { ...shared, displayName: 'unit', testMatch: ['<rootDir>/test/unit/**/*.test.js'] },
+    {
+      ...shared,
+      displayName: 'integration',
+      testMatch: ['<rootDir>/test/integration/**/*.test.js'],
+      globalSetup: '<rootDir>/test/support/start-servers.js',
+      globalTeardown: '<rootDir>/test/support/stop-servers.js',
+    },
+  ],
+};
