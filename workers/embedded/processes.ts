@@ -1,0 +1,70 @@
+import { execFile, type ExecFileOptions } from 'node:child_process';
+import { readFile } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+
+const POLL_MS = 20;
+const RUN_LIMIT_MS = 15 * 60_000;
+const OUTPUT_LIMIT_BYTES = 16 * 1024 * 1024;
+
+/** Runs a program to its end and gives what it printed. A failure carries its standard error. */
+export async function run(file: string, args: string[], options: ExecFileOptions = {}): Promise<string> {
+  const { stdout } = await promisify(execFile)(file, args, {
+    env: process.env,
+    timeout: RUN_LIMIT_MS,
+    maxBuffer: OUTPUT_LIMIT_BYTES,
+    ...options,
+    encoding: 'utf8',
+  });
+  return stdout.trim();
+}
+
+/** Tells whether the condition came true in time. */
+export async function waitUntil(condition: () => Promise<boolean>, limitMs: number): Promise<boolean> {
+  const deadlineMs = performance.now() + limitMs;
+  while (!(await condition())) {
+    if (performance.now() > deadlineMs) return false;
+    await sleep(POLL_MS);
+  }
+  return true;
+}
+
+/**
+ * Names a running process as `PID-START`, or gives null if it has ended. Pids are reused, so a
+ * pid alone, read from an old file, may by now be a stranger's.
+ */
+export async function identify(pid: number): Promise<string | null> {
+  const status = await (process.platform === 'linux' ? statusFromProc(pid) : statusFromPs(pid)).catch(
+    () => null,
+  );
+  if (status === null || status.state.startsWith('Z')) return null;
+  return `${pid}-${status.start.replaceAll(/\W/g, '')}`;
+}
+
+export function pidOf(identity: string): number {
+  return Number.parseInt(identity, 10);
+}
+
+export async function isRunning(identity: string): Promise<boolean> {
+  return (await identify(pidOf(identity))) === identity;
+}
+
+interface Status {
+  state: string;
+  start: string;
+}
+
+// Slim Linux images have no `ps`.
+async function statusFromProc(pid: number): Promise<Status> {
+  const stat = await readFile(`/proc/${pid}/stat`, 'utf8');
+  const bootId = await readFile('/proc/sys/kernel/random/boot_id', 'utf8');
+  const fieldsAfterName = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  const [state = '', ticksSinceBoot] = [fieldsAfterName[0], fieldsAfterName[19]];
+  return { state, start: `${bootId}${ticksSinceBoot}` };
+}
+
+async function statusFromPs(pid: number): Promise<Status> {
+  const line = await run('/bin/ps', ['-o', 'stat=,lstart=', '-p', String(pid)], { env: { TZ: 'UTC' } });
+  const [state = '', ...start] = line.split(/\s+/);
+  return { state, start: start.join('') };
+}
