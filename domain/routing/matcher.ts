@@ -42,3 +42,6 @@ export interface Matcher {
   /** Each candidate is judged by itself, so several may match. */
   pickEach(request: MatchRequest): Promise<Verdict>;
 }
+
+/** The confidence that a match needs unless the configuration sets its own. */
+export const DEFAULT_BARS = { agent: 0.5, workflow: 0.65, tag: 0.5 };

@@ -1,0 +1,12 @@
+/** Where vectors come from. Its errors are shown to teammates, so they hold no text and no secret. */
+export interface EmbeddingModel {
+  /** The most texts that one call of `embed` takes. */
+  readonly batchSize: number;
+  /** One vector for each text, in order, of any length. */
+  embed(texts: string[]): Promise<Float32Array[]>;
+  close(): Promise<void>;
+}
+
+export function causeOf(error: unknown): string {
+  return typeof error === 'object' && error && 'message' in error ? String(error.message) : String(error);
+}

@@ -1,0 +1,50 @@
+import { causeOf, type EmbeddingModel } from '../embedding-model.ts';
+import { EncoderThread } from './encoder-thread.ts';
+import { findModel } from './model-files.ts';
+
+export const RELOAD_AFTER_MS = 60_000;
+
+/** A sentence model in this process. It loads on first use, and again a while after a failure. */
+export class LocalModel implements EmbeddingModel {
+  /** A quantised model's vector for a text would depend on the other texts in its batch. */
+  readonly batchSize = 1;
+  readonly #model: string;
+  readonly #report: (line: string) => void;
+  readonly #closed = new AbortController();
+  #thread: Promise<EncoderThread> | null = null;
+  #failure: { error: Error; atMs: number } | null = null;
+
+  constructor(model: string, report: (line: string) => void) {
+    this.#model = model;
+    this.#report = report;
+  }
+
+  async embed(texts: string[]): Promise<Float32Array[]> {
+    if (this.#failure && Date.now() - this.#failure.atMs < RELOAD_AFTER_MS) throw this.#failure.error;
+    const loading = (this.#thread ??= this.#load());
+    let thread: EncoderThread | undefined;
+    try {
+      const loaded = (thread = await loading);
+      return await Promise.all(texts.map((text) => loaded.encode(text)));
+    } catch (cause) {
+      const error = new Error(`the model ${this.#model} is unavailable: ${causeOf(cause)}`);
+      if (!thread?.alive && this.#thread === loading) {
+        this.#thread = null;
+        this.#failure = { error, atMs: Date.now() };
+      }
+      throw error;
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#closed.abort(new Error('it has been closed'));
+    const thread = await this.#thread?.catch(() => null);
+    await thread?.stop();
+  }
+
+  async #load(): Promise<EncoderThread> {
+    const { signal } = this.#closed;
+    signal.throwIfAborted();
+    return new EncoderThread(await findModel(this.#model, { report: this.#report, signal }));
+  }
+}

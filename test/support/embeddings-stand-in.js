@@ -1,0 +1,54 @@
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+
+const DIMENSIONS = 512;
+
+/**
+ * Counts words, so texts are similar as far as they share them. `floor` is the cosine of texts that
+ * share none, which real models put anywhere between 0 and 0.8.
+ */
+export function bagOfWords(text, floor = 0) {
+  const counts = Array.from({ length: DIMENSIONS }, () => 0);
+  for (const word of text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []) {
+    counts[createHash('sha256').update(word).digest().readUInt16BE() % DIMENSIONS] += 1;
+  }
+  const scale = Math.sqrt(1 - floor) / (Math.hypot(...counts) || 1);
+  return [Math.sqrt(floor), ...counts.map((count) => count * scale)];
+}
+
+/**
+ * An OpenAI-compatible embeddings endpoint on loopback. `settings` suits `Embedders.get`, `requests`
+ * lists what was asked, and `failWith(status, body)` lasts until `recover()`.
+ */
+export async function startEmbeddingsStandIn({ embed = bagOfWords } = {}) {
+  const requests = [];
+  let failure = null;
+
+  const server = createServer(async (request, response) => {
+    const { model, input } = await json(request);
+    requests.push({ model, input, authorization: request.headers.authorization });
+    const data = input.map((text, index) => ({ object: 'embedding', index, embedding: embed(text) }));
+    response.writeHead(failure?.status ?? 200, { 'content-type': 'application/json' });
+    response.end(JSON.stringify(failure?.body ?? { object: 'list', model, data }));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const baseUrl = `http://127.0.0.1:${server.address().port}/v1`;
+
+  return {
+    baseUrl,
+    settings: { kind: 'remote', baseUrl, apiKey: 'stand-in-key', model: 'bag-of-words' },
+    requests,
+    failWith(status, body = { error: { message: 'The stand-in is down.' } }) {
+      failure = { status, body };
+    },
+    recover() {
+      failure = null;
+    },
+    async close() {
+      server.closeAllConnections();
+      await new Promise((resolve) => server.close(resolve));
+    },
+  };
+}
