@@ -158,6 +158,22 @@ test('reports a killed server, which starts again on the same port and data', as
   expect(await readData(addresses)).toEqual(WRITTEN);
 });
 
+test('Postgres killed in the middle of a statement starts again', async () => {
+  const killed = await start(startPostgres);
+  const client = new pg.Client(killed.url).on('error', () => {});
+  await client.connect();
+  const busy = once(client, 'notice');
+  const spin = `do $$ begin raise notice 'busy'; while clock_timestamp() < now() + '1 s' loop end loop; end $$`;
+  client.query(spin).catch(() => {});
+  cleanUps.push(() => client.end());
+
+  await busy;
+  process.kill(killed.pid, 'SIGKILL');
+  await killed.failed;
+
+  expect(await query((await start(startPostgres)).url, 'select 1 as up')).toEqual([{ up: 1 }]);
+});
+
 test('leaves alone a process that only has the pid of an old server', async () => {
   const stranger = spawn('sleep', ['600']);
   cleanUps.push(() => stranger.kill());

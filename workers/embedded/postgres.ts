@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { chown, mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
 import { freePort, LOOPBACK } from './ports.ts';
 import { postgresAccount, type RunAs } from './postgres-account.ts';
@@ -17,6 +18,8 @@ import {
 } from './service.ts';
 
 const PROBE_LIMIT_MS = 5_000;
+const START_ATTEMPTS = 60;
+const START_RETRY_MS = 250;
 const SUPERUSER = 'baton';
 // Under plain C, lower() and ILIKE would know only ASCII.
 const LOCALE = process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8';
@@ -45,14 +48,23 @@ export async function startPostgres(options: ServiceOptions): Promise<EmbeddedPo
   const port = await freePort(options.port);
   const url = `postgres://${SUPERUSER}:${password}@${LOOPBACK}:${port}/postgres`;
   const noUnixSocket = ['-c', 'unix_socket_directories='];
-  const service = await startService({
-    name: 'Postgres',
-    dataDir: options.dataDir,
-    port,
-    command: runAs(executable, ['-D', cluster, '-h', LOOPBACK, '-p', String(port), ...noUnixSocket]),
-    probe: () => signIn(url),
-  });
+  const command = runAs(executable, ['-D', cluster, '-h', LOOPBACK, '-p', String(port), ...noUnixSocket]);
+  const service = await afterOldSessionsEnd(() =>
+    startService({ name: 'Postgres', dataDir: options.dataDir, port, command, probe: () => signIn(url) }),
+  );
   return { ...service, url };
+}
+
+/** A killed server's sessions finish their statements, and until then Postgres refuses to start. */
+async function afterOldSessionsEnd(start: () => Promise<Service>): Promise<Service> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await start();
+    } catch (error) {
+      if (attempt === START_ATTEMPTS || !String(error).includes('pre-existing shared memory')) throw error;
+      await sleep(START_RETRY_MS);
+    }
+  }
 }
 
 /** Builds the cluster aside and then moves it into place, so that an interruption leaves no half of one. */
