@@ -13,7 +13,7 @@ export const MAX_EMBEDDED_CHARS = 2_000;
 const MAX_CACHED_TEXTS = 20_000;
 
 /** The part of a text that is embedded. Endpoints refuse an empty text, and half of a surrogate pair. */
-export function embeddedPart(text: string): string {
+function embeddedPart(text: string): string {
   return Buffer.from(text.trim().slice(0, MAX_EMBEDDED_CHARS)).toString() || '.';
 }
 

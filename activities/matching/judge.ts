@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { MatchCandidate, MatchRequest } from '../../domain/routing/matcher.ts';
+import type { Mode } from './measure.ts';
 
 /** One chat completion whose answer must follow a JSON schema. */
 export type AskJudge = (request: {
@@ -8,8 +9,6 @@ export type AskJudge = (request: {
   schemaName: string;
   schema: Record<string, unknown>;
 }) => Promise<{ content: string; tokens: number }>;
-
-export type Mode = 'one' | 'each';
 
 export type Ruling =
   /** The confidence of each candidate that the judge named. */
@@ -21,10 +20,11 @@ const MAX_CONTEXT_MESSAGES = 6;
 const MAX_CONTEXT_CHARS = 500;
 const MAX_DESCRIPTION_CHARS = 1_000;
 const MAX_EXAMPLES = 6;
+const MAX_EXCLUSIONS = 20;
 const MAX_EXAMPLE_CHARS = 300;
 
 /** Models choose between words more reliably than they estimate numbers. */
-const CONFIDENCE = { certain: 0.95, likely: 0.6, unsure: 0.3 };
+const CONFIDENCE = { certain: 0.95, likely: 0.7, unsure: 0.3 };
 
 const TASK: Record<Mode, string> = {
   one: 'Name the one topic that the message is about. If it fits none, or several equally, name none.',
@@ -46,14 +46,14 @@ To name none, answer {"matches": []}.`;
 }
 
 function question({ text, context, candidates }: MatchRequest): string {
-  const some = (texts: string[]) =>
-    texts.slice(0, MAX_EXAMPLES).map((one) => one.slice(0, MAX_EXAMPLE_CHARS));
+  const some = (texts: string[], most: number) =>
+    texts.slice(0, most).map((one) => one.slice(0, MAX_EXAMPLE_CHARS));
   return JSON.stringify({
     topics: candidates.map(({ id, trigger }) => ({
       id,
       description: trigger.description?.slice(0, MAX_DESCRIPTION_CHARS),
-      examples: some(trigger.examples),
-      exclusions: some(trigger.exclusions),
+      examples: some(trigger.examples, MAX_EXAMPLES),
+      exclusions: some(trigger.exclusions, MAX_EXCLUSIONS),
     })),
     earlier: context
       .slice(-MAX_CONTEXT_MESSAGES)

@@ -1,8 +1,16 @@
-import type { Matcher, MatchRequest, Score, Trigger, Verdict } from '../../domain/routing/matcher.ts';
+import type {
+  MatchCandidate,
+  Matcher,
+  MatchRequest,
+  Score,
+  Trigger,
+  Verdict,
+} from '../../domain/routing/matcher.ts';
 import type { Embedder } from './caching-embedder.ts';
 import { causeOf } from './embedding-model.ts';
-import { askForRuling, type AskJudge, type Mode } from './judge.ts';
-import { measure, prepare } from './measure.ts';
+import { askForRuling, type AskJudge, type Ruling } from './judge.ts';
+import { measure, type Measurement, type Mode } from './measure.ts';
+import { profilesOf } from './profiles.ts';
 
 export type { AskJudge };
 
@@ -11,6 +19,18 @@ interface Models {
   judge: AskJudge | null;
 }
 
+/** A candidate, what the embeddings say of it (null without them), and its score so far. */
+interface Entry {
+  candidate: MatchCandidate;
+  measurement: Measurement | null;
+  score: Score;
+}
+
+/** A message does not wait out a slow download. The work goes on, for the messages after it. */
+const MAX_EMBEDDING_WAIT_MS = 45_000;
+const MAX_SHORTLIST: Record<Mode, number> = { one: 5, each: 20 };
+
+/** Embeddings settle the clear cases, and the judge the rest. */
 export function createMatcher(models: Models): Matcher {
   return {
     pickOne: (request) => pick(models, 'one', request),
@@ -20,32 +40,117 @@ export function createMatcher(models: Models): Matcher {
 
 /** Embeds the triggers ahead of the first message. Never rejects: `embedder.ready()` tells what is wrong. */
 export async function warmUp(embedder: Embedder | null, triggers: Trigger[]): Promise<void> {
-  if (embedder && triggers.length > 0) await prepare(embedder, triggers).catch(() => {});
+  if (embedder && triggers.length > 0) await profilesOf(embedder, triggers).catch(() => {});
 }
 
 async function pick({ embedder, judge }: Models, mode: Mode, request: MatchRequest): Promise<Verdict> {
-  const { candidates } = request;
-  if (candidates.length === 0) return { scores: [], judgeTokens: null };
-  let cause = 'no embedding model is configured';
-  let confidences: number[] | null = null;
-  let judgeTokens: number | null = null;
+  if (request.candidates.length === 0 || !request.text.trim()) {
+    const scores = request.candidates.map(({ id }) => unmeasured(id, 'the message has no text'));
+    return { scores, judgeTokens: null };
+  }
+  const entries = await askEmbedder(embedder, mode, request);
+  const unclear = shortlist(mode, entries);
+  if (!judge || unclear.length === 0) return { scores: entries.map(({ score }) => score), judgeTokens: null };
+
+  const ruling = await askForRuling(judge, mode, {
+    ...request,
+    candidates: unclear.map(nearestExamplesFirst),
+  });
+  const scores = entries.map((entry) =>
+    unclear.includes(entry) ? judged(mode, entry, ruling) : entry.score,
+  );
+  return { scores, judgeTokens: ruling.tokens };
+}
+
+async function askEmbedder(embedder: Embedder | null, mode: Mode, request: MatchRequest): Promise<Entry[]> {
+  let measurements: Measurement[] = [];
+  let cause = 'embeddings are turned off';
   try {
-    if (embedder) confidences = (await measure(embedder, mode, request)).map(({ confidence }) => confidence);
+    if (embedder) measurements = await withinWaitLimit(measure(embedder, mode, request));
   } catch (error) {
     cause = causeOf(error);
   }
-  if (!confidences && judge) {
-    const ruling = await askForRuling(judge, mode, request);
-    judgeTokens = ruling.tokens;
-    if (ruling.kind === 'failed') cause = ruling.cause;
-    else confidences = candidates.map(({ id }) => ruling.confidences.get(id) ?? 0);
-  }
-  const best = confidences?.indexOf(Math.max(...confidences));
-  const scores = candidates.map(({ id, bar }, index): Score => {
-    const confidence = confidences?.[index] ?? null;
-    if (confidence === null) return { id, matched: false, confidence, reason: `Not confident: ${cause}.` };
-    const matched = confidence >= bar && (mode === 'each' || index === best);
-    return { id, matched, confidence, reason: `Confidence ${confidence.toFixed(2)}, with a bar of ${bar}.` };
+  const confidences = measurements.map(({ confidence }) => confidence);
+  return request.candidates.map((candidate, index) => {
+    const measurement = measurements[index] ?? null;
+    const score = measurement
+      ? measured(mode, candidate, measurement, confidences)
+      : unmeasured(candidate.id, cause);
+    return { candidate, measurement, score };
   });
-  return { scores, judgeTokens };
+}
+
+function withinWaitLimit<T>(work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(
+      () => reject(new Error('the embedding model is not ready')),
+      MAX_EMBEDDING_WAIT_MS,
+    );
+    work.finally(() => clearTimeout(timer)).then(resolve, reject);
+  });
+}
+
+/** The candidates that the embeddings leave open. */
+function shortlist(mode: Mode, entries: Entry[]): Entry[] {
+  if (entries.some(({ measurement }) => !measurement)) return entries;
+  if (mode === 'one' && entries.some(({ score }) => score.matched)) return [];
+  const open = entries
+    .filter(({ measurement, score }) => !score.matched && measurement?.finding !== 'excluded')
+    .toSorted((a, b) => (b.score.confidence ?? 0) - (a.score.confidence ?? 0));
+  const plausible = open.filter(({ measurement }) => measurement?.finding === 'plausible');
+  // Shown a single topic, a judge tends to take it, so it sees the runners-up too.
+  return (mode === 'one' && plausible.length > 0 ? open : plausible).slice(0, MAX_SHORTLIST[mode]);
+}
+
+/** The judge is shown only a trigger's first few examples. */
+function nearestExamplesFirst({ candidate, measurement }: Entry): MatchCandidate {
+  const { trigger } = candidate;
+  const examples = measurement?.examples.filter((text) => text !== trigger.description) ?? trigger.examples;
+  return { ...candidate, trigger: { ...trigger, examples } };
+}
+
+function unmeasured(id: string, cause: string): Score {
+  return { id, matched: false, confidence: null, reason: `Not confident: ${cause}.` };
+}
+
+function measured(mode: Mode, candidate: MatchCandidate, measurement: Measurement, all: number[]): Score {
+  const { confidence, finding } = measurement;
+  if (finding !== 'excluded') return rate(mode, candidate, confidence, all, 'Similarity to its trigger');
+  return {
+    id: candidate.id,
+    matched: false,
+    confidence,
+    reason: 'The message is like one of its exclusions.',
+  };
+}
+
+function judged(mode: Mode, { candidate, score }: Entry, ruling: Ruling): Score {
+  if (ruling.kind === 'failed')
+    return { ...score, reason: `${score.reason.slice(0, -1)}, and ${ruling.cause}.` };
+  const confidence = ruling.confidences.get(candidate.id);
+  if (confidence === undefined) return { ...score, reason: 'The chat model did not choose it.' };
+  return rate(mode, candidate, confidence, [...ruling.confidences.values()], 'The chat model');
+}
+
+/** `all` holds every candidate's confidence from the same source, this one's included. */
+function rate(
+  mode: Mode,
+  { id, bar }: MatchCandidate,
+  confidence: number,
+  all: number[],
+  source: string,
+): Score {
+  const gives = `${source} gives a confidence of ${(Math.floor(confidence * 100) / 100).toFixed(2)}`;
+  const score = (matched: boolean, rest: string) => ({
+    id,
+    matched,
+    confidence,
+    reason: `${gives}, ${rest}.`,
+  });
+  const meetsBar = confidence >= bar;
+  if (!meetsBar) return score(false, `below the bar of ${bar}`);
+  if (mode === 'one' && all.filter((other) => other >= confidence).length > 1) {
+    return score(false, 'but another candidate fits at least as well');
+  }
+  return score(true, `which meets the bar of ${bar}`);
 }

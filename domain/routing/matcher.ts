@@ -44,4 +44,4 @@ export interface Matcher {
 }
 
 /** The confidence that a match needs unless the configuration sets its own. */
-export const DEFAULT_BARS = { agent: 0.5, workflow: 0.65, tag: 0.5 };
+export const DEFAULT_BARS = { agent: 0.6, workflow: 0.8, tag: 0.6 };
