@@ -1,0 +1,55 @@
+import { readdir } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import { isJsonObject, type JsonObject } from '../domain/json.ts';
+import type { Environment } from './placeholders.ts';
+import { ConfigError, type Problem } from './problems.ts';
+import type { ConfigFile } from './schema/file.ts';
+import { parseConfig, type Settings } from './settings.ts';
+import { readTextFile } from './text-file.ts';
+import { readYamlFile } from './yaml-file.ts';
+
+const MAX_KNOWLEDGE_FILES = 2000;
+
+export interface LoadedConfig {
+  /** What is published: the file as written, with its knowledge folder read in. */
+  document: JsonObject;
+  parsed: ConfigFile & Pick<Settings, 'unset'>;
+  /** The file and its knowledge folder. */
+  sources: string[];
+  locate(problem: Problem): Problem;
+}
+
+export async function loadConfigFile(file: string, env: Environment): Promise<LoadedConfig> {
+  const yaml = await readYamlFile(file);
+  const locate = (problem: Problem): Problem => yaml.locate(problem);
+  try {
+    if (!isJsonObject(yaml.data))
+      throw new ConfigError([{ path: [], message: 'must hold keys such as "agents:"' }]);
+    // A heading with nothing under it says the same as no heading.
+    const document = Object.fromEntries(Object.entries(yaml.data).filter(([, value]) => value !== null));
+    const sources = [file];
+    if (typeof document['knowledge'] === 'string') {
+      const folder = resolve(dirname(file), document['knowledge']);
+      sources.push(folder);
+      document['knowledge'] = await readKnowledge(folder);
+    }
+    return { document, parsed: parseConfig(document, env), sources, locate };
+  } catch (error) {
+    throw error instanceof ConfigError ? new ConfigError(error.problems.map(locate), file) : error;
+  }
+}
+
+async function readKnowledge(folder: string): Promise<JsonObject[]> {
+  const complain = (message: string): ConfigError => new ConfigError([{ path: ['knowledge'], message }]);
+  const entries = await readdir(folder, { recursive: true }).catch(() => {
+    throw complain(`there is no folder ${folder}`);
+  });
+  const names = entries
+    .filter((name) => /\.(md|markdown)$/i.test(name) && !/(^|[\\/])\./.test(name))
+    .toSorted();
+  if (names.length > MAX_KNOWLEDGE_FILES)
+    throw complain(`holds more than ${MAX_KNOWLEDGE_FILES} Markdown files`);
+  const files = [];
+  for (const name of names) files.push({ name, text: await readTextFile(join(folder, name)) });
+  return files;
+}

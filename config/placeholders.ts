@@ -1,0 +1,79 @@
+import { isJsonObject, type Json } from '../domain/json.ts';
+import type { Path, Problem } from './problems.ts';
+
+export type Environment = Record<string, string | undefined>;
+
+const PLACEHOLDER = /\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
+const OWN_CREDENTIAL =
+  /^(BATON_\w*(TOKEN|KEY|KEYS|PASSWORD)|DATABASE_URL|TEMPORAL_\w+|PG[A-Z]+|POSTGRES_\w+)$/i;
+/** Blanking anything shorter would garble ordinary text. */
+const MIN_SECRET_LENGTH = 6;
+
+export interface Resolved {
+  document: Json;
+  /** Values that must never be stored or logged. */
+  secrets: string[];
+  unset: Problem[];
+  forbidden: Problem[];
+}
+
+/** Fills in `${NAME}` and `${NAME:-default}`. One that has no value stays, and is an error where it is used. */
+export function resolvePlaceholders(document: Json, env: Environment): Resolved {
+  const found: Omit<Resolved, 'document'> = { secrets: [], unset: [], forbidden: [] };
+  const fill = (text: string, path: Path): string =>
+    text.replaceAll(
+      PLACEHOLDER,
+      (placeholder, name: string, fallback: string | undefined, offset: number) => {
+        if (OWN_CREDENTIAL.test(name)) {
+          found.forbidden.push({
+            path,
+            message: `${name} is one of Baton's own credentials, and cannot be used here`,
+          });
+          return placeholder;
+        }
+        if (path.includes('with') || path.includes('bind')) {
+          found.forbidden.push({
+            path,
+            message: `arguments are kept in the history; put ${name} in the tool's http section`,
+          });
+        }
+        const value = env[name] || (fallback ?? env[name]);
+        if (value === undefined)
+          found.unset.push({ path, message: `the environment variable ${name} is not set` });
+        else if (value.length >= MIN_SECRET_LENGTH && isSecretPlace(path, offset)) found.secrets.push(value);
+        return value ?? placeholder;
+      },
+    );
+  const resolved = mapStrings(document, (text, path) => (path[0] === 'knowledge' ? text : fill(text, path)));
+  return { document: resolved, ...found };
+}
+
+/** The first variable in a resolved value that the environment did not have. */
+export function unsetVariable(value: unknown): string | undefined {
+  return [...(JSON.stringify(value) ?? '').matchAll(PLACEHOLDER)][0]?.[1];
+}
+
+export function redact(text: string, secrets: string[]): string {
+  const spellings = secrets.flatMap((secret) => [
+    secret,
+    encodeURIComponent(secret),
+    JSON.stringify(secret).slice(1, -1),
+  ]);
+  return spellings.reduce((result, secret) => result.replaceAll(secret, '[secret]'), text);
+}
+
+export function mapStrings(value: Json, map: (text: string, path: Path) => Json, path: Path = []): Json {
+  if (typeof value === 'string') return map(value, path);
+  if (Array.isArray(value)) return value.map((item, index) => mapStrings(item, map, [...path, index]));
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, mapStrings(item, map, [...path, key])]),
+  );
+}
+
+/** A host name is no secret, and appears in honest results such as a tracking link. An alert's URL is one. */
+function isSecretPlace(path: Path, offset: number): boolean {
+  const key = String(path.at(-1));
+  if (path[0] === 'alerts' || /key|secret|token/i.test(key)) return true;
+  return key === 'url' ? offset > 'https://'.length : path[0] === 'tools' && path.includes('http');
+}

@@ -1,0 +1,29 @@
+export type Path = (string | number)[];
+
+export interface Problem {
+  path: Path;
+  message: string;
+  /** Known when the configuration came from a file. */
+  line?: number | undefined;
+}
+
+export class ConfigError extends Error {
+  override name = 'ConfigError';
+  readonly problems: Problem[];
+
+  constructor(problems: Problem[], file?: string) {
+    super(problems.map((problem) => describeProblem(problem, file)).join('\n'));
+    this.problems = problems;
+  }
+}
+
+export function describeProblem({ path, message, line }: Problem, file?: string): string {
+  const place = file && line ? `${file}:${line}` : file;
+  return [place, fieldName(path), message].filter(Boolean).join(': ');
+}
+
+export function fieldName(path: PropertyKey[]): string {
+  return path
+    .map((key, index) => (typeof key === 'number' ? `[${key}]` : `${index ? '.' : ''}${String(key)}`))
+    .join('');
+}

@@ -1,0 +1,36 @@
+import type { Step } from '../domain/config.ts';
+import type { Path } from './problems.ts';
+import type { ConfigFile } from './schema/file.ts';
+
+export interface PlacedStep {
+  step: Step;
+  path: Path;
+  /** It belongs to a rule or a static workflow, which never owns a ticket. */
+  inAutomation: boolean;
+}
+
+/** Every step in a configuration, branches included, with the place where it is written. */
+export function allSteps({ agents, workflows, rules }: ConfigFile): PlacedStep[] {
+  return [
+    ...agents.flatMap((agent, index) => [
+      ...placed(agent.steps, ['agents', index, 'steps'], false),
+      ...placed(agent.onFollowUp, ['agents', index, 'onFollowUp'], false),
+    ]),
+    ...workflows.flatMap(({ steps, trigger }, index) =>
+      placed(steps, ['workflows', index, 'steps'], !trigger),
+    ),
+    ...rules.flatMap(({ steps }, index) => placed(steps, ['rules', index, 'steps'], true)),
+  ];
+}
+
+function placed(steps: Step[] | undefined, parent: Path, inAutomation: boolean): PlacedStep[] {
+  return (steps ?? []).flatMap((step, index) => {
+    const path = [...parent, index];
+    const otherwiseKey = step.type === 'if' || step.type === 'approval' ? 'else' : 'onError';
+    return [
+      { step, path, inAutomation },
+      ...(step.type === 'if' ? placed(step.whenTrue, [...path, 'then'], inAutomation) : []),
+      ...('otherwise' in step ? placed(step.otherwise, [...path, otherwiseKey], inAutomation) : []),
+    ];
+  });
+}

@@ -1,0 +1,143 @@
+import { z } from 'zod';
+import { DEFAULT_BARS } from '../../domain/routing/matcher.ts';
+import { alerts, connector } from './connectors.ts';
+import { hours } from './hours.ts';
+import { steps } from './steps.ts';
+import { tool } from './tools.ts';
+import {
+  condition,
+  count,
+  duration,
+  filters,
+  flag,
+  id,
+  list,
+  name,
+  number,
+  target,
+  text,
+  trigger,
+  url,
+} from './values.ts';
+
+const endpoint = {
+  baseUrl: url.default('https://api.openai.com/v1'),
+  apiKey: z.string().optional(),
+  model: z.string(),
+};
+
+const chat = z.strictObject({
+  ...endpoint,
+  timeout: duration.prefault('60s').refine((ms) => ms > 0 && ms <= 600_000, 'must be ten minutes at most'),
+  images: flag.default(true),
+});
+
+const embeddings = z.union(
+  [z.enum(['local', 'none']), z.strictObject({ local: text }), z.strictObject(endpoint)],
+  'must be local, none, { local: MODEL } or { baseUrl, apiKey, model }',
+);
+
+const bar = number.pipe(z.number().min(0).max(1));
+const afterwards = z.enum(['reroute', 'stop']).default('reroute');
+
+const policy = z.strictObject({
+  followUpWindow: duration.prefault('30d'),
+  pauseLimit: duration.prefault('7d'),
+  burstWindow: duration.default(0),
+  retention: duration.optional(),
+  afterTeammateReply: afterwards,
+  afterHandoff: afterwards,
+  rematchPreviousAgent: flag.default(false),
+  fallback: target.default({ queue: 'support' }),
+  paused: flag.default(false),
+  replyLimit: count.default(30),
+  approvers: list(name).optional(),
+  budget: z.strictObject({ ticket: count.optional(), day: count.optional() }).default({}),
+  confidence: z
+    .strictObject({
+      agent: bar.default(DEFAULT_BARS.agent),
+      workflow: bar.default(DEFAULT_BARS.workflow),
+      tag: bar.default(DEFAULT_BARS.tag),
+    })
+    .prefault({}),
+});
+
+const rollout = z
+  .union(
+    [
+      z
+        .string()
+        .regex(/^[\d.]+ ?%$/)
+        .transform((percent) => parseFloat(percent) / 100),
+      number.transform((share) => (share > 1 ? share / 100 : share)),
+    ],
+    'must be a share such as 25% or 0.25',
+  )
+  .pipe(z.number().min(0).max(1, 'must be 100% at most'));
+
+const owner = {
+  id,
+  enabled: flag.default(true),
+  filters: filters.optional(),
+  trigger: trigger.optional(),
+  handoff: list(target).default([]),
+  handoffNotice: text.optional(),
+};
+
+const agent = z
+  .strictObject({
+    ...owner,
+    createdAt: z
+      .union([z.iso.date(), z.iso.datetime({ offset: true })], 'must be a date such as 2026-01-10')
+      .optional(),
+    consultOnly: flag.default(false),
+    catchAll: flag.default(false),
+    mode: z.enum(['auto', 'suggest']).default('auto'),
+    plans: flag.default(false),
+    rollout: rollout.default(1),
+    maxSteps: count.pipe(z.number().max(100)).default(10),
+    instructions: text.optional(),
+    steps: steps.optional(),
+    onFollowUp: steps.optional(),
+    tools: list(id).default([]),
+    specialists: list(id).default([]),
+  })
+  .refine((it) => !it.instructions !== !it.steps, 'needs either instructions or steps')
+  .refine((it) => !it.instructions || !it.onFollowUp, {
+    error: 'goes with steps, not instructions',
+    path: ['onFollowUp'],
+  });
+
+const knowledge = z.array(z.strictObject({ name: text, text: z.string() }), {
+  error: (issue) =>
+    typeof issue.input === 'string'
+      ? 'can name a folder only in a file; here, send [{ name, text }]'
+      : undefined,
+});
+
+export const fileSchema = z.strictObject({
+  version: z.literal(1).default(1),
+  models: z.strictObject({ chat: chat.optional(), embeddings: embeddings.default('local') }).prefault({}),
+  policy: policy.prefault({}),
+  hours: hours.optional(),
+  voice: text.optional(),
+  knowledge: knowledge.default([]),
+  connectors: list(connector).default([]),
+  alerts: alerts.optional(),
+  tools: list(tool).default([]),
+  agents: list(agent).default([]),
+  workflows: list(z.strictObject({ ...owner, repeat: flag.default(false), steps })).default([]),
+  rules: list(z.strictObject({ id, if: condition.optional(), steps })).default([]),
+  autoTags: list(z.strictObject({ tag: name, trigger })).default([]),
+  autoResolve: z.strictObject({ after: duration }).optional(),
+  classic: z
+    .strictObject({
+      departments: list(name).optional(),
+      channels: list(name).optional(),
+      systemPrompt: text.default('You are a helpful customer support assistant.'),
+      companyInfo: text.optional(),
+    })
+    .optional(),
+});
+
+export type ConfigFile = z.output<typeof fileSchema>;

@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { checked, list } from './values.ts';
+
+const DAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'];
+const DAY = `(${DAYS.join('|')})`;
+const TIME = '(([01]?\\d|2[0-3]):[0-5]\\d|24:00)';
+
+const zone = checked((timeZone) => {
+  try {
+    return new Intl.DateTimeFormat('en', { timeZone }) && null;
+  } catch {
+    return 'must be a time zone such as Europe/Vienna';
+  }
+});
+
+export const hours = z.strictObject({
+  zone,
+  open: z.record(
+    z.string().regex(new RegExp(`^${DAY}(-${DAY})?$`, 'i')),
+    list(z.string().regex(new RegExp(`^${TIME} ?- ?${TIME}$`), 'must read like 09:00-17:00')),
+    {
+      error: (issue) =>
+        issue.code === 'invalid_key' ? 'must be a day or days, such as sat or mon-fri' : undefined,
+    },
+  ),
+  closed: list(z.iso.date()).default([]),
+});
+
+export type Hours = z.output<typeof hours>;
+
+/** A span that ends before it starts runs past midnight, into the next day. */
+export function isOpen({ zone: timeZone, open, closed }: Hours, now: number): boolean {
+  // Swedish writes dates and times the ISO way.
+  const [date = '', time = ''] = new Date(now).toLocaleString('sv', { timeZone }).split(' ');
+  if (closed.includes(date)) return false;
+  const today = (new Date(date).getUTCDay() + 6) % 7;
+  const minute = minuteOf(time);
+  return Object.entries(open).some(([days, spans]) =>
+    spans.some((span) => {
+      const [from = 0, to = 0] = span.split('-').map(minuteOf);
+      if (from < to) return covers(days, today) && minute >= from && minute < to;
+      return (covers(days, today) && minute >= from) || (covers(days, (today + 6) % 7) && minute < to);
+    }),
+  );
+}
+
+function covers(days: string, day: number): boolean {
+  const [first = 0, last = first] = days.split('-').map((name) => DAYS.indexOf(name.toLowerCase()));
+  return (day - first + 7) % 7 <= (last - first + 7) % 7;
+}
+
+function minuteOf(time: string): number {
+  const [hour = 0, minute = 0] = time.split(':').map(Number);
+  return hour * 60 + minute;
+}

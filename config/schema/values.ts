@@ -1,0 +1,92 @@
+import ms from 'ms';
+import { z } from 'zod';
+import type { Filters, Target } from '../../domain/config.ts';
+import type { Trigger } from '../../domain/routing/matcher.ts';
+import { unsetVariable } from '../placeholders.ts';
+import { conditionProblem, templateProblem } from '../templates.ts';
+
+const MAX_DURATION_MS = ms('10y');
+
+/** YAML reads `team: 7` as a number, where its author meant a name. */
+export const name = z
+  .union([z.string(), z.number().transform(String)])
+  .pipe(z.string().trim().min(1, 'must not be empty'));
+
+export const id = z.string().regex(/^[\w-]{1,64}$/, 'must be 1 to 64 letters, digits, "-" or "_"');
+
+export const text = z.string().trim().min(1, 'must not be empty');
+
+// A placeholder always gives text, so switches and numbers may be text too.
+export const flag = z.union([z.boolean(), z.stringbool()], 'must be true or false');
+
+export const number = z.union(
+  [
+    z.number(),
+    z
+      .string()
+      .regex(/^\d+(\.\d+)?$/)
+      .transform(Number),
+  ],
+  'must be a number',
+);
+
+export const count = number.pipe(z.int().min(1));
+
+export function parseDuration(value: string): number | null {
+  const isDuration = (candidate: string): candidate is ms.StringValue => /^[\d.]+ ?[a-z]+$/i.test(candidate);
+  const duration = isDuration(value) ? ms(value) : NaN;
+  return duration >= 0 && duration <= MAX_DURATION_MS ? Math.round(duration) : null;
+}
+
+const DURATION_RULE = 'must be a duration such as 500ms, 2s or 30d, of ten years at most';
+
+export const duration = z.string(DURATION_RULE).transform(parseDuration).pipe(z.number(DURATION_RULE));
+
+export function checked(problemOf: (value: string) => string | null): z.ZodString {
+  return z.string().superRefine((value, context) => {
+    const message = problemOf(value);
+    if (message) context.addIssue({ code: 'custom', message });
+  });
+}
+
+export const template = checked(templateProblem);
+
+export const condition = checked(conditionProblem);
+
+export function urlProblem(value: string): string | null {
+  // The process that validates need not be the one that has the variable.
+  if (unsetVariable(value)) return null;
+  const url = URL.parse(value);
+  if (!url || !['http:', 'https:'].includes(url.protocol)) return 'must be an http or https URL';
+  return url.username || url.password ? 'must not hold a user name or password' : null;
+}
+
+export const url = checked(urlProblem);
+
+/** A single value may stand where a list is expected. */
+export function list<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
+  return z.preprocess((value) => [value ?? []].flat(), z.array(item)).meta({ singleAllowed: true });
+}
+
+export const target: z.ZodType<Target> = z.union(
+  [z.strictObject({ person: name }), z.strictObject({ team: name }), z.strictObject({ queue: name })],
+  'must name one person, team or queue, such as { team: support }',
+);
+
+const choices = list(name).refine((values) => values.length > 0, 'must list at least one value');
+
+export const filters: z.ZodType<Filters | undefined> = z
+  .strictObject({ channel: choices, language: choices, team: choices, tags: choices })
+  .partial()
+  .transform((given) => (Object.keys(given).length > 0 ? given : undefined));
+
+export const trigger: z.ZodType<Trigger> = z
+  .strictObject({
+    description: text.optional(),
+    examples: list(name).default([]),
+    exclusions: list(name).default([]),
+  })
+  .refine(
+    ({ description, examples }) => description || examples.length > 0,
+    'needs a description or examples',
+  );

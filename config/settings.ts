@@ -1,0 +1,78 @@
+import type { z } from 'zod';
+import type { Agent, Config } from '../domain/config.ts';
+import type { Json } from '../domain/json.ts';
+import { type Environment, resolvePlaceholders, unsetVariable } from './placeholders.ts';
+import { ConfigError, type Problem } from './problems.ts';
+import { referenceProblems } from './references.ts';
+import { type ConfigFile, fileSchema } from './schema/file.ts';
+
+/** A configuration as it is stored: as written, placeholders and all. */
+export interface StoredConfig {
+  version: number;
+  document: Json;
+  /** When each agent id was first applied. */
+  firstApplied: Record<string, number>;
+}
+
+export type ChatSettings = NonNullable<ConfigFile['models']['chat']>;
+
+/** A configuration as one process uses it, with that process's environment filled in. */
+export interface Settings extends Omit<ConfigFile, 'version' | 'agents'>, Omit<Config, keyof ConfigFile> {
+  version: number;
+  agents: Agent[];
+  /** Null when none is configured, or its key or name is missing. */
+  chat: ChatSettings | null;
+  secrets: string[];
+  unset: Problem[];
+}
+
+/** What applies before any configuration has been published. */
+export const NO_CONFIG: StoredConfig = {
+  version: 0,
+  document: { models: { embeddings: 'none' } },
+  firstApplied: {},
+};
+
+/** Validates a document. Throws a `ConfigError` that lists every problem. */
+export function parseConfig(
+  document: Json,
+  env: Environment,
+): ConfigFile & Pick<Settings, 'secrets' | 'unset'> {
+  const { document: resolved, secrets, unset, forbidden } = resolvePlaceholders(document, env);
+  const parsed = fileSchema.safeParse(resolved, {
+    error: (issue) => (issue.input === undefined ? 'is required' : undefined),
+  });
+  const problems = [
+    ...forbidden,
+    ...(parsed.success ? referenceProblems(parsed.data) : parsed.error.issues.flatMap(toProblems)),
+  ];
+  if (parsed.success && problems.length === 0) return { ...parsed.data, secrets, unset };
+  // A value that is wrong because its variable is missing is better explained by that.
+  throw new ConfigError(
+    problems.map((problem) => unset.find(({ path }) => path.join() === problem.path.join()) ?? problem),
+  );
+}
+
+export function toSettings({ version, document, firstApplied }: StoredConfig, env: Environment): Settings {
+  const file = parseConfig(document, env);
+  const { chat } = file.models;
+  const hasChatModel = chat !== undefined && chat.model !== '' && chat.apiKey !== '' && !unsetVariable(chat);
+  return {
+    ...file,
+    version,
+    chat: hasChatModel ? chat : null,
+    hasChatModel,
+    alertChannels: Object.entries(file.alerts ?? {}).flatMap(([channel, url]) => (url ? channel : [])),
+    defaultConnector: file.connectors.find((connector) => connector.type === 'webhook')?.id ?? null,
+    agents: file.agents.map((agent) => ({
+      ...agent,
+      createdAt: agent.createdAt ? Date.parse(agent.createdAt) : (firstApplied[agent.id] ?? 0),
+    })),
+  };
+}
+
+export function toProblems(issue: z.core.$ZodIssue): Problem[] {
+  const path = issue.path.map((key) => (typeof key === 'number' ? key : String(key)));
+  if (issue.code !== 'unrecognized_keys') return [{ path, message: issue.message }];
+  return issue.keys.map((key) => ({ path: [...path, key], message: 'is not a known key' }));
+}

@@ -1,0 +1,85 @@
+import { Liquid, type LiquidOptions } from 'liquidjs';
+import { z } from 'zod';
+import type { Json } from '../domain/json.ts';
+import { mapStrings } from './placeholders.ts';
+
+const OPTIONS: LiquidOptions = {
+  // An empty set of templates, so that `include` and `render` cannot read files.
+  templates: {},
+  strictFilters: true,
+  ownPropertyOnly: true,
+  renderLimit: 1000,
+  memoryLimit: 50_000_000,
+};
+
+const liquid = new Liquid(OPTIONS);
+const headerLiquid = new Liquid({
+  ...OPTIONS,
+  outputEscape: (value) => asText(value).replaceAll(/[^\x20-\x7e]+/gu, encodeURIComponent),
+});
+
+const WHOLE_OUTPUT = /^\{\{-?((?:(?!\}\}).)*?)-?\}\}$/s;
+
+export function renderText(template: string, scope: object): string {
+  return String(liquid.parseAndRenderSync(template, scope));
+}
+
+export function renderHeader(template: string, scope: object): string {
+  return String(headerLiquid.parseAndRenderSync(template, scope));
+}
+
+/** Renders every text in a value. One that is a single `{{ … }}` keeps the type of what it names. */
+export function renderValue(value: Json, scope: object): Json {
+  return mapStrings(value, (text) => {
+    const expression = WHOLE_OUTPUT.exec(text.trim())?.[1];
+    return expression === undefined ? renderText(text, scope) : evaluate(expression, scope);
+  });
+}
+
+export function evaluate(expression: string, scope: object): Json {
+  return z.json().parse(JSON.parse(JSON.stringify(liquid.evalValueSync(expression, scope)) ?? 'null'));
+}
+
+export function holds(condition: string, scope: object): boolean {
+  return renderText(asTemplate(condition), scope) === 'true';
+}
+
+/**
+ * Whether a condition has something to go by. Liquid calls `nil > 100` and `"1,200" > 100` false,
+ * which a guard must not take for "small enough".
+ */
+export function isDecidable(condition: string, scope: object): boolean {
+  const compared: string[] =
+    condition.match(/[a-z_][\w.[\]-]*(?=\s*[<>])|(?<=[<>]=?\s*)[a-z_][\w.[\]-]*/gi) ?? [];
+  return liquid.fullVariablesSync(asTemplate(condition)).every((name) => {
+    const value = evaluate(name, scope);
+    return value !== null && (!compared.includes(name) || !Number.isNaN(Number(asText(value) || NaN)));
+  });
+}
+
+export function templateProblem(template: string): string | null {
+  try {
+    return liquid.parse(template) && null;
+  } catch (error) {
+    return `is not valid Liquid: ${error instanceof Error ? error.message : String(error)}`;
+  }
+}
+
+export function conditionProblem(condition: string): string | null {
+  if (condition.includes('{{')) return 'is a condition, and is written without {{ }}';
+  const bare = condition.replaceAll(/"[^"]*"|'[^']*'/g, '""');
+  if (/&&|\|\||===|(?<![=!<>])=(?!=)/.test(bare)) return 'is Liquid, which has "and", "or" and "=="';
+  return templateProblem(asTemplate(condition));
+}
+
+export function asText(value: unknown): string {
+  return typeof value === 'string'
+    ? value
+    : value === null || value === undefined
+      ? ''
+      : JSON.stringify(value);
+}
+
+function asTemplate(condition: string): string {
+  return `{% if ${condition} %}true{% endif %}`;
+}

@@ -1,0 +1,36 @@
+import { Ajv, type ValidateFunction } from 'ajv';
+import type { JsonObject } from '../domain/json.ts';
+
+const validators = new WeakMap<JsonObject, ValidateFunction>();
+
+/** Why these arguments do not fit a tool's JSON Schema, or null when they do. */
+export function argumentsProblem(schema: JsonObject, args: JsonObject): string | null {
+  const validate = validatorOf(schema);
+  if (validate(args)) return null;
+  return (validate.errors ?? [])
+    .map(({ instancePath, message }) => `args${instancePath} ${message}`)
+    .join('; ');
+}
+
+export function argumentsSchemaProblem(schema: JsonObject): string | null {
+  if (schema['type'] !== 'object') return 'must be a JSON Schema with "type: object"';
+  try {
+    return validatorOf(schema) && null;
+  } catch (error) {
+    return `is not a valid JSON Schema: ${error instanceof Error ? error.message : String(error)}`;
+  }
+}
+
+function validatorOf(schema: JsonObject): ValidateFunction {
+  // An Ajv of its own, because one keeps every schema that it has ever compiled.
+  const options = {
+    strict: false,
+    allErrors: true,
+    validateFormats: false,
+    validateSchema: false,
+    meta: false,
+  };
+  const validate = validators.get(schema) ?? new Ajv(options).compile(schema);
+  validators.set(schema, validate);
+  return validate;
+}

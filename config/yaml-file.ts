@@ -1,0 +1,39 @@
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { z } from 'zod';
+import type { Json } from '../domain/json.ts';
+import { ConfigError, type Path, type Problem } from './problems.ts';
+import { readTextFile } from './text-file.ts';
+
+export interface YamlFile {
+  data: Json;
+  /** Gives a problem the line of its path, or of the nearest thing above it that is in the file. */
+  locate(problem: Problem): Problem;
+}
+
+export async function readYamlFile(file: string): Promise<YamlFile> {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(await readTextFile(file), { lineCounter, merge: true, prettyErrors: false });
+  const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
+  const [error] = [...document.errors, ...document.warnings];
+  if (error) throw new ConfigError([{ path: [], line: lineAt(error.pos[0]), message: error.message }], file);
+  const data = z.json().safeParse(document.toJS());
+  if (!data.success)
+    throw new ConfigError([{ path: [], message: 'holds a value that JSON cannot, such as .inf' }], file);
+  return {
+    data: data.data,
+    locate: (problem) => ({ ...problem, line: lineAt(offsetOf(document.contents, problem.path) ?? 0) }),
+  };
+}
+
+function offsetOf(node: unknown, [key, ...rest]: Path): number | undefined {
+  if (key === undefined) return undefined;
+  if (isSeq(node)) {
+    const item = node.items[Number(key)];
+    return isNode(item) ? (offsetOf(item, rest) ?? item.range?.[0]) : undefined;
+  }
+  if (!isMap(node)) return undefined;
+  // A single value standing for a list has no index in the file.
+  if (typeof key === 'number') return offsetOf(node, rest);
+  const pair = node.items.find((each) => isScalar(each.key) && String(each.key.value) === key);
+  return pair && isNode(pair.key) ? (offsetOf(pair.value, rest) ?? pair.key.range?.[0]) : undefined;
+}

@@ -1,0 +1,82 @@
+import { z } from 'zod';
+
+// Events as they travel: the body of an HTTP request, a workflow's signal, and what a connector yields.
+
+export const MAX_REQUEST_BYTES = 1024 * 1024;
+export const MAX_ID_CHARACTERS = 200;
+export const MAX_ATTACHMENTS = 20;
+const MAX_NAME_CHARACTERS = 320;
+const MAX_TAGS = 200;
+
+const identifier = z
+  .string()
+  .min(1)
+  .max(MAX_ID_CHARACTERS, `must be ${MAX_ID_CHARACTERS} characters at most`)
+  .regex(/^[^\p{Cc}\p{Cs}]*$/u, 'must not hold control characters');
+
+export const ticketIdSchema = identifier;
+
+const name = z.string().max(MAX_NAME_CHARACTERS);
+
+const ticketFields = z
+  .object({
+    connector: name.nullable(),
+    subject: z.string().nullable(),
+    channel: name.nullable(),
+    language: name.nullable(),
+    team: name.nullable(),
+    department: name.nullable(),
+    assignee: name.nullable(),
+    contract: name.nullable(),
+    tags: z.array(name).max(MAX_TAGS).nullable(),
+    customer: z
+      .object({ id: z.union([name, z.int().transform(String)]), email: name, name, verified: z.boolean() })
+      .partial()
+      .nullable(),
+    status: z.enum(['open', 'replied', 'resolved']),
+    humanOnly: z.boolean().nullable(),
+  })
+  .partial();
+
+const common = {
+  id: identifier,
+  at: z.iso
+    .datetime({ offset: true })
+    .refine((at) => at >= '1970' && at < '9999', 'must be between the years 1970 and 9998')
+    .optional(),
+};
+
+const command = { ...common, by: name.optional() };
+
+const message = z
+  .object({
+    ...common,
+    type: z.literal('message'),
+    from: z.enum(['customer', 'teammate', 'bot']),
+    text: z.string().optional(),
+    html: z.string().optional(),
+    author: name.optional(),
+    private: z.boolean().optional(),
+    automated: z.boolean().optional(),
+    historical: z.boolean().optional(),
+    attachments: z
+      .array(z.object({ url: z.string().min(1), contentType: name.optional(), name: name.optional() }))
+      .max(MAX_ATTACHMENTS, `must be ${MAX_ATTACHMENTS} attachments at most`)
+      .optional(),
+    ticket: ticketFields.optional(),
+  })
+  .refine(({ text, html, attachments }) => text !== undefined || html !== undefined || attachments?.length, {
+    path: ['text'],
+    error: 'a message needs text, html or an attachment',
+  });
+
+export const eventSchema = z.discriminatedUnion('type', [
+  message,
+  z.object({ ...command, type: z.literal('ticket.updated'), ticket: ticketFields }),
+  z.object({ ...command, type: z.literal('approval.decided'), pauseId: identifier, approved: z.boolean() }),
+  z.object({ ...command, type: z.literal('pause.closed'), pauseId: identifier }),
+]);
+
+export type WireEvent = z.input<typeof eventSchema>;
+
+export type ValidEvent = z.output<typeof eventSchema>;

@@ -1,0 +1,95 @@
+const DEFAULT_TIMEOUT_MS = 20_000;
+const DEFAULT_MAX_BYTES = 10 * 1024 * 1024;
+const MAX_QUOTED_CHARACTERS = 300;
+
+/** A call to another system failed. Its message never holds the URL, which may be a secret. */
+export class RemoteError extends Error {
+  override name = 'RemoteError';
+  /** Trying again will not help. */
+  readonly lasting: boolean;
+  readonly status: number | undefined;
+  readonly retryAfterMs: number | undefined;
+
+  constructor(
+    message: string,
+    details: { lasting: boolean; status?: number; retryAfterMs?: number | undefined },
+  ) {
+    super(message);
+    this.lasting = details.lasting;
+    this.status = details.status;
+    this.retryAfterMs = details.retryAfterMs;
+  }
+
+  static forStatus(peer: string, status: number, headers: Headers | undefined, body: string): RemoteError {
+    const lasting = status < 500 && ![408, 409, 425, 429].includes(status);
+    const message = `${peer} answered ${status} ${body.slice(0, MAX_QUOTED_CHARACTERS)}`.trim();
+    return new RemoteError(message, {
+      lasting,
+      status,
+      retryAfterMs: retryAfterMs(headers?.get('retry-after')),
+    });
+  }
+}
+
+export interface HttpRequest {
+  /** Names the other side in errors, such as "The helpdesk". */
+  peer: string;
+  url: string | URL;
+  method?: string;
+  headers?: Record<string, string> | Headers;
+  /** JSON text. */
+  body?: string | undefined;
+  signal?: AbortSignal | undefined;
+  timeoutMs?: number;
+  maxBytes?: number;
+}
+
+/** One attempt, which gives the body of a 2xx answer or throws a `RemoteError`. Retries are Temporal's. */
+export async function request(options: HttpRequest): Promise<string> {
+  const { peer, url, method = 'GET', body, signal, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  const timeout = AbortSignal.timeout(timeoutMs);
+  const headers = new Headers(options.headers);
+  if (body !== undefined && !headers.has('content-type')) headers.set('content-type', 'application/json');
+  try {
+    // A redirect could carry our credentials to another host.
+    const init = { method, headers, body, redirect: 'manual' } as const;
+    const response = await fetch(url, {
+      ...init,
+      signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
+    });
+    const text = await readBody(response, peer, options.maxBytes ?? DEFAULT_MAX_BYTES);
+    if (response.ok) return text;
+    throw RemoteError.forStatus(peer, response.status, response.headers, text);
+  } catch (error) {
+    if (error instanceof RemoteError || signal?.aborted) throw error;
+    const problem = timeout.aborted
+      ? `did not answer in ${timeoutMs} ms`
+      : `could not be reached${codeOf(error)}`;
+    throw new RemoteError(`${peer} ${problem}`, { lasting: false });
+  }
+}
+
+async function readBody(response: Response, peer: string, maxBytes: number): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of response.body ?? []) {
+    chunks.push(chunk);
+    bytes += chunk.length;
+    if (bytes <= maxBytes) continue;
+    if (!response.ok) break;
+    const message = `${peer} answered ${response.status}, but with more than the limit of ${maxBytes} bytes`;
+    throw new RemoteError(message, { lasting: true, status: response.status });
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks));
+}
+
+function retryAfterMs(header: string | null | undefined): number | undefined {
+  if (!header) return undefined;
+  const delay = Number.isNaN(Number(header)) ? Date.parse(header) - Date.now() : Number(header) * 1000;
+  return delay > 0 ? Math.ceil(delay) : undefined;
+}
+
+function codeOf(error: unknown): string {
+  const cause = error instanceof Error ? error.cause : undefined;
+  return cause instanceof Error && 'code' in cause ? ` (${String(cause.code)})` : '';
+}

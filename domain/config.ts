@@ -1,0 +1,178 @@
+import type { FieldChanges } from './events.ts';
+import type { JsonObject } from './json.ts';
+import type { Trigger } from './routing/matcher.ts';
+
+/** The configuration as the rules see it. Durations are in milliseconds. */
+export interface Config {
+  version: number;
+  hasChatModel: boolean;
+  alertChannels: string[];
+  /** Where the actions of a ticket go when its first event names no connector. */
+  defaultConnector: string | null;
+  policy: Policy;
+  tools: Tool[];
+  agents: Agent[];
+  workflows: Workflow[];
+  rules: Rule[];
+  autoTags: AutoTag[];
+  autoResolve?: { after: number } | undefined;
+  classic?: Classic | undefined;
+}
+
+export interface Policy {
+  followUpWindow: number;
+  pauseLimit: number;
+  burstWindow: number;
+  retention?: number | undefined;
+  afterTeammateReply: 'reroute' | 'stop';
+  afterHandoff: 'reroute' | 'stop';
+  rematchPreviousAgent: boolean;
+  fallback: Target;
+  paused: boolean;
+  replyLimit: number;
+  approvers?: string[] | undefined;
+  budget: { ticket?: number | undefined; day?: number | undefined };
+  confidence: { agent: number; workflow: number; tag: number };
+}
+
+export type Target = { person: string } | { team: string } | { queue: string };
+
+export interface Filters {
+  channel?: string[] | undefined;
+  language?: string[] | undefined;
+  team?: string[] | undefined;
+  tags?: string[] | undefined;
+}
+
+export interface Tool {
+  id: string;
+  readOnly: boolean;
+  bind?: Record<string, string> | undefined;
+  confirm?: string | undefined;
+  preview?: string | undefined;
+  approval: boolean | string;
+}
+
+export interface Agent {
+  id: string;
+  /** Its `createdAt`, or else when its id was first applied. */
+  createdAt: number;
+  enabled: boolean;
+  consultOnly: boolean;
+  catchAll: boolean;
+  mode: 'auto' | 'suggest';
+  plans: boolean;
+  /** The share of customers, from 0 to 1. */
+  rollout: number;
+  maxSteps: number;
+  filters?: Filters | undefined;
+  trigger?: Trigger | undefined;
+  instructions?: string | undefined;
+  steps?: Step[] | undefined;
+  onFollowUp?: Step[] | undefined;
+  tools: string[];
+  specialists: string[];
+  handoff: Target[];
+  handoffNotice?: string | undefined;
+}
+
+export interface Workflow {
+  id: string;
+  enabled: boolean;
+  repeat: boolean;
+  filters?: Filters | undefined;
+  trigger?: Trigger | undefined;
+  steps: Step[];
+  handoff: Target[];
+  handoffNotice?: string | undefined;
+}
+
+export interface Rule {
+  id: string;
+  if?: string | undefined;
+  steps: Step[];
+}
+
+export interface AutoTag {
+  tag: string;
+  trigger: Trigger;
+}
+
+export interface Classic {
+  departments?: string[] | undefined;
+  channels?: string[] | undefined;
+  systemPrompt: string;
+  companyInfo?: string | undefined;
+}
+
+export type Step =
+  | { type: 'reply'; text: string }
+  | AskStep
+  | { type: 'wait'; ms: number }
+  | { type: 'approval'; text: string; otherwise?: Step[] | undefined }
+  | {
+      type: 'call';
+      tool: string;
+      args: JsonObject;
+      save?: string | undefined;
+      otherwise?: Step[] | undefined;
+    }
+  | {
+      type: 'consult';
+      agent: string;
+      task: string;
+      save?: string | undefined;
+      otherwise?: Step[] | undefined;
+    }
+  | { type: 'handoff'; to: Target; notice?: string | undefined; reason?: string | undefined }
+  | { type: 'tag'; tags: string[] }
+  | { type: 'note'; text: string }
+  | { type: 'set'; fields: SettableFields }
+  | { type: 'resolve' }
+  | { type: 'if'; condition: string; whenTrue: Step[]; otherwise: Step[] }
+  | { type: 'end' };
+
+export interface AskStep {
+  type: 'ask';
+  text: string;
+  save?: string | undefined;
+  expect?: 'image' | { pattern: string } | undefined;
+}
+
+export type SettableFields = Pick<FieldChanges, 'team' | 'assignee' | 'language' | 'contract' | 'humanOnly'>;
+
+/** Whoever runs actions on a ticket. A rule never owns one. */
+export interface Actor {
+  kind: 'agent' | 'workflow' | 'classic' | 'rule';
+  id: string;
+}
+
+export const CLASSIC_AI: Actor = { kind: 'classic', id: 'classic' };
+
+export function byId<T extends { id: string }>(items: T[], id: string): T | undefined {
+  return items.find((item) => item.id === id);
+}
+
+export function agentOf(config: Config, actor: Actor): Agent | undefined {
+  return actor.kind === 'agent' ? byId(config.agents, actor.id) : undefined;
+}
+
+export function definitionOf(config: Config, actor: Actor): Agent | Workflow | undefined {
+  return actor.kind === 'workflow' ? byId(config.workflows, actor.id) : agentOf(config, actor);
+}
+
+export function isModelDriven(config: Config, actor: Actor): boolean {
+  return actor.kind === 'classic' || agentOf(config, actor)?.instructions !== undefined;
+}
+
+export function isRunnable(config: Config, agent: Agent): boolean {
+  return agent.enabled && (agent.instructions === undefined || config.hasChatModel);
+}
+
+export function takesFollowUps(agent: Agent): boolean {
+  return agent.instructions !== undefined || agent.onFollowUp !== undefined;
+}
+
+export function describeTarget(target: Target): string {
+  return Object.entries(target).flat().join(' ');
+}

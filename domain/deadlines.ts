@@ -1,0 +1,45 @@
+import type { Draft, World } from './draft.ts';
+import { setFields } from './fields.ts';
+import { BATON_ITSELF } from './outbox.ts';
+import { burstEnd } from './ownership/dispatch.ts';
+import { sitOut, stopOwner } from './ownership/endings.ts';
+import { closePause } from './ownership/pauses.ts';
+import type { Ticket } from './ticket.ts';
+
+export interface Deadline {
+  at: number;
+  for: 'pause' | 'follow-up' | 'more messages' | 'automatic resolution';
+}
+
+/** The next moment at which the ticket changes by itself. The workflow holds one timer for it. */
+export function nextDeadline(world: World, ticket: Ticket): Deadline | null {
+  const { baton } = ticket;
+  const deadlines: Deadline[] = [];
+  if ('pause' in baton) deadlines.push({ at: baton.pause.until, for: 'pause' });
+  if (baton.state === 'follow_up') deadlines.push({ at: baton.followUp.until, for: 'follow-up' });
+  const burstAt = burstEnd(world, ticket);
+  if (burstAt !== null && burstAt > world.now) deadlines.push({ at: burstAt, for: 'more messages' });
+  const resolveAt = autoResolveAt(world, ticket);
+  if (resolveAt !== null) deadlines.push({ at: resolveAt, for: 'automatic resolution' });
+  return deadlines.toSorted((a, b) => a.at - b.at)[0] ?? null;
+}
+
+export function expireDeadlines(draft: Draft): void {
+  const { ticket, now } = draft;
+  const { baton } = ticket;
+  if ('pause' in baton && baton.pause.until <= now) closePause(draft, 'its deadline passed');
+  if (baton.state === 'follow_up' && baton.followUp.until <= now) {
+    sitOut(draft);
+    stopOwner(draft, 'the follow-up window passed');
+  }
+  if ((autoResolveAt(draft, ticket) ?? Infinity) <= now)
+    setFields(draft, BATON_ITSELF, { status: 'resolved' });
+}
+
+function autoResolveAt({ config }: World, ticket: Ticket): number | null {
+  const { baton, fields, needsHuman, waiting } = ticket;
+  const isQuiet = ['idle', 'follow_up', 'handed_off'].includes(baton.state) && waiting.length === 0;
+  return config.autoResolve && fields.status === 'replied' && isQuiet && !needsHuman
+    ? ticket.autoResolveAt
+    : null;
+}

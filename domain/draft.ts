@@ -1,0 +1,44 @@
+import type { Config } from './config.ts';
+import type { Message } from './events.ts';
+import type { Entry } from './history.ts';
+import type { Ticket } from './ticket.ts';
+
+/** What the rules need to know from outside the ticket. */
+export interface World {
+  now: number;
+  /** The latest configuration. */
+  config: Config;
+  /** An earlier one, for a turn that started on it. */
+  configAt(version: number): Config;
+  /** Automatic replies to this ticket's customer, on any ticket. */
+  repliesInLastHour: number;
+  tokensToday: number;
+}
+
+/** What a transition leaves to be stored. */
+export interface Change {
+  ticket: Ticket;
+  entries: Entry[];
+  messages: Message[];
+}
+
+/** A transition under way. The rules write to it; `ticket` is their own copy. */
+export interface Draft extends World, Change {}
+
+export function record(draft: Draft, entry: Entry): void {
+  draft.entries.push(entry);
+}
+
+export function nextSequence({ ticket }: Draft): number {
+  return ++ticket.sequence;
+}
+
+/** An id that is stored with the transition, and so is the same on every retry of what it names. */
+export function nextId(draft: Draft): string {
+  return `${draft.ticket.key}-${nextSequence(draft)}`;
+}
+
+export function isOverBudget({ config, tokensToday }: World, ticket: Ticket): boolean {
+  const { budget } = config.policy;
+  return ticket.tokens >= (budget.ticket ?? Infinity) || tokensToday >= (budget.day ?? Infinity);
+}

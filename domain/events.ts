@@ -1,0 +1,76 @@
+/** An event after validation and mail clean-up, with `at` in milliseconds. */
+export type TicketEvent = MessageEvent | UpdateEvent | Command;
+
+export type Command = { id: string; at: number; by?: string | undefined } & (
+  { type: 'approval.decided'; pauseId: string; approved: boolean } | { type: 'pause.closed'; pauseId: string }
+);
+
+export interface MessageEvent extends Message {
+  type: 'message';
+  /** Written before Baton met the ticket: it is recorded, and starts and stops nothing. */
+  historical: boolean;
+  ticket?: FieldChanges | undefined;
+  /** Set when the ticket has no language and the text shows one reliably. */
+  detectedLanguage?: string | undefined;
+}
+
+export interface UpdateEvent {
+  type: 'ticket.updated';
+  id: string;
+  at: number;
+  by?: string | undefined;
+  ticket: FieldChanges;
+}
+
+export interface Message {
+  id: string;
+  at: number;
+  from: 'customer' | 'teammate' | 'bot';
+  text: string;
+  /** What arrived, where `text` is a cleaned-up version of it. */
+  original?: string | undefined;
+  author?: string | undefined;
+  private: boolean;
+  automated: boolean;
+  attachments: Attachment[];
+}
+
+export interface Attachment {
+  url: string;
+  contentType?: string | undefined;
+  name?: string | undefined;
+}
+
+export interface Customer {
+  id?: string | undefined;
+  email?: string | undefined;
+  name?: string | undefined;
+  verified?: boolean | undefined;
+}
+
+export type Status = 'open' | 'replied' | 'resolved';
+
+export interface Fields {
+  subject: string | null;
+  channel: string | null;
+  language: string | null;
+  team: string | null;
+  department: string | null;
+  assignee: string | null;
+  contract: string | null;
+  customer: Customer | null;
+  tags: string[];
+  humanOnly: boolean;
+  status: Status;
+}
+
+/** Only the fields given change; null clears one. */
+export type FieldChanges = { [Name in keyof Fields]?: Fields[Name] | null | undefined } & {
+  connector?: string | null | undefined;
+};
+
+/** Why a teammate's command does not apply. */
+export interface Refusal {
+  kind: 'unknown' | 'conflict';
+  reason: string;
+}

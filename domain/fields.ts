@@ -1,0 +1,73 @@
+import { type Draft, record } from './draft.ts';
+import type { Customer, FieldChanges, Fields } from './events.ts';
+import { type Sender, send } from './outbox.ts';
+import { NO_FIELDS, type Ticket } from './ticket.ts';
+
+const MAX_TAGS = 200;
+
+const NAMES = [
+  'subject',
+  'channel',
+  'language',
+  'team',
+  'department',
+  'assignee',
+  'contract',
+  'customer',
+  'tags',
+  'humanOnly',
+  'status',
+] satisfies (keyof Fields)[];
+
+/** Applies changes that were made at `at`. A field written later than that keeps its value. */
+export function updateFields(draft: Draft, changes: FieldChanges, at: number, by: string | null): void {
+  const { ticket } = draft;
+  const before = { ...ticket.fields };
+  const changed = NAMES.filter((name) => write(ticket, name, changes[name], Math.min(at, draft.now)));
+  if (changed.length === 0) return;
+  if (!isSameCustomer(before.customer, ticket.fields.customer)) ticket.identity = null;
+  record(draft, {
+    type: 'updated',
+    by,
+    ticket: Object.fromEntries(changed.map((n) => [n, ticket.fields[n]])),
+  });
+}
+
+/** A change of Baton's own, which the helpdesk is told about. */
+export function setFields(draft: Draft, sender: Sender, changes: FieldChanges): void {
+  updateFields(draft, changes, draft.now, sender.by?.id ?? null);
+  send(draft, sender, { type: 'ticket.updated', ticket: changes });
+}
+
+export function addTags(draft: Draft, sender: Sender, wanted: string[]): void {
+  const current = draft.ticket.fields.tags;
+  const known = new Set(current.map(normalize));
+  const addedTags = [...new Set(wanted)]
+    .filter((tag) => tag.trim() !== '' && !known.has(normalize(tag)))
+    .slice(0, Math.max(0, MAX_TAGS - current.length));
+  if (addedTags.length === 0) return;
+  const tags = [...current, ...addedTags];
+  updateFields(draft, { tags }, draft.now, sender.by?.id ?? null);
+  send(draft, sender, { type: 'ticket.updated', ticket: { tags, addedTags } });
+}
+
+export function normalize(name: string): string {
+  return name.trim().toLowerCase();
+}
+
+function write<Name extends keyof Fields>(
+  ticket: Ticket,
+  name: Name,
+  value: Fields[Name] | null | undefined,
+  at: number,
+): boolean {
+  if (value === undefined || at < (ticket.fieldTimes[name] ?? -Infinity)) return false;
+  const before = JSON.stringify(ticket.fields[name]);
+  ticket.fields[name] = value ?? NO_FIELDS[name];
+  ticket.fieldTimes[name] = at;
+  return JSON.stringify(ticket.fields[name]) !== before;
+}
+
+function isSameCustomer(a: Customer | null, b: Customer | null): boolean {
+  return a?.id && b?.id ? a.id === b.id : a?.id === b?.id && a?.email === b?.email;
+}

@@ -1,0 +1,43 @@
+import type { Actor, Target } from './config.ts';
+import type { FieldChanges, Message } from './events.ts';
+import type { JsonObject } from './json.ts';
+import type { Outward } from './outbox.ts';
+import type { Decision } from './routing/decision.ts';
+import type { Outcome, Passage } from './runner/actions.ts';
+import type { Pause } from './ticket.ts';
+import type { State } from './view.ts';
+
+/** One line of a ticket's history. Together they explain every decision. */
+export type Entry =
+  | { type: 'message'; messageId: string; from: Message['from']; private: boolean }
+  | { type: 'updated'; ticket: FieldChanges; by: string | null }
+  | { type: 'refused'; eventId: string | null; reason: string }
+  | { type: 'state'; state: State; owner: Actor | null }
+  | ({ type: 'routed'; messageIds: string[] } & Decision)
+  | { type: 'left_to_team'; messageIds: string[]; reason: string }
+  | { type: 'started'; actor: Actor; configVersion: number }
+  | { type: 'finished'; actor: Actor; quietly: boolean; reason: string | null; messageIds: string[] }
+  | { type: 'stopped'; actor: Actor; reason: string }
+  | { type: 'failed'; actor: Actor; reason: string }
+  | { type: 'handed_off'; actor: Actor; to: Target; reason: string; summary: string }
+  | { type: 'escalated'; actor: Actor; reason: string }
+  | { type: 'paused'; actor: Actor; pauseId: string; reason: Pause['reason']; until: string }
+  | { type: 'pause.closed'; pauseId: string; reason: string }
+  | { type: 'approval.decided'; pauseId: string; approved: boolean; by: string | null }
+  | { type: 'confirmation'; tool: string; agreed: boolean }
+  | { type: 'follow_up.ended'; agent: string; reason: string }
+  | { type: 'model.called'; actor: Actor | null; purpose: string; tokens: number }
+  | {
+      type: 'tool.called';
+      actor: Actor;
+      tool: string;
+      args: JsonObject;
+      outcome: Outcome;
+      approvedBy: string | null;
+    }
+  | { type: 'action.refused'; actor: Actor; action: string; reason: string }
+  | { type: 'consulted'; actor: Actor; specialist: string; task: string; outcome: Outcome }
+  | { type: 'knowledge.searched'; actor: Actor; query: string; passages: Passage[] }
+  | { type: 'delivered'; actionId: string; action: Outward; by: Actor | null }
+  | { type: 'undelivered' | 'withdrawn'; actionId: string; action: Outward; reason: string }
+  | { type: 'alerted'; cause: string; error: string | null };

@@ -1,0 +1,112 @@
+import { type Actor, agentOf, byId, definitionOf, isRunnable, takesFollowUps } from '../config.ts';
+import { type Draft, nextId, record, type World } from '../draft.ts';
+import { normalize } from '../fields.ts';
+import { needHuman } from '../outbox.ts';
+import { type Decision, winnerOf } from '../routing/decision.ts';
+import { newRun, newTurn } from '../runner/run.ts';
+import { type FollowUp, idsOf, type MessageRef, ownerOf, ownerTurn, type Ticket } from '../ticket.ts';
+import { stopOwner } from './endings.ts';
+import { answerPause } from './pauses.ts';
+
+// Who gets the customer messages that are waiting.
+
+/** A customer who keeps typing delays the answer by at most this many burst windows. */
+const MAX_BURST_WINDOWS = 5;
+
+export function dispatchWaiting(draft: Draft): void {
+  const { ticket } = draft;
+  const { baton, waiting } = ticket;
+  if (waiting.length === 0 || baton.state === 'working' || baton.state === 'routing') return;
+  // Rules come first, because they may change who is allowed to answer.
+  if (ticket.beside.unscreened.length > 0) return;
+  const blocker = blockerOf(draft, ticket);
+  if (blocker)
+    return applyDecision(draft, waiting.splice(0), { ...NO_WINNER, stage: 'blocked', reason: blocker });
+  // So does a reply that is still on its way.
+  if (ticket.outbox.some(({ conversational, action }) => conversational && action.type === 'reply')) return;
+  if (draft.now < (burstEnd(draft, ticket) ?? -Infinity)) return;
+
+  if (baton.state === 'paused') {
+    answerPause(draft, baton);
+  } else if (baton.state === 'follow_up') {
+    const { agent } = baton.followUp;
+    record(draft, {
+      type: 'routed',
+      messageIds: idsOf(waiting),
+      ...NO_WINNER,
+      stage: 'existing',
+      winner: agent,
+    });
+    startTurn(draft, { kind: 'agent', id: agent }, waiting.splice(0), baton.followUp);
+  } else {
+    ticket.baton = { state: 'routing', taskId: nextId(draft), messages: waiting.splice(0) };
+  }
+}
+
+export function finishRouting(draft: Draft, decision: Decision): void {
+  const { ticket } = draft;
+  if (ticket.baton.state !== 'routing') return;
+  const { messages } = ticket.baton;
+  ticket.baton = { state: 'idle' };
+  ticket.sittingOut = null;
+  applyDecision(draft, messages, decision);
+}
+
+/** Why no conversational automation may run on the ticket, if that is so. */
+export function blockerOf({ config }: Pick<World, 'config'>, ticket: Ticket): string | null {
+  if (ticket.baton.state === 'taken_over') return 'a teammate has taken over';
+  if (ticket.fields.humanOnly) return 'the ticket is human-only';
+  return config.policy.paused ? 'automation is paused' : null;
+}
+
+/** Stops an owner that the ticket or the latest configuration no longer allows. */
+export function stopDisallowedOwner(draft: Draft): void {
+  const { ticket, config } = draft;
+  const { state } = ticket.baton;
+  if (state === 'idle' || state === 'handed_off' || state === 'taken_over') return;
+  const isFinishingUp = state === 'working' && ownerTurn(ticket)?.madeHumanOnly && !config.policy.paused;
+  const owner = ownerOf(ticket);
+  const reason = (isFinishingUp ? null : blockerOf(draft, ticket)) ?? (owner && whyGone(draft, owner));
+  if (reason) stopOwner(draft, reason);
+}
+
+/** When the wait for more chat messages is over; null when there is no such wait. */
+export function burstEnd({ config }: World, { waiting, fields }: Ticket): number | null {
+  const { burstWindow } = config.policy;
+  const first = waiting[0];
+  const last = waiting.at(-1);
+  if (!first || !last || burstWindow === 0 || normalize(fields.channel ?? '') === 'email') return null;
+  return Math.min(last.arrivedAt + burstWindow, first.arrivedAt + MAX_BURST_WINDOWS * burstWindow);
+}
+
+const NO_WINNER = { winner: null, candidates: [] };
+
+function applyDecision(draft: Draft, messages: MessageRef[], decision: Decision): void {
+  record(draft, { type: 'routed', messageIds: idsOf(messages), ...decision });
+  const winner = winnerOf(decision);
+  if (winner) startTurn(draft, winner, messages, null);
+  else needHuman(draft);
+}
+
+function startTurn(draft: Draft, owner: Actor, messages: MessageRef[], continues: FollowUp | null): void {
+  const { ticket, config } = draft;
+  const steps = continues ? byId(config.agents, owner.id)?.onFollowUp : definitionOf(config, owner)?.steps;
+  const turn = newTurn(draft, 'owner', newRun(owner, steps, continues?.memory), idsOf(messages));
+  ticket.baton = { state: 'working', turn: { ...turn, unanswered: messages, continues } };
+  if (owner.kind !== 'agent') return;
+  ticket.lastAgent = owner.id;
+  if (!ticket.everAssigned.includes(owner.id)) ticket.everAssigned.push(owner.id);
+}
+
+function whyGone({ config, ticket }: Draft, owner: Actor): string | null {
+  if (owner.kind === 'classic')
+    return config.classic ? null : 'Classic AI was removed from the configuration';
+  const definition = definitionOf(config, owner);
+  if (!definition) return `${owner.id} was deleted from the configuration`;
+  if (!definition.enabled) return `${owner.id} was disabled`;
+  const agent = agentOf(config, owner);
+  if (!agent || ticket.baton.state !== 'follow_up') return null;
+  const stillAnswers =
+    isRunnable(config, agent) && takesFollowUps(agent) && agent.mode === 'auto' && !agent.consultOnly;
+  return stillAnswers ? null : `${owner.id} no longer takes follow-ups`;
+}

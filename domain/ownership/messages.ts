@@ -1,0 +1,74 @@
+import { type Draft, nextSequence, record } from '../draft.ts';
+import type { MessageEvent, Refusal } from '../events.ts';
+import { updateFields } from '../fields.ts';
+import { BATON_ITSELF, needHuman, send } from '../outbox.ts';
+import { decideApproval } from './pauses.ts';
+import { teammateReplied } from './team.ts';
+
+const MAX_WAITING_MESSAGES = 5000;
+
+export function receiveMessage(draft: Draft, event: MessageEvent): void {
+  const { type: _type, ticket: _fields, historical, detectedLanguage, ...message } = event;
+  const { ticket } = draft;
+  // The echo of our own post carries the id that we gave it, whoever the helpdesk says wrote it.
+  if (message.id.startsWith(`${ticket.key}-`)) message.from = 'bot';
+  draft.messages.push(message);
+  record(draft, { type: 'message', messageId: message.id, from: message.from, private: message.private });
+  if (message.from === 'bot' || message.automated) return;
+
+  if (message.from === 'customer') {
+    if (message.private || historical) return;
+    ticket.fields.language ??= detectedLanguage ?? null;
+    customerWrote(draft, event);
+  } else if (message.private) {
+    if (!historical) teammateNoted(draft, event);
+  } else {
+    // A clock that runs ahead must not make the customer's next messages look late.
+    const writtenAt = Math.min(message.at, draft.now);
+    ticket.lastTeammateReplyAt = Math.max(ticket.lastTeammateReplyAt ?? writtenAt, writtenAt);
+    if (!historical) teammateReplied(draft, writtenAt);
+  }
+}
+
+function customerWrote(draft: Draft, { id, at }: MessageEvent): void {
+  const { ticket, now } = draft;
+  const leave = (reason: string): void => record(draft, { type: 'left_to_team', messageIds: [id], reason });
+  if (ticket.beside.unscreened.length < MAX_WAITING_MESSAGES) ticket.beside.unscreened.push(id);
+  if (at < (ticket.lastTeammateReplyAt ?? -Infinity)) return leave('a teammate replied after it was written');
+
+  // Even a late message is answered, so it reopens the ticket; a resolution older than it then cannot close it.
+  ticket.fields.status = 'open';
+  updateFields(draft, { status: 'open' }, at, null);
+  if (ticket.waiting.length < MAX_WAITING_MESSAGES) {
+    ticket.waiting.push({ id, writtenAt: at, arrivedAt: now, sequence: nextSequence(draft) });
+  } else {
+    leave(`more than ${MAX_WAITING_MESSAGES} messages are waiting`);
+    needHuman(draft);
+  }
+}
+
+/** A private note that starts with `/approve` or `/reject` decides the open approval. */
+function teammateNoted(draft: Draft, { id, at, text, author }: MessageEvent): void {
+  const [, verb, namedPause] = /^\s*\/(approve|reject)(?:\s+([\da-f]+-\d+))?(?:\s|$)/i.exec(text) ?? [];
+  if (!verb) return;
+  const refusal = decideByNote(draft, at, namedPause, verb.toLowerCase() === 'approve', author ?? null);
+  if (!refusal) return;
+  record(draft, { type: 'refused', eventId: id, reason: refusal.reason });
+  send(draft, BATON_ITSELF, { type: 'note', text: `That decision did not count. ${refusal.reason}` });
+}
+
+function decideByNote(
+  draft: Draft,
+  writtenAt: number,
+  namedPause: string | undefined,
+  approved: boolean,
+  by: string | null,
+): Refusal | null {
+  const { baton } = draft.ticket;
+  if (namedPause) return decideApproval(draft, namedPause, approved, by);
+  // A bare note must not approve a call that its writer cannot have seen. Helpdesks count whole seconds.
+  const isOpen = baton.state === 'paused' && writtenAt >= Math.floor(baton.pause.openedAt / 1000) * 1000;
+  return isOpen
+    ? decideApproval(draft, baton.pause.id, approved, by)
+    : { kind: 'conflict', reason: 'No approval was waiting when it was written.' };
+}

@@ -1,0 +1,172 @@
+import { isModelDriven } from '../config.ts';
+import { type Draft, nextId, nextSequence, record } from '../draft.ts';
+import type { Refusal } from '../events.ts';
+import { normalize } from '../fields.ts';
+import { needHuman, send } from '../outbox.ts';
+import { passNextGuard } from '../runner/calls.ts';
+import { configOf, end, giveOutcome, type PauseRequest, type Run, runsOf, senderOf } from '../runner/run.ts';
+import { objectionToSaying } from '../runner/runner.ts';
+import { type Baton, idsOf, type MessageRef, type OwnerTurn, type Pause, type Ticket } from '../ticket.ts';
+import { endTurn, leaveToTeam, sitOut, stopOwner } from './endings.ts';
+
+/** How far a helpdesk's clock may be behind ours before a "yes" looks older than its question. */
+const CLOCK_SKEW_MS = 5000;
+
+type Paused = Extract<Baton, { state: 'paused' }>;
+
+/** The run that a pause is, or will be, for. With several specialists waiting, they take turns. */
+export function pausingRun(turn: OwnerTurn): { run: Run; request: PauseRequest } | undefined {
+  return runsOf(turn).flatMap((run) =>
+    run.status.is === 'pausing' ? [{ run, request: run.status.request }] : [],
+  )[0];
+}
+
+/** Opens a pause once nothing else in the turn is under way, so a paused ticket has no work in flight. */
+export function openPause(draft: Draft, turn: OwnerTurn): void {
+  const pausing = pausingRun(turn);
+  if (!pausing || runsOf(turn).some((run) => run.status.is === 'busy')) return;
+  const { request } = pausing;
+  const asksCustomer = request.for === 'answer' || request.for === 'confirmation';
+  const objection = asksCustomer ? objectionToSaying(draft, request.text) : null;
+  if (objection) return endTurn(draft, turn, objection);
+
+  const { policy } = configOf(draft, turn);
+  const durationMs =
+    request.for === 'delay' ? request.ms : asksCustomer ? policy.followUpWindow : policy.pauseLimit;
+  const pause: Pause = {
+    id: nextId(draft),
+    reason: asksCustomer ? 'customer' : request.for,
+    openedAt: draft.now,
+    openedSequence: nextSequence(draft),
+    until: draft.now + durationMs,
+  };
+  draft.ticket.baton = { state: 'paused', turn, pause };
+  const until = new Date(pause.until).toISOString();
+  record(draft, { type: 'paused', actor: turn.run.actor, pauseId: pause.id, reason: pause.reason, until });
+
+  if (asksCustomer) send(draft, senderOf(turn), { type: 'reply', text: request.text });
+  if (request.for !== 'approval') return;
+  const { text, call } = request;
+  const shown = { pauseId: pause.id, text, tool: call?.tool ?? null, args: call?.args ?? null };
+  send(draft, senderOf(turn), { type: 'approval.requested', ...shown });
+}
+
+/** Resumes an owner that waits for the customer, if the waiting messages hold an answer. */
+export function answerPause(draft: Draft, paused: Paused): void {
+  const { turn, pause } = paused;
+  const pausing = pausingRun(turn);
+  if (!pausing) return;
+  const { run, request } = pausing;
+  const later = draft.ticket.waiting.filter((message) => message.sequence > pause.openedSequence);
+  if (request.for === 'answer' && (later.length > 0 || isModelDriven(configOf(draft, turn), run.actor))) {
+    resume(draft, paused, 'the customer wrote');
+    giveOutcome(run, request.ref, { ok: true, value: idsOf(later) });
+  } else if (request.for === 'confirmation') {
+    const messageIds = idsOf(later.filter((message) => message.writtenAt >= pause.openedAt - CLOCK_SKEW_MS));
+    if (messageIds.length === 0) return;
+    resume(draft, paused, 'the customer wrote');
+    run.status = {
+      is: 'busy',
+      taskId: nextId(draft),
+      work: { kind: 'judge', call: request.call, messageIds },
+    };
+  }
+}
+
+export function decideApproval(
+  draft: Draft,
+  pauseId: string,
+  approved: boolean,
+  by: string | null,
+): Refusal | null {
+  const { baton } = draft.ticket;
+  const pausing = baton.state === 'paused' && baton.pause.id === pauseId ? pausingRun(baton.turn) : undefined;
+  if (baton.state !== 'paused' || pausing?.request.for !== 'approval') {
+    return refusePause(draft.ticket, pauseId, 'is not waiting for an approval');
+  }
+  if (!mayApprove(draft, by))
+    return { kind: 'conflict', reason: `${by ?? 'Nobody named'} is not in policy.approvers.` };
+
+  const { run, request } = pausing;
+  record(draft, { type: 'approval.decided', pauseId, approved, by });
+  resume(draft, baton, approved ? 'approved' : 'rejected');
+  if (!approved)
+    giveOutcome(run, request.ref, { ok: false, declined: true, error: 'A teammate rejected it.' });
+  else if (!request.call) giveOutcome(run, request.ref, { ok: true, value: null });
+  else
+    passNextGuard(draft, baton.turn, run, {
+      ...request.call,
+      approval: null,
+      approvedBy: by ?? 'a teammate',
+    });
+  return null;
+}
+
+export function mayApprove({ config }: Draft, by: string | null): boolean {
+  return config.policy.approvers?.some((name) => by !== null && normalize(name) === normalize(by)) ?? true;
+}
+
+export function closePauseOnRequest(draft: Draft, pauseId: string): Refusal | null {
+  const { baton } = draft.ticket;
+  if (!('pause' in baton) || baton.pause.id !== pauseId)
+    return refusePause(draft.ticket, pauseId, 'is not open');
+  closePause(draft, 'a teammate closed it');
+  return null;
+}
+
+/** Closes the open pause as its deadline does: what it waited for will not come. */
+export function closePause(draft: Draft, reason: string): void {
+  const { ticket } = draft;
+  const { baton } = ticket;
+  if (baton.state === 'taken_over') {
+    record(draft, { type: 'pause.closed', pauseId: baton.pause.id, reason });
+    sitOut(draft);
+    ticket.baton = { state: 'idle' };
+    return giveUpOn(draft, ticket.waiting, 'written during a takeover');
+  }
+  const pausing = baton.state === 'paused' ? pausingRun(baton.turn) : undefined;
+  if (baton.state !== 'paused' || !pausing) return;
+  if (pausing.request.for === 'delay') {
+    resume(draft, baton, reason);
+    giveOutcome(pausing.run, pausing.request.ref, { ok: true, value: null });
+  } else if (pausing.request.for === 'approval') {
+    resume(draft, baton, reason);
+    end(baton.turn.run, {
+      type: 'handoff',
+      reason: 'An approval was not decided.',
+      summary: pausing.request.text,
+    });
+  } else {
+    stopOwner(draft, reason);
+    giveUpOn(draft, ticket.waiting, 'held by a question that was never answered');
+  }
+}
+
+function giveUpOn(draft: Draft, messages: MessageRef[], reason: string): void {
+  if (messages.length > 0) needHuman(draft);
+  leaveToTeam(draft, messages, reason);
+}
+
+/** The owner goes back to work, and gets the messages that were held for it. */
+function resume(draft: Draft, { turn, pause }: Paused, reason: string): void {
+  const { ticket } = draft;
+  record(draft, { type: 'pause.closed', pauseId: pause.id, reason });
+  ticket.baton = { state: 'working', turn };
+  const held = ticket.waiting.splice(0);
+  if (held.length === 0) return;
+  const messageIds = idsOf(held);
+  record(draft, { type: 'routed', messageIds, stage: 'existing', winner: turn.run.actor.id, candidates: [] });
+  turn.unanswered.push(...held);
+  turn.messageIds.push(...messageIds);
+  turn.run.news.push({ type: 'messages', ids: messageIds });
+  // What it chose before it saw these messages may no longer fit them.
+  turn.run.queue = [];
+}
+
+/** Ids count up, so one that this ticket has made is known even when its pause is long closed. */
+function refusePause({ key, sequence }: Ticket, pauseId: string, problem: string): Refusal {
+  const isKnown = pauseId.startsWith(`${key}-`) && Number(pauseId.slice(key.length + 1)) <= sequence;
+  return isKnown
+    ? { kind: 'conflict', reason: `The pause ${pauseId} ${problem}.` }
+    : { kind: 'unknown', reason: `This ticket has no pause ${pauseId}.` };
+}

@@ -1,0 +1,53 @@
+import { type Draft, record } from '../draft.ts';
+import { updateFields } from '../fields.ts';
+import { BATON_ITSELF, markReplied, send, withdrawConversation } from '../outbox.ts';
+import { ownerTurn } from '../ticket.ts';
+import { leaveToTeam, sitOut, stopOwner } from './endings.ts';
+import { closePause } from './pauses.ts';
+
+// What happens to the owner when the team steps in.
+
+const REPLIED = 'a teammate replied';
+const RESOLVED = 'the ticket was resolved';
+
+export function teammateReplied(draft: Draft, writtenAt: number): void {
+  const { ticket, config, now } = draft;
+  const { baton } = ticket;
+  withdrawConversation(draft, REPLIED);
+  if (baton.state === 'paused') {
+    const owner = baton.turn.run.actor;
+    record(draft, { type: 'stopped', actor: owner, reason: REPLIED });
+    ticket.waiting.unshift(...baton.turn.unanswered);
+    ticket.baton = {
+      state: 'taken_over',
+      owner,
+      pause: { ...baton.pause, until: now + config.policy.pauseLimit },
+    };
+    if (baton.pause.reason === 'approval') {
+      const text = `A teammate replied, so the approval that ${owner.id} asked for is cancelled. Nothing was done.`;
+      send(draft, BATON_ITSELF, { type: 'note', text });
+    }
+  } else if (baton.state !== 'taken_over') {
+    sitOut(draft);
+    stopOwner(draft, REPLIED);
+  }
+  const earlier = ticket.waiting.filter(
+    (message) => Math.min(message.writtenAt, message.arrivedAt) <= writtenAt,
+  );
+  leaveToTeam(draft, earlier, REPLIED);
+  ticket.needsHuman = false;
+  if (ticket.waiting.length === 0) markReplied(draft);
+  if (config.policy.afterTeammateReply === 'stop') updateFields(draft, { humanOnly: true }, now, null);
+}
+
+/** Work stops and pauses close, but a follow-up stays. */
+export function ticketResolved(draft: Draft): void {
+  const { ticket } = draft;
+  const followUp = ownerTurn(ticket)?.continues;
+  if (ticket.baton.state === 'taken_over') closePause(draft, RESOLVED);
+  else if (ticket.baton.state !== 'follow_up') stopOwner(draft, RESOLVED);
+  if (followUp) ticket.baton = { state: 'follow_up', followUp };
+  withdrawConversation(draft, RESOLVED);
+  leaveToTeam(draft, ticket.waiting, RESOLVED);
+  ticket.needsHuman = false;
+}

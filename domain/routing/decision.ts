@@ -1,0 +1,37 @@
+import { type Actor, CLASSIC_AI } from '../config.ts';
+
+export const STAGES = [
+  'existing',
+  'blocked',
+  'exact',
+  'semantic',
+  'catch_all',
+  'workflow',
+  'classic',
+  'none',
+] as const;
+
+export type Stage = (typeof STAGES)[number];
+
+export interface Decision {
+  stage: Stage;
+  winner: string | null;
+  /** Everyone who was in the running, the winner included. */
+  candidates: Candidate[];
+  /** Why nobody was, when that is so. */
+  reason?: string;
+}
+
+export interface Candidate extends Actor {
+  /** The stage in which it competes. */
+  stage: Stage;
+  won: boolean;
+  reason: string;
+  /** The matcher's confidence, where it was asked. */
+  score: number | null;
+}
+
+export function winnerOf({ stage, winner }: Decision): Actor | null {
+  if (winner === null) return null;
+  return stage === 'classic' ? CLASSIC_AI : { kind: stage === 'workflow' ? 'workflow' : 'agent', id: winner };
+}

@@ -1,0 +1,105 @@
+import { type Actor, type Agent, CLASSIC_AI, type Config } from '../config.ts';
+import type { Ticket } from '../ticket.ts';
+import type { Candidate, Decision, Stage } from './decision.ts';
+import { whyAgentCannotOwn, whyClassicCannotAnswer } from './eligibility.ts';
+import { failingFilter } from './filters.ts';
+import type { MatchCandidate, Matcher, MatchRequest, Trigger, Verdict } from './matcher.ts';
+
+interface Entrant extends Actor {
+  stage: Stage;
+  whyOut: string | null;
+  trigger?: Trigger | undefined;
+}
+
+const ORDER: Stage[] = ['exact', 'semantic', 'catch_all', 'workflow', 'classic'];
+
+/** Chooses an owner for a ticket that has none. The first stage with a winner decides; later ones cost nothing. */
+export async function route(
+  config: Config,
+  ticket: Ticket,
+  message: Omit<MatchRequest, 'candidates'>,
+  matcher: Matcher,
+): Promise<Decision> {
+  const entrants = entrantsOf(config, ticket);
+  const { confidence } = config.policy;
+  const candidates: Candidate[] = [];
+  let winner: Candidate | undefined;
+
+  for (const stage of ORDER) {
+    const here = entrants.filter((entrant) => entrant.stage === stage);
+    const eligible = here.filter((entrant) => entrant.whyOut === null);
+    if (winner) {
+      const reason = `Not reached: stage ${winner.stage} decided.`;
+      candidates.push(...eligible.map((entrant) => lost(entrant, reason)));
+    } else if (eligible.length > 0 && stage === 'semantic') {
+      const verdict = await matcher.pickOne({ ...message, candidates: withBar(eligible, confidence.agent) });
+      candidates.push(...byConfidence(eligible, verdict));
+    } else if (eligible.length > 0 && stage === 'workflow') {
+      const verdict = await matcher.pickEach({
+        ...message,
+        candidates: withBar(eligible, confidence.workflow),
+      });
+      candidates.push(...byConfidence(eligible, verdict));
+    } else {
+      candidates.push(...byAge(eligible));
+    }
+    candidates.push(
+      ...here.flatMap((entrant) => (entrant.whyOut === null ? [] : lost(entrant, entrant.whyOut))),
+    );
+    winner ??= candidates.find((candidate) => candidate.won);
+  }
+  return { stage: winner?.stage ?? 'none', winner: winner?.id ?? null, candidates };
+}
+
+/** Agents come newest first. */
+function entrantsOf(config: Config, ticket: Ticket): Entrant[] {
+  const agents = config.agents.toReversed().toSorted((a, b) => b.createdAt - a.createdAt);
+  const entrants = agents.flatMap((agent) => {
+    const { id, trigger } = agent;
+    const whyOut = whyAgentCannotOwn(config, ticket, agent);
+    return stagesOf(agent).map((stage): Entrant => ({ kind: 'agent', id, stage, trigger, whyOut }));
+  });
+  for (const { id, trigger, enabled, filters } of config.workflows) {
+    const whyOut = enabled ? failingFilter(filters, ticket.fields) : 'It is disabled.';
+    if (trigger) entrants.push({ kind: 'workflow', id, stage: 'workflow', trigger, whyOut });
+  }
+  if (config.classic)
+    entrants.push({ ...CLASSIC_AI, stage: 'classic', whyOut: whyClassicCannotAnswer(config, ticket) });
+  return entrants;
+}
+
+export function stagesOf({ trigger, filters, catchAll }: Agent): Stage[] {
+  if (trigger) return catchAll ? ['semantic', 'catch_all'] : ['semantic'];
+  return filters && !catchAll ? ['exact'] : ['catch_all'];
+}
+
+function byAge([newest, ...older]: Entrant[]): Candidate[] {
+  if (!newest) return [];
+  const reason =
+    newest.stage === 'exact' ? 'Its filters pass.' : 'Nobody took the message in an earlier stage.';
+  return [
+    { ...lost(newest, reason), won: true },
+    ...older.map((each) => lost(each, `${newest.id} is newer.`)),
+  ];
+}
+
+function byConfidence(entrants: Entrant[], { scores }: Verdict): Candidate[] {
+  const ranked = scores.toSorted((a, b) => (b.confidence ?? 0) - (a.confidence ?? 0));
+  const best = ranked.find((score) => score.matched);
+  return ranked.flatMap((score) => {
+    const entrant = entrants.find(({ id }) => id === score.id);
+    const reason = score.matched && score !== best ? `${best?.id} matches more confidently.` : score.reason;
+    return entrant ? { ...lost(entrant, reason), won: score === best, score: score.confidence } : [];
+  });
+}
+
+export function withBar(
+  items: { id: string; trigger?: Trigger | undefined }[],
+  bar: number,
+): MatchCandidate[] {
+  return items.flatMap(({ id, trigger }) => (trigger ? { id, trigger, bar } : []));
+}
+
+function lost({ kind, id, stage }: Entrant, reason: string): Candidate {
+  return { kind, id, stage, won: false, reason, score: null };
+}

@@ -1,0 +1,71 @@
+import type { SettableFields, Target } from '../config.ts';
+import type { Json, JsonObject } from '../json.ts';
+
+/**
+ * The one vocabulary of agents, specialists, workflows and rules. A model or a procedure chooses
+ * actions, and the runner carries them out. An action with a `ref` gets an outcome under that ref.
+ */
+export type Action =
+  | { type: 'reply'; text: string }
+  | { type: 'ask'; ref: string; text: string }
+  | { type: 'wait'; ref: string; ms: number }
+  | { type: 'approval'; ref: string; text: string }
+  | CallAction
+  | ConsultAction
+  | { type: 'search'; ref: string; query: string }
+  | HandoffAction
+  | { type: 'tag'; tags: string[] }
+  | { type: 'note'; text: string }
+  | { type: 'set'; fields: SettableFields }
+  | { type: 'resolve' }
+  | { type: 'end'; reason?: string | undefined }
+  | { type: 'fail'; reason: string }
+  /** A function call that could not be understood. The model is told why. */
+  | { type: 'malformed'; ref: string; name: string; reason: string };
+
+export interface CallAction {
+  type: 'call';
+  ref: string;
+  tool: string;
+  args: JsonObject;
+}
+
+export interface ConsultAction {
+  type: 'consult';
+  ref: string;
+  agent: string;
+  task: string;
+}
+
+export interface HandoffAction {
+  type: 'handoff';
+  to?: Target | undefined;
+  reason: string;
+  summary: string;
+  notice?: string | undefined;
+}
+
+/** `declined` means that a teammate or the customer said no, rather than that something broke. */
+export type Outcome = { ok: true; value: Json } | { ok: false; error: string; declined?: true };
+
+export interface Passage {
+  source: string;
+  text: string;
+}
+
+export const ESCALATION_MARKER = '[[ESCALATE]]';
+
+export function hasEscalationMarker(text: string): boolean {
+  return /\[\[\s*ESCALATE\s*\]\]/i.test(text);
+}
+
+/** The names under which a model chooses actions. No tool may have one. */
+export const BUILT_IN_FUNCTIONS = [
+  'ask_customer',
+  'wait',
+  'consult',
+  'hand_off',
+  'end_quietly',
+  'search_knowledge',
+  'propose_plan',
+] as const;

@@ -1,0 +1,64 @@
+import { agentOf, byId, describeTarget, isRunnable } from '../config.ts';
+import { type Draft, record } from '../draft.ts';
+import type { ConsultAction, Outcome } from './actions.ts';
+import {
+  configOf,
+  type Consultation,
+  end,
+  type Ending,
+  giveOutcome,
+  newRun,
+  type Run,
+  type Turn,
+} from './run.ts';
+
+const MAX_AT_ONCE = 8;
+
+/** Starts this consultation together with the others that were chosen with it. */
+export function beginConsultations(draft: Draft, turn: Turn, run: Run, first: ConsultAction): void {
+  const actions = [first, ...run.queue.filter((action) => action.type === 'consult')].slice(0, MAX_AT_ONCE);
+  run.queue = run.queue.filter((action) => action.type !== 'consult' || !actions.includes(action));
+  run.status = {
+    is: 'consulting',
+    consultations: actions.map((action) => consultation(draft, turn, action)),
+  };
+}
+
+/** The router goes on when every specialist has reported. */
+export function collectReports(draft: Draft, run: Run, consultations: Consultation[]): void {
+  const reports = consultations.flatMap((each) =>
+    each.run.status.is === 'ended' ? [{ ...each, outcome: reportOf(each.run, each.run.status.ending) }] : [],
+  );
+  if (reports.length < consultations.length) return;
+  for (const { ref, agent, task, outcome } of reports) {
+    record(draft, { type: 'consulted', actor: run.actor, specialist: agent, task, outcome });
+    giveOutcome(run, ref, outcome);
+  }
+}
+
+function consultation(draft: Draft, turn: Turn, action: ConsultAction): Consultation {
+  const config = configOf(draft, turn);
+  const router = agentOf(config, turn.run.actor);
+  const specialist = byId(config.agents, action.agent);
+  const run = newRun({ kind: 'agent', id: action.agent }, specialist?.steps);
+  run.brief = { task: action.task, report: [] };
+  if (!specialist || (router?.instructions !== undefined && !router.specialists.includes(specialist.id))) {
+    end(run, { type: 'fail', reason: 'it is not one of the specialists' });
+  } else if (!isRunnable(config, specialist)) {
+    end(run, { type: 'fail', reason: 'it is disabled or has no chat model' });
+  }
+  return { ...action, run };
+}
+
+function reportOf({ actor, brief }: Run, ending: Ending): Outcome {
+  if (ending.type === 'fail')
+    return { ok: false, error: `The specialist ${actor.id} failed: ${ending.reason}` };
+  const lines = [...(brief?.report ?? [])];
+  if (ending.type === 'handoff') {
+    const target = ending.to ? describeTarget(ending.to) : 'the team';
+    lines.push(`This should go to ${target}: ${ending.reason}`);
+  } else if (lines.length === 0 && ending.reason) {
+    lines.push(ending.reason);
+  }
+  return { ok: true, value: { report: lines.join('\n\n') } };
+}

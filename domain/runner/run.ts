@@ -1,0 +1,137 @@
+import type { Actor, Config, Step } from '../config.ts';
+import { type Draft, record } from '../draft.ts';
+import type { Json, JsonObject } from '../json.ts';
+import type { Sender } from '../outbox.ts';
+import type { Action, CallAction, ConsultAction, HandoffAction, Outcome } from './actions.ts';
+
+/** One piece of work, its pauses and consultations included, on one configuration version. */
+export interface Turn {
+  role: 'owner' | 'automation';
+  configVersion: number;
+  run: Run;
+  /** The customer messages that it was given. */
+  messageIds: string[];
+  /** Calls with side effects that have started. None may start twice. */
+  writes: { tool: string; args: JsonObject }[];
+  replied: boolean;
+  resolves: boolean;
+  /** It made the ticket human-only itself, and may still finish what it is doing. */
+  madeHumanOnly: boolean;
+}
+
+/** One actor choosing and carrying out actions: the one whose turn it is, or a specialist that it consults. */
+export interface Run {
+  actor: Actor;
+  /** Set for a specialist: what it was asked, and what it has said so far. */
+  brief: { task: string; report: string[] } | null;
+  memory: Memory;
+  /** What has happened since it last chose. */
+  news: News[];
+  /** Chosen, and not yet carried out. */
+  queue: Action[];
+  modelCalls: number;
+  status: RunStatus;
+}
+
+export type RunStatus =
+  | { is: 'ready' }
+  | { is: 'busy'; taskId: string; work: Work }
+  | { is: 'sending'; deliveryId: string }
+  | { is: 'consulting'; consultations: Consultation[] }
+  | { is: 'pausing'; request: PauseRequest }
+  | { is: 'ended'; ending: Ending };
+
+/** What an activity does for a run. */
+export type Work =
+  | { kind: 'choose' }
+  | { kind: 'prepare'; call: CallAction }
+  | { kind: 'judge'; call: GuardedCall; messageIds: string[] }
+  | { kind: 'call'; call: GuardedCall }
+  | { kind: 'search'; ref: string; query: string };
+
+/** A call with its final arguments, and the guards that it has yet to pass. */
+export interface GuardedCall extends CallAction {
+  confirm: string | null;
+  approval: { preview: Json } | null;
+  approvedBy: string | null;
+}
+
+export interface Consultation extends ConsultAction {
+  run: Run;
+}
+
+export type PauseRequest =
+  | { for: 'answer'; ref: string; text: string }
+  | { for: 'confirmation'; text: string; call: GuardedCall }
+  | { for: 'delay'; ref: string; ms: number }
+  | { for: 'approval'; ref: string; text: string; call: GuardedCall | null };
+
+export type Ending =
+  { type: 'end'; reason?: string | undefined } | HandoffAction | { type: 'fail'; reason: string };
+
+export type News = { type: 'messages'; ids: string[] } | { type: 'outcome'; ref: string; outcome: Outcome };
+
+/** Kept for whoever chooses the actions. The runner does not look inside. */
+export interface Memory {
+  saved: JsonObject;
+  /** The steps of a procedure that are still to come. */
+  steps: Step[];
+  /** The step whose outcome is awaited, and how often it has been tried. */
+  awaiting: { step: Step; attempts: number } | null;
+  dialogue: DialogueItem[];
+}
+
+export type DialogueItem =
+  | { role: 'customer'; messageIds: string[] }
+  | { role: 'model'; text: string | null; calls: { id: string; name: string; arguments: string }[] }
+  | { role: 'result'; callId: string; text: string };
+
+export function newRun(actor: Actor, steps: Step[] = [], earlier?: Memory): Run {
+  const memory = { saved: earlier?.saved ?? {}, dialogue: earlier?.dialogue ?? [], steps, awaiting: null };
+  return { actor, brief: null, memory, news: [], queue: [], modelCalls: 0, status: { is: 'ready' } };
+}
+
+export function newTurn(draft: Draft, role: Turn['role'], run: Run, messageIds: string[]): Turn {
+  const configVersion = draft.config.version;
+  record(draft, { type: 'started', actor: run.actor, configVersion });
+  run.news.push({ type: 'messages', ids: [...messageIds] });
+  return {
+    role,
+    configVersion,
+    run,
+    messageIds,
+    writes: [],
+    replied: false,
+    resolves: false,
+    madeHumanOnly: false,
+  };
+}
+
+/** The turn's own run, and those of the specialists that it is consulting. */
+export function runsOf({ run }: Turn): Run[] {
+  return [run, ...(run.status.is === 'consulting' ? run.status.consultations.map((each) => each.run) : [])];
+}
+
+export function configOf(draft: Draft, turn: Turn): Config {
+  return draft.configAt(turn.configVersion);
+}
+
+/** Everything in a turn is sent in the name of its own run, never a specialist's. */
+export function senderOf(turn: Turn): Sender {
+  return { by: turn.run.actor, conversational: turn.role !== 'automation' };
+}
+
+export function giveOutcome(run: Run, ref: string, outcome: Outcome): void {
+  run.news.push({ type: 'outcome', ref, outcome });
+  run.status = { is: 'ready' };
+}
+
+export function refuse(draft: Draft, run: Run, ref: string, action: string, reason: string): void {
+  record(draft, { type: 'action.refused', actor: run.actor, action, reason });
+  giveOutcome(run, ref, { ok: false, error: reason });
+}
+
+export function end(run: Run, ending: Ending): void {
+  run.queue = [];
+  run.status = { is: 'ended', ending };
+}

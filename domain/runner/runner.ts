@@ -1,0 +1,131 @@
+import { agentOf, isModelDriven } from '../config.ts';
+import { type Draft, isOverBudget, nextId } from '../draft.ts';
+import { addTags, setFields } from '../fields.ts';
+import { send } from '../outbox.ts';
+import { type Action, hasEscalationMarker } from './actions.ts';
+import { beginCall } from './calls.ts';
+import { beginConsultations, collectReports } from './consultations.ts';
+import { configOf, end, type Ending, refuse, type Run, senderOf, type Turn } from './run.ts';
+
+/** Actors differ in what they may do, not in how it is done. */
+export const FORBIDDEN: Record<Turn['role'] | 'specialist', Action['type'][]> = {
+  owner: [],
+  specialist: ['wait', 'consult', 'resolve'],
+  automation: ['ask', 'wait', 'approval', 'consult', 'handoff'],
+};
+
+/** Carries out a run's actions until it has to wait for something, or ends. */
+export function proceed(draft: Draft, turn: Turn, run: Run = turn.run): void {
+  // Each pass takes an action off the queue or leaves the run waiting, so the queue bounds the loop.
+  for (;;) {
+    const { status } = run;
+    if (status.is === 'sending' && !draft.ticket.outbox.some(({ id }) => id === status.deliveryId)) {
+      run.status = { is: 'ready' };
+    } else if (status.is === 'consulting') {
+      for (const consultation of status.consultations) proceed(draft, turn, consultation.run);
+      collectReports(draft, run, status.consultations);
+    }
+    if (run.status.is !== 'ready') return;
+    const action = run.queue.shift();
+    if (action) perform(draft, turn, run, action);
+    else chooseNext(draft, turn, run);
+  }
+}
+
+/** How a run ends instead of saying this to the customer, or null when it may say it. */
+export function objectionToSaying(draft: Draft, text: string): Ending | null {
+  if (hasEscalationMarker(text)) return { type: 'handoff', reason: 'It could not help.', summary: '' };
+  if (text.trim() === '') return { type: 'fail', reason: 'its message was empty' };
+  if (!isOverReplyLimit(draft)) return null;
+  return {
+    type: 'fail',
+    reason: `this customer had ${draft.config.policy.replyLimit} automatic replies in an hour`,
+  };
+}
+
+export function isOverReplyLimit({ repliesInLastHour, config }: Draft): boolean {
+  return repliesInLastHour >= config.policy.replyLimit;
+}
+
+function chooseNext(draft: Draft, turn: Turn, run: Run): void {
+  const config = configOf(draft, turn);
+  if (isModelDriven(config, run.actor)) {
+    const maxSteps = agentOf(config, run.actor)?.maxSteps ?? 1;
+    if (run.modelCalls >= maxSteps)
+      return end(run, { type: 'fail', reason: `it used all ${maxSteps} model calls` });
+    if (isOverBudget(draft, draft.ticket))
+      return end(run, { type: 'fail', reason: 'the token budget is used up' });
+    run.modelCalls++;
+  }
+  run.status = { is: 'busy', taskId: nextId(draft), work: { kind: 'choose' } };
+}
+
+function perform(draft: Draft, turn: Turn, run: Run, action: Action): void {
+  const role = run.brief ? 'specialist' : turn.role;
+  if (FORBIDDEN[role].includes(action.type)) {
+    const reason = `A ${role} may not ${action.type}.`;
+    return 'ref' in action
+      ? refuse(draft, run, action.ref, action.type, reason)
+      : end(run, { type: 'fail', reason });
+  }
+  switch (action.type) {
+    case 'reply':
+      return reply(draft, turn, run, action.text);
+    case 'ask':
+      if (!run.brief)
+        run.status = { is: 'pausing', request: { for: 'answer', ref: action.ref, text: action.text } };
+      else run.queue = [{ type: 'reply', text: action.text }, { type: 'end' }];
+      return;
+    case 'wait':
+      run.status = { is: 'pausing', request: { for: 'delay', ref: action.ref, ms: action.ms } };
+      return;
+    case 'approval':
+      run.status = {
+        is: 'pausing',
+        request: { for: 'approval', ref: action.ref, text: action.text, call: null },
+      };
+      return;
+    case 'search':
+      run.status = {
+        is: 'busy',
+        taskId: nextId(draft),
+        work: { kind: 'search', ref: action.ref, query: action.query },
+      };
+      return;
+    case 'call':
+      return beginCall(draft, turn, run, action);
+    case 'consult':
+      return beginConsultations(draft, turn, run, action);
+    case 'tag':
+      return addTags(draft, senderOf(turn), action.tags);
+    case 'note':
+      send(draft, senderOf(turn), { type: 'note', text: action.text });
+      return;
+    case 'set':
+      if (action.fields.humanOnly) turn.madeHumanOnly = true;
+      return setFields(draft, senderOf(turn), action.fields);
+    case 'resolve':
+      turn.resolves = true;
+      return;
+    case 'malformed':
+      return refuse(draft, run, action.ref, action.name, action.reason);
+    case 'handoff':
+    case 'end':
+    case 'fail':
+      return end(run, action);
+  }
+}
+
+function reply(draft: Draft, turn: Turn, run: Run, text: string): void {
+  if (run.brief) {
+    if (hasEscalationMarker(text)) end(run, { type: 'handoff', reason: 'It could not help.', summary: '' });
+    else run.brief.report.push(text);
+    return;
+  }
+  const objection = objectionToSaying(draft, text);
+  if (objection) return end(run, objection);
+  const deliveryId = send(draft, senderOf(turn), { type: 'reply', text });
+  turn.replied = true;
+  // An automation does not wait, because routing waits for rules.
+  if (turn.role !== 'automation') run.status = { is: 'sending', deliveryId };
+}

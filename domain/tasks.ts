@@ -1,0 +1,57 @@
+import type { Entry } from './history.ts';
+import type { JsonObject } from './json.ts';
+import type { Alert, Delivery } from './outbox.ts';
+import type { Decision } from './routing/decision.ts';
+import type { Action, Outcome, Passage } from './runner/actions.ts';
+import { type GuardedCall, type Memory, type Run, runsOf, type Turn, type Work } from './runner/run.ts';
+import { allTurns, idsOf, type Ticket } from './ticket.ts';
+
+/** Work with I/O that a ticket is waiting for. Each becomes one activity. */
+export type Task = { id: string } & (
+  | { kind: 'route'; messageIds: string[] }
+  | { kind: 'screen'; messageId: string }
+  | { kind: 'deliver'; delivery: Delivery }
+  | { kind: 'alert'; alert: Alert }
+  | (Work & { turn: Turn; run: Run })
+);
+
+export type TaskKind = Task['kind'];
+
+/** `entries` say what the task did or cost, and join the history even when it is no longer wanted. */
+export type TaskResult = { entries?: Entry[] } & (
+  | { kind: 'route'; decision: Decision }
+  | { kind: 'screen'; tags: string[]; rules: string[] }
+  | { kind: 'deliver'; delivery: Delivery }
+  | { kind: 'alert' }
+  | { kind: 'choose'; actions: Action[]; memory: Memory }
+  | { kind: 'prepare'; call: GuardedCall }
+  | { kind: 'prepare'; refusal: string }
+  | { kind: 'judge'; agreed: boolean }
+  | { kind: 'call'; outcome: Outcome; identity: JsonObject | null }
+  | { kind: 'search'; passages: Passage[] }
+  | { kind: 'failed'; reason: string }
+);
+
+/**
+ * The effects of a ticket are derived from its state, never queued beside it. Work is cancelled by
+ * leaving this list, and work that a crash interrupted is still on it.
+ */
+export function pendingTasks(ticket: Ticket): Task[] {
+  const { baton, beside, outbox, alerts } = ticket;
+  const tasks: Task[] = [];
+  const [delivery] = outbox;
+  if (delivery) tasks.push({ id: delivery.id, kind: 'deliver', delivery });
+  if (baton.state === 'routing')
+    tasks.push({ id: baton.taskId, kind: 'route', messageIds: idsOf(baton.messages) });
+  const [messageId] = beside.unscreened;
+  if (messageId !== undefined && beside.screening && 'taskId' in beside.screening) {
+    tasks.push({ id: beside.screening.taskId, kind: 'screen', messageId });
+  }
+  for (const turn of allTurns(ticket)) {
+    for (const run of runsOf(turn)) {
+      if (run.status.is === 'busy') tasks.push({ ...run.status.work, id: run.status.taskId, turn, run });
+    }
+  }
+  for (const alert of alerts) tasks.push({ id: alert.id, kind: 'alert', alert });
+  return tasks;
+}

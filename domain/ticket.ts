@@ -1,0 +1,163 @@
+import type { Actor } from './config.ts';
+import type { Fields } from './events.ts';
+import type { JsonObject } from './json.ts';
+import type { Alert, Delivery } from './outbox.ts';
+import type { Memory, Turn } from './runner/run.ts';
+
+export const SCHEMA_VERSION = 1;
+
+/** All that the rules know about a ticket. Plain JSON; times are milliseconds since the epoch. */
+export interface Ticket {
+  schemaVersion: typeof SCHEMA_VERSION;
+  id: string;
+  /** Random, and the prefix of every id made for this ticket, so that those ids are unique anywhere. */
+  key: string;
+  /** Counts up, to make ids and to order arrivals. */
+  sequence: number;
+  /** Null until the first event; a ticket that lives in Baton alone has `{ id: null }`. */
+  connector: { id: string | null } | null;
+  fields: Fields;
+  /** When each field was last written, so that a late update cannot overwrite a newer one. */
+  fieldTimes: Partial<Record<keyof Fields, number>>;
+  identity: JsonObject | null;
+  needsHuman: boolean;
+  autoResolveAt: number | null;
+  lastTeammateReplyAt: number | null;
+  tokens: number;
+
+  baton: Baton;
+  /** Customer messages that no owner has been given yet, in order of arrival. */
+  waiting: MessageRef[];
+  lastAgent: string | null;
+  everAssigned: string[];
+  /** The agent that the next routing decision leaves out. */
+  sittingOut: string | null;
+
+  beside: Beside;
+  outbox: Delivery[];
+  alerts: Alert[];
+}
+
+/** Who holds the ticket. There is one of these, so there is at most one owner. */
+export type Baton =
+  | { state: 'idle' }
+  | { state: 'routing'; taskId: string; messages: MessageRef[] }
+  | { state: 'working'; turn: OwnerTurn }
+  | { state: 'paused'; turn: OwnerTurn; pause: Pause }
+  | { state: 'follow_up'; followUp: FollowUp }
+  | { state: 'taken_over'; owner: Actor; pause: Pause }
+  | { state: 'handed_off' };
+
+export interface OwnerTurn extends Turn {
+  /** Messages given to the owner since its last delivered reply. They are passed on if it is stopped. */
+  unanswered: MessageRef[];
+  /** The follow-up that this turn continues, which stays as it was unless the agent replies. */
+  continues: FollowUp | null;
+}
+
+export interface Pause {
+  id: string;
+  reason: 'customer' | 'delay' | 'approval';
+  openedAt: number;
+  openedSequence: number;
+  until: number;
+}
+
+export interface FollowUp {
+  agent: string;
+  until: number;
+  memory: Memory;
+}
+
+export interface MessageRef {
+  id: string;
+  writtenAt: number;
+  arrivedAt: number;
+  sequence: number;
+}
+
+/** Automations that never own the ticket. */
+export interface Beside {
+  /** Customer messages that rules and tagging have yet to see. The first is being screened. */
+  unscreened: string[];
+  screening: { taskId: string } | { rules: Turn[] } | null;
+  workflows: Turn[];
+  ranOnce: string[];
+}
+
+export const NO_FIELDS: Fields = {
+  subject: null,
+  channel: null,
+  language: null,
+  team: null,
+  department: null,
+  assignee: null,
+  contract: null,
+  customer: null,
+  tags: [],
+  humanOnly: false,
+  status: 'open',
+};
+
+export function newTicket(id: string, key: string): Ticket {
+  return {
+    schemaVersion: SCHEMA_VERSION,
+    id,
+    key,
+    sequence: 0,
+    connector: null,
+    fields: { ...NO_FIELDS, tags: [] },
+    fieldTimes: {},
+    identity: null,
+    needsHuman: false,
+    autoResolveAt: null,
+    lastTeammateReplyAt: null,
+    tokens: 0,
+    baton: { state: 'idle' },
+    waiting: [],
+    lastAgent: null,
+    everAssigned: [],
+    sittingOut: null,
+    beside: { unscreened: [], screening: null, workflows: [], ranOnce: [] },
+    outbox: [],
+    alerts: [],
+  };
+}
+
+export function ownerTurn({ baton }: Ticket): OwnerTurn | null {
+  return 'turn' in baton ? baton.turn : null;
+}
+
+export function ownerOf({ baton }: Ticket): Actor | null {
+  switch (baton.state) {
+    case 'working':
+    case 'paused':
+      return baton.turn.run.actor;
+    case 'follow_up':
+      return { kind: 'agent', id: baton.followUp.agent };
+    case 'taken_over':
+      return baton.owner;
+    default:
+      return null;
+  }
+}
+
+export function allTurns(ticket: Ticket): Turn[] {
+  const { screening, workflows } = ticket.beside;
+  const owner = ownerTurn(ticket);
+  return [
+    ...(owner ? [owner] : []),
+    ...(screening && 'rules' in screening ? screening.rules : []),
+    ...workflows,
+  ];
+}
+
+/** A ticket that names no customer counts as a customer of its own. */
+export function customerKey({ id, fields: { customer } }: Ticket): string {
+  if (customer?.id) return `id:${customer.id}`;
+  return customer?.email ? `email:${customer.email.toLowerCase()}` : `ticket:${id}`;
+}
+
+export function idsOf(messages: MessageRef[]): string[] {
+  return messages.map((message) => message.id);
+}

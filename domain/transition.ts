@@ -1,0 +1,146 @@
+import { finishScreening, runAutomations } from './automations.ts';
+import { expireDeadlines } from './deadlines.ts';
+import { type Change, type Draft, record, type World } from './draft.ts';
+import type { Command, MessageEvent, Refusal, TicketEvent, UpdateEvent } from './events.ts';
+import { updateFields } from './fields.ts';
+import { markDelivered, markUndelivered } from './outbox.ts';
+import { dispatchWaiting, finishRouting, stopDisallowedOwner } from './ownership/dispatch.ts';
+import { endTurn } from './ownership/endings.ts';
+import { receiveMessage } from './ownership/messages.ts';
+import { closePauseOnRequest, decideApproval, openPause } from './ownership/pauses.ts';
+import { ticketResolved } from './ownership/team.ts';
+import { applyWorkResult } from './runner/results.ts';
+import { proceed } from './runner/runner.ts';
+import { pendingTasks, type TaskResult } from './tasks.ts';
+import { ownerOf, type Ticket } from './ticket.ts';
+import { stateOf } from './view.ts';
+
+export type Input =
+  | { type: 'event'; event: TicketEvent }
+  | { type: 'invalid'; eventId: string | null; reason: string }
+  | { type: 'result'; taskId: string; result: TaskResult }
+  /** Nothing happened but time, or perhaps a new configuration. */
+  | { type: 'tick' };
+
+/** One input changes hands a few times at most: a turn ends, the next starts, a pause is answered. */
+const MAX_BATON_MOVES = 10;
+
+/** The whole of Baton's behaviour: a ticket and one input give the next ticket, and what to record. */
+export function transition(ticket: Ticket, input: Input, world: World): Change {
+  const draft = begin(ticket, world);
+  if (input.type === 'event') applyEvent(draft, input.event);
+  if (input.type === 'invalid')
+    record(draft, { type: 'refused', eventId: input.eventId, reason: input.reason });
+  if (input.type === 'result') applyResult(draft, input.taskId, input.result);
+  settle(draft);
+
+  const [state, owner] = [stateOf(draft.ticket), ownerOf(draft.ticket)];
+  if (state !== stateOf(ticket) || owner?.id !== ownerOf(ticket)?.id)
+    record(draft, { type: 'state', state, owner });
+  return { ticket: draft.ticket, entries: draft.entries, messages: draft.messages };
+}
+
+/** Why a command would be refused now, found by trying it on a copy. */
+export function refusalOf(ticket: Ticket, command: Command, world: World): Refusal | null {
+  return applyCommand(begin(ticket, world), command);
+}
+
+/** Time and the latest configuration take effect before the input does. */
+function begin(ticket: Ticket, world: World): Draft {
+  const draft: Draft = { ...world, ticket: structuredClone(ticket), entries: [], messages: [] };
+  expireDeadlines(draft);
+  stopDisallowedOwner(draft);
+  return draft;
+}
+
+function applyEvent(draft: Draft, event: TicketEvent): void {
+  if (event.type === 'message' || event.type === 'ticket.updated') {
+    applyFields(draft, event);
+    if (event.type === 'message') receiveMessage(draft, event);
+    return;
+  }
+  const refusal = applyCommand(draft, event);
+  if (refusal) record(draft, { type: 'refused', eventId: event.id, reason: refusal.reason });
+}
+
+function applyFields(draft: Draft, event: MessageEvent | UpdateEvent): void {
+  const { ticket, config } = draft;
+  const named = event.ticket?.connector;
+  ticket.connector ??= { id: named === undefined ? config.defaultConnector : named };
+  const wasResolved = ticket.fields.status === 'resolved';
+  updateFields(
+    draft,
+    event.ticket ?? {},
+    event.at,
+    (event.type === 'message' ? event.author : event.by) ?? null,
+  );
+  if (!wasResolved && ticket.fields.status === 'resolved') ticketResolved(draft);
+}
+
+function applyCommand(draft: Draft, command: Command): Refusal | null {
+  switch (command.type) {
+    case 'approval.decided':
+      return decideApproval(draft, command.pauseId, command.approved, command.by ?? null);
+    case 'pause.closed':
+      return closePauseOnRequest(draft, command.pauseId);
+  }
+}
+
+function applyResult(draft: Draft, taskId: string, result: TaskResult): void {
+  const { ticket } = draft;
+  for (const entry of result.entries ?? []) {
+    record(draft, entry);
+    if (entry.type !== 'model.called') continue;
+    ticket.tokens += entry.tokens;
+    draft.tokensToday += entry.tokens;
+  }
+  if (result.kind === 'deliver') return markDelivered(draft, result.delivery);
+
+  const task = pendingTasks(ticket).find(({ id }) => id === taskId);
+  const failure = result.kind === 'failed' ? result.reason : null;
+  if (!task) return;
+  switch (task.kind) {
+    case 'deliver':
+      return markUndelivered(draft, task.delivery, failure ?? 'no reason given');
+    case 'alert':
+      ticket.alerts = ticket.alerts.filter(({ id }) => id !== taskId);
+      return record(draft, { type: 'alerted', cause: task.alert.cause, error: failure });
+    case 'route':
+      if (result.kind === 'route') return finishRouting(draft, result.decision);
+      return finishRouting(draft, {
+        stage: 'none',
+        winner: null,
+        candidates: [],
+        reason: `routing failed: ${failure}`,
+      });
+    case 'screen':
+      if (result.kind === 'screen') return finishScreening(draft, task.messageId, result.tags, result.rules);
+      record(draft, {
+        type: 'refused',
+        eventId: task.messageId,
+        reason: `Rules could not be checked: ${failure}`,
+      });
+      return finishScreening(draft, task.messageId, [], []);
+    default:
+      return applyWorkResult(draft, task.turn, task.run, task, result);
+  }
+}
+
+/** Does everything that needs no I/O, until the ticket has to wait. */
+function settle(draft: Draft): void {
+  const { ticket } = draft;
+  runAutomations(draft);
+  for (let moves = 0; moves < MAX_BATON_MOVES; moves++) {
+    const before = ticket.baton;
+    stopDisallowedOwner(draft);
+    if (ticket.baton.state === 'working') {
+      const { turn } = ticket.baton;
+      proceed(draft, turn);
+      if (turn.run.status.is === 'ended') endTurn(draft, turn, turn.run.status.ending);
+      else openPause(draft, turn);
+    } else {
+      dispatchWaiting(draft);
+    }
+    if (ticket.baton === before) return;
+  }
+}

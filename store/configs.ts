@@ -1,0 +1,66 @@
+import { sql } from 'kysely';
+import { LRUCache } from 'lru-cache';
+import type { Environment } from '../config/placeholders.ts';
+import { NO_CONFIG, parseConfig, type Settings, type StoredConfig, toSettings } from '../config/settings.ts';
+import { type Json, sameJson } from '../domain/json.ts';
+import { type Database, toJson } from './database.ts';
+
+const MAX_CACHED_VERSIONS = 16;
+
+/** The published configurations. A version never changes, so each is read and parsed once. */
+export class Configs {
+  readonly #db: Database;
+  readonly #env: Environment;
+  readonly #cache = new LRUCache<number, Settings>({
+    max: MAX_CACHED_VERSIONS,
+    ignoreFetchAbort: true,
+    fetchMethod: async (version) => toSettings(await findConfig(this.#db, version), this.#env),
+  });
+
+  constructor(db: Database, env: Environment) {
+    this.#db = db;
+    this.#env = env;
+  }
+
+  at(version: number): Promise<Settings> {
+    return this.#cache.forceFetch(version);
+  }
+
+  async latest(): Promise<Settings> {
+    const row = await this.#db.selectNoFrom(latestVersion.as('version')).executeTakeFirstOrThrow();
+    return this.at(row.version);
+  }
+
+  /** Validates and publishes a document, and returns its version. One that is already the latest keeps its own. */
+  async apply(document: Json): Promise<{ version: number; changed: boolean }> {
+    const { agents } = parseConfig(document, this.#env);
+    return this.#db.transaction().execute(async (tx) => {
+      await sql`lock table configs in exclusive mode`.execute(tx);
+      const latest = await findConfig(tx);
+      if (latest.version > 0 && sameJson(latest.document, document))
+        return { version: latest.version, changed: false };
+      const now = Date.now();
+      const firstApplied = {
+        ...Object.fromEntries(agents.map(({ id }) => [id, now])),
+        ...latest.firstApplied,
+      };
+      const { version } = await tx
+        .insertInto('configs')
+        .values({ document: toJson(document), first_applied: toJson(firstApplied) })
+        .returning('version')
+        .executeTakeFirstOrThrow();
+      return { version, changed: true };
+    });
+  }
+}
+
+export const latestVersion = sql<number>`(select coalesce(max(version), 0) from configs)`;
+
+async function findConfig(db: Database, version?: number): Promise<StoredConfig> {
+  const found = await db
+    .selectFrom('configs')
+    .select(['version', 'document', 'first_applied as firstApplied'])
+    .where('version', '=', version ?? latestVersion)
+    .executeTakeFirst();
+  return found ?? NO_CONFIG;
+}

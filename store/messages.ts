@@ -1,0 +1,50 @@
+import { type SelectQueryBuilder, sql } from 'kysely';
+import type { Message } from '../domain/events.ts';
+import type { Database, Tables } from './database.ts';
+
+/** How much of one message a model, a template or the matcher sees. The store keeps all of it. */
+export const MAX_READ_CHARACTERS = 20_000;
+
+type Query = SelectQueryBuilder<Tables, 'messages', object>;
+
+/** These messages, in the helpdesk's order, cut for reading. */
+export async function messagesById(db: Database, ticketId: string, ids: string[]): Promise<Message[]> {
+  if (ids.length === 0) return [];
+  return oldestFirst(messagesOf(db, ticketId).where(sql<boolean>`id = any(${ids})`), 'cut');
+}
+
+/** The latest messages that the customer can see, cut for reading. Private notes are never among them. */
+export function publicMessages(db: Database, ticketId: string, limit: number): Promise<Message[]> {
+  return oldestFirst(messagesOf(db, ticketId).where('private', '=', false).limit(limit), 'cut');
+}
+
+/** The latest messages of every kind, whole. */
+export function transcript(db: Database, ticketId: string, limit: number): Promise<Message[]> {
+  return oldestFirst(messagesOf(db, ticketId).limit(limit), 'whole');
+}
+
+function messagesOf(db: Database, ticketId: string): Query {
+  return db
+    .selectFrom('messages')
+    .where('ticket_id', '=', ticketId)
+    .orderBy('at', 'desc')
+    .orderBy('position', 'desc');
+}
+
+async function oldestFirst(query: Query, length: 'cut' | 'whole'): Promise<Message[]> {
+  const rows = await query
+    .select(['id', 'at', 'sender as from', 'author', 'private', 'automated', 'attachments'])
+    .select([
+      (length === 'cut' ? sql<string>`left(text, ${MAX_READ_CHARACTERS})` : sql<string>`text`).as('text'),
+      (length === 'cut' ? sql<null>`null` : sql<string | null>`original`).as('original'),
+    ])
+    .execute();
+  return rows
+    .toReversed()
+    .map((row) => ({
+      ...row,
+      at: row.at.getTime(),
+      author: row.author ?? undefined,
+      original: row.original ?? undefined,
+    }));
+}

@@ -1,0 +1,91 @@
+import { type Kysely, type Migration, Migrator, sql } from 'kysely';
+import type { Database } from './database.ts';
+
+// A released migration never changes; a change to the schema is a new one at the end.
+const MIGRATIONS: Record<string, string> = {
+  '0001-tickets': `
+    create table configs (
+      version integer generated always as identity primary key,
+      document json not null,
+      first_applied json not null,
+      applied_at timestamptz not null default now()
+    );
+    create table tickets (
+      id text primary key,
+      revision integer not null default 0,
+      ticket json not null,
+      updated_at timestamptz not null,
+      state text not null default 'idle',
+      needs_human boolean not null default false,
+      active_agent text,
+      last_agent text,
+      ever_assigned text[] not null default '{}',
+      customer_key text,
+      wake_at timestamptz
+    );
+    create index on tickets (updated_at, id);
+    create index on tickets (wake_at) where wake_at is not null;
+
+    create table consumed_events (
+      ticket_id text references tickets on delete cascade,
+      id text,
+      primary key (ticket_id, id)
+    );
+    create table messages (
+      ticket_id text references tickets on delete cascade,
+      id text,
+      position bigint generated always as identity,
+      at timestamptz not null,
+      sender text not null,
+      author text,
+      private boolean not null,
+      automated boolean not null,
+      text text not null,
+      original text,
+      attachments json not null,
+      replied_to text,
+      primary key (ticket_id, id)
+    );
+    create index on messages (ticket_id, at, position);
+    create index on messages (replied_to, at) where replied_to is not null;
+
+    create table history (
+      ticket_id text references tickets on delete cascade,
+      position bigint generated always as identity,
+      at timestamptz not null,
+      type text not null,
+      entry json not null,
+      primary key (ticket_id, position)
+    );
+    create table task_results (
+      ticket_id text references tickets on delete cascade,
+      task_id text,
+      result json not null,
+      primary key (ticket_id, task_id)
+    );
+    create table token_usage (day date primary key, tokens bigint not null);
+    create table tombstones (hash text primary key);
+  `,
+};
+
+/** Brings the schema up to date, and returns the names of what it ran. Safe to run from several processes. */
+export async function migrate(db: Database): Promise<string[]> {
+  const { error, results = [] } = await migratorFor(db).migrateToLatest();
+  if (error) throw error;
+  return results.map((result) => result.migrationName);
+}
+
+export async function requireMigrated(db: Database): Promise<void> {
+  const migrations = await migratorFor(db).getMigrations();
+  if (migrations.some((migration) => !migration.executedAt)) {
+    throw new Error('The database is not up to date. Run: baton migrate');
+  }
+}
+
+function migratorFor(db: Database): Migrator {
+  const migrations = Object.entries(MIGRATIONS).map(([name, statements]): [string, Migration] => [
+    name,
+    { up: async (tx: Kysely<unknown>) => void (await sql.raw(statements).execute(tx)) },
+  ]);
+  return new Migrator({ db, provider: { getMigrations: async () => Object.fromEntries(migrations) } });
+}

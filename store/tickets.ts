@@ -1,0 +1,173 @@
+import { randomBytes } from 'node:crypto';
+import { type RawBuilder, sql } from 'kysely';
+import type { Settings } from '../config/settings.ts';
+import type { Change, World } from '../domain/draft.ts';
+import type { TaskResult } from '../domain/tasks.ts';
+import { allTurns, customerKey, newTicket, type Ticket } from '../domain/ticket.ts';
+import { summarize } from '../domain/view.ts';
+import { type Configs, latestVersion } from './configs.ts';
+import { type Database, storable, toJson } from './database.ts';
+import { isErased, lockTicketId, tombstoneOf } from './tombstones.ts';
+
+export interface Store {
+  db: Database;
+  configs: Configs;
+}
+
+export interface SettingsWorld extends World {
+  config: Settings;
+  configAt(version: number): Settings;
+}
+
+/** A ticket with everything that a transition on it needs. */
+export interface LoadedTicket {
+  ticket: Ticket;
+  revision: number;
+  world: SettingsWorld;
+  isRepeat: boolean;
+  result: TaskResult | null;
+}
+
+export interface LoadOptions {
+  /** The default is the time of the ticket's last transition. */
+  now?: number;
+  /** To learn whether this event is a repeat. */
+  eventId?: string | undefined;
+  /** To get this task's stored result. */
+  taskId?: string | undefined;
+}
+
+/** Null when the ticket is unknown or erased. One query, because every message pays for it several times. */
+export async function loadTicket(
+  { db, configs }: Store,
+  id: string,
+  options: LoadOptions,
+): Promise<LoadedTicket | null> {
+  const now = options.now === undefined ? sql`t.updated_at` : sql`${new Date(options.now)}::timestamptz`;
+  const row = await db
+    .selectFrom('tickets as t')
+    .where('t.id', '=', id)
+    .where(isNotErased(id))
+    .select([
+      't.ticket',
+      't.revision',
+      sql<Date>`${now}`.as('now'),
+      latestVersion.as('configVersion'),
+      sql<boolean>`exists (select from consumed_events where ticket_id = t.id and id = ${options.eventId ?? null})`.as(
+        'isRepeat',
+      ),
+      sql<TaskResult | null>`(select result from task_results where ticket_id = t.id and task_id = ${options.taskId ?? null})`.as(
+        'result',
+      ),
+      sql<number>`(select count(*)::int from messages where replied_to = t.customer_key and at > ${now} - interval '1 hour')`.as(
+        'replies',
+      ),
+      sql<string | null>`(select tokens from token_usage where day = (${now} at time zone 'utc')::date)`.as(
+        'tokens',
+      ),
+    ])
+    .executeTakeFirst();
+  if (!row) return null;
+
+  const config = await configs.at(row.configVersion);
+  const pinned = await Promise.all(allTurns(row.ticket).map((turn) => configs.at(turn.configVersion)));
+  const world = {
+    now: row.now.getTime(),
+    config,
+    configAt: (version: number) => pinned.find((each) => each.version === version) ?? config,
+    repliesInLastHour: row.replies,
+    tokensToday: Number(row.tokens),
+  };
+  return { ticket: row.ticket, revision: row.revision, world, isRepeat: row.isRepeat, result: row.result };
+}
+
+/** Makes the row of a new ticket, unless it has one or was erased. */
+export async function createTicket(db: Database, id: string, now: number): Promise<void> {
+  await db.transaction().execute(async (tx) => {
+    await lockTicketId(tx, id);
+    if (await isErased(tx, id)) return;
+    const ticket = toJson(newTicket(id, randomBytes(8).toString('hex')));
+    await tx
+      .insertInto('tickets')
+      .values({ id, ticket, updated_at: new Date(now) })
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  });
+}
+
+export interface Consumed {
+  eventId?: string | undefined;
+  taskId?: string | undefined;
+}
+
+/**
+ * Stores a transition together with what it consumed, in one statement. Nothing is stored, and it
+ * throws, if the ticket has moved on or been erased since it was loaded.
+ */
+export async function saveChange(
+  db: Database,
+  { revision, world, ticket: before }: LoadedTicket,
+  { ticket, entries, messages }: Change,
+  consumed: Consumed,
+  wakeAt: number | null,
+): Promise<void> {
+  const { state, needsHuman, activeAgent, lastAgent } = summarize(ticket);
+  const now = new Date(world.now);
+  const customer = storable(customerKey(ticket));
+  const tokens = ticket.tokens - before.tokens;
+  const messageRows = messages.map(({ from, at, ...message }) => ({
+    ...message,
+    sender: from,
+    at: new Date(at),
+    replied_to:
+      !message.private && entries.some((entry) => entry.type === 'delivered' && entry.actionId === message.id)
+        ? customer
+        : null,
+  }));
+
+  const { rows } = await sql`
+    with saved as (
+      update tickets set
+        revision = revision + 1, ticket = ${toJson(ticket)}, updated_at = ${now}, state = ${state},
+        needs_human = ${needsHuman}, active_agent = ${activeAgent}, last_agent = ${lastAgent},
+        ever_assigned = ${ticket.everAssigned}, customer_key = ${customer},
+        wake_at = ${wakeAt === null ? null : new Date(wakeAt)}
+      where id = ${ticket.id} and revision = ${revision} and ${isNotErased(ticket.id)}
+      returning id
+    ), event as (
+      insert into consumed_events select id, ${consumed.eventId ?? null} from saved where ${consumed.eventId !== undefined}
+    ), result as (
+      delete from task_results using saved where ticket_id = saved.id and task_id = ${consumed.taskId ?? null}
+    ), entries as (
+      insert into history (ticket_id, at, type, entry)
+      select saved.id, ${now}, entry ->> 'type', entry
+      from saved, json_array_elements(${toJson(entries)}) with ordinality as given (entry, place) order by place
+    ), transcript as (
+      insert into messages (ticket_id, id, at, sender, author, private, automated, text, original, attachments, replied_to)
+      select saved.id, m.id, m.at, m.sender, m.author, m.private, m.automated, m.text, m.original, m.attachments, m.replied_to
+      from saved, json_populate_recordset(null::messages, ${toJson(messageRows)}) as m
+      on conflict (ticket_id, id) do update set replied_to = coalesce(messages.replied_to, excluded.replied_to)
+    ), usage as (
+      insert into token_usage select (${now}::timestamptz at time zone 'utc')::date, ${tokens} from saved where ${tokens > 0}
+      on conflict (day) do update set tokens = token_usage.tokens + excluded.tokens
+    )
+    select id from saved`.execute(db);
+  if (rows.length === 0) throw new Error('The ticket changed while a transition was being stored.');
+}
+
+/** Keeps a task's result until the workflow has it applied. The first attempt to finish wins. */
+export async function saveTaskResult(
+  db: Database,
+  ticketId: string,
+  taskId: string,
+  result: TaskResult,
+): Promise<void> {
+  await sql`
+    insert into task_results
+    select id, ${taskId}, ${toJson(result)} from tickets where id = ${ticketId} and ${isNotErased(ticketId)}
+    on conflict do nothing`.execute(db);
+}
+
+function isNotErased(id: string): RawBuilder<boolean> {
+  return sql<boolean>`not exists (select from tombstones where hash = ${tombstoneOf(id)})`;
+}

@@ -1,0 +1,56 @@
+import { defineSearchAttributeKey, type QueryDefinition, type SignalDefinition } from '@temporalio/common';
+import { defineQuery, defineSignal } from '@temporalio/workflow';
+import type { Deadline } from '../domain/deadlines.ts';
+import type { TaskKind } from '../domain/tasks.ts';
+import type { State } from '../domain/view.ts';
+
+// The names and shapes that the workflow shares with clients and activities.
+
+export const DEFAULT_TASK_QUEUE = 'baton';
+export const TICKET_WORKFLOW = 'ticket';
+export const WORKFLOW_ID_PREFIX = 'ticket/';
+
+/** Anyone with a Temporal client can send it, so its payload is unknown until an activity has validated it. */
+export const eventSignal: SignalDefinition<[unknown]> = defineSignal('event');
+
+export const stateQuery: QueryDefinition<Snapshot> = defineQuery('state');
+
+export const SEARCH_ATTRIBUTES = {
+  state: defineSearchAttributeKey('BatonState', 'KEYWORD'),
+  owner: defineSearchAttributeKey('BatonOwner', 'KEYWORD'),
+  lastAgent: defineSearchAttributeKey('BatonLastAgent', 'KEYWORD'),
+  needsHuman: defineSearchAttributeKey('BatonNeedsHuman', 'BOOL'),
+};
+
+/** Something that the ticket has yet to take in. */
+export type Arrival =
+  | { type: 'event'; payload: unknown; receivedAt: number }
+  | { type: 'task'; id: string; failure: string | null }
+  | { type: 'tick' };
+
+export interface TaskRef {
+  ticketId: string;
+  taskId: string;
+}
+
+/** Where a ticket stands after a transition. It holds no customer text. */
+export interface Progress {
+  state: State;
+  owner: string | null;
+  lastAgent: string | null;
+  needsHuman: boolean;
+  tasks: { id: string; kind: TaskKind; summary: string }[];
+  deadline: (Deadline & { inMs: number }) | null;
+  /** False where the namespace lacks the search attributes, since setting one would then block the workflow. */
+  searchable: boolean;
+}
+
+export interface Snapshot {
+  progress: Progress | null;
+  /** Signals that Temporal has accepted and the ticket has not taken in yet. */
+  unreadEvents: number;
+}
+
+export type TicketActivities = Record<TaskKind, (task: TaskRef) => Promise<void>> & {
+  advance(ticketId: string, arrival: Arrival, now: number): Promise<Progress | 'erased'>;
+};
