@@ -10,7 +10,8 @@ const candidate = (id, examples, exclusions = [], bar = DEFAULT_BARS.agent) => (
 });
 const boiler = candidate('boiler', ['boiler leaks water', 'boiler makes noise'], ['boiler leaks gas smell']);
 const meter = candidate('meter', ['submit meter reading', 'meter display blank']);
-const UNCLEAR = 'strange noise upstairs near boiler cupboard every single night lately';
+const UNCLEAR =
+  'strange noise upstairs near boiler cupboard every single night lately, tenants downstairs keep waking, nobody sleeps anymore';
 
 const request = (text, candidates = [boiler, meter], context = []) => ({ text, context, candidates });
 const matchedIds = ({ scores }) => scores.filter(({ matched }) => matched).map(({ id }) => id);
