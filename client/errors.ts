@@ -1,0 +1,6 @@
+/** An error in words. Logs get this and not the error, which can carry a connection and its password. */
+export function messageOf(error: unknown): string {
+  // Node reports a refused connection to a name with several addresses as an aggregate with no message.
+  if (error instanceof AggregateError && !error.message) return error.errors.map(messageOf).join('; ');
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,27 @@
+import type { Logger } from 'pino';
+import type { Embedders } from '../../activities/matching/embedder.ts';
+import type { TemporalTarget } from '../../activities/temporal.ts';
+import type { Store } from '../../store/tickets.ts';
+import type { Tokens } from './access.ts';
+import type { Inbox } from './inbox.ts';
+
+export interface GatewayOptions {
+  host: string;
+  /** 0 takes a free one. */
+  port: number;
+  store: Store;
+  temporal: TemporalTarget;
+  embedders: Embedders;
+  log: Logger;
+  tokens: Tokens;
+  /** Without an API token, accept only local `Host` and `Origin` values. */
+  localOnly: boolean;
+  temporalWebUrl?: string | null | undefined;
+  /** A further condition for `/readyz`. */
+  isReady?: () => boolean;
+}
+
+/** What the routes are given. */
+export interface Context extends GatewayOptions {
+  inbox: Inbox;
+}

@@ -1,0 +1,78 @@
+import type { Client } from '@temporalio/client';
+import { sql } from 'kysely';
+import type { Logger } from 'pino';
+import { signalTicket, temporalClient, type TemporalTarget } from '../../activities/temporal.ts';
+import type { Settings } from '../../config/settings.ts';
+import type { ValidEvent } from '../../connectors/events.ts';
+import type { Store } from '../../store/tickets.ts';
+import { messageOf } from '../errors.ts';
+import { HttpProblem } from './problems.ts';
+
+const PROBE_LIMIT_MS = 2000;
+
+/** Takes events in. Temporal is what stores them, so it goes on working while Postgres is down. */
+export class Inbox {
+  readonly #client: Client;
+  readonly #target: TemporalTarget;
+  readonly #store: Store;
+  readonly #log: Logger;
+  #lastSettings: Settings | null = null;
+
+  constructor(target: TemporalTarget, store: Store, log: Logger) {
+    this.#client = temporalClient(target);
+    this.#target = target;
+    this.#store = store;
+    this.#log = log;
+  }
+
+  async put(ticketId: string, event: ValidEvent, retryStatus: 500 | 503 = 503): Promise<void> {
+    try {
+      await signalTicket(this.#client, this.#target.taskQueue, ticketId, event);
+    } catch (error) {
+      this.#log.error({ ticketId, reason: messageOf(error) }, 'Temporal did not take an event');
+      throw new HttpProblem(retryStatus, 'The event could not be stored. Send it again with the same id.');
+    }
+  }
+
+  /** What a read of the store gives, or undefined if it fails or is slow. */
+  async tryReading<T>(read: Promise<T>): Promise<T | undefined> {
+    let timer: NodeJS.Timeout | undefined;
+    const deadline = new Promise<never>((_, reject) => {
+      timer = setTimeout(reject, PROBE_LIMIT_MS, new Error(`no answer in ${PROBE_LIMIT_MS} ms`));
+    });
+    try {
+      return await Promise.race([read, deadline]);
+    } catch (error) {
+      this.#log.warn({ reason: messageOf(error) }, 'The database could not be read');
+      return undefined;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  /** The latest configuration, or the last one seen while it cannot be read. */
+  async settings(): Promise<Settings | null> {
+    this.#lastSettings = (await this.tryReading(this.#store.configs.latest())) ?? this.#lastSettings;
+    return this.#lastSettings;
+  }
+
+  async reachesPostgres(): Promise<boolean> {
+    return (await this.tryReading(sql`select 1`.execute(this.#store.db))) !== undefined;
+  }
+
+  reachesTemporal(): Promise<boolean> {
+    const { namespace } = this.#target;
+    return this.#client
+      .withDeadline(Date.now() + PROBE_LIMIT_MS, () =>
+        this.#client.workflowService.describeNamespace({ namespace }),
+      )
+      .then(
+        () => true,
+        () => false,
+      );
+  }
+
+  close(): Promise<void> {
+    return this.#client.connection.close();
+  }
+}

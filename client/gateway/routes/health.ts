@@ -1,0 +1,33 @@
+import { createRoute, type OpenAPIHono, z } from '@hono/zod-openapi';
+import type { Context } from '../context.ts';
+import { HttpProblem, problem } from '../problems.ts';
+import { json } from '../schemas.ts';
+
+const ok = z.object({ ok: z.boolean() });
+
+const health = createRoute({
+  method: 'get',
+  path: '/healthz',
+  operationId: 'health',
+  summary: 'Whether the process is alive',
+  security: [],
+  responses: { 200: json('It is.', ok) },
+});
+
+const readiness = createRoute({
+  method: 'get',
+  path: '/readyz',
+  operationId: 'readiness',
+  summary: 'Whether an event would be accepted',
+  security: [],
+  responses: { 200: json('It would.', ok), 503: problem('It would not.') },
+});
+
+export function healthRoutes(app: OpenAPIHono, { inbox, isReady = () => true }: Context): void {
+  app.openapi(health, (c) => c.json({ ok: true }, 200));
+  app.openapi(readiness, async (c) => {
+    if (!isReady()) throw new HttpProblem(503, 'The worker is not ready.');
+    if (!(await inbox.reachesTemporal())) throw new HttpProblem(503, 'Temporal cannot be reached.');
+    return c.json({ ok: true }, 200);
+  });
+}

@@ -1,0 +1,109 @@
+import { z } from 'zod';
+import { ticketIdSchema } from '../../connectors/events.ts';
+import { STAGES } from '../../domain/routing/decision.ts';
+import { STATES } from '../../domain/view.ts';
+
+// What the gateway answers. The handlers are type-checked against these, and OpenAPI is made from them.
+
+const time = z.iso.datetime();
+const text = z.string().nullable();
+const actor = z.object({ kind: z.enum(['agent', 'workflow', 'classic', 'rule']), id: z.string() });
+
+export const ticketParams = z.object({ id: ticketIdSchema });
+
+export const nextCursor = text.describe('Pass it as `cursor` for the next page; null on the last.');
+
+export const ticketSummary = z
+  .object({
+    id: z.string(),
+    state: z.enum(STATES),
+    status: z.enum(['open', 'replied', 'resolved']),
+    owner: actor.nullable(),
+    activeAgent: text,
+    lastAgent: text,
+    pause: z
+      .object({
+        id: z.string(),
+        reason: z.enum(['customer', 'delay', 'approval']),
+        until: time,
+        text,
+        heldMessageIds: z.array(z.string()),
+      })
+      .nullable(),
+    followUpUntil: time.nullable(),
+    needsHuman: z.boolean(),
+    humanOnly: z.boolean(),
+    subject: text,
+    channel: text,
+    language: text,
+    team: text,
+    department: text,
+    assignee: text,
+    contract: text,
+    tags: z.array(z.string()),
+    customer: z
+      .object({ id: z.string(), email: z.string(), name: z.string(), verified: z.boolean() })
+      .partial()
+      .nullable(),
+    connector: text,
+    identity: z.record(z.string(), z.unknown()).nullable(),
+    tokens: z.int(),
+    updatedAt: time,
+  })
+  .meta({ id: 'TicketSummary' });
+
+const message = z.object({
+  id: z.string(),
+  at: time,
+  from: z.enum(['customer', 'teammate', 'bot']),
+  text: z.string(),
+  original: z.string().optional(),
+  author: z.string().optional(),
+  private: z.boolean(),
+  automated: z.boolean(),
+  attachments: z.array(
+    z.object({ url: z.string(), contentType: z.string().optional(), name: z.string().optional() }),
+  ),
+});
+
+export const ticketView = ticketSummary
+  .extend({
+    settled: z.boolean().describe('Nothing is being decided or delivered.'),
+    workflowUrl: text.describe("The ticket's page in Temporal Web."),
+    messages: z.array(message),
+    intents: z.array(z.record(z.string(), z.unknown())),
+  })
+  .meta({ id: 'Ticket' });
+
+export type TicketView = z.output<typeof ticketView>;
+
+export const decision = z
+  .object({
+    stage: z.enum(STAGES),
+    winner: text,
+    candidates: z.array(
+      actor.extend({
+        stage: z.enum(STAGES),
+        won: z.boolean(),
+        reason: z.string(),
+        score: z.number().nullable(),
+      }),
+    ),
+    reason: z.string().optional(),
+  })
+  .meta({ id: 'Decision' });
+
+export const historyEntry = z.object({ type: z.string(), at: time }).meta({
+  id: 'HistoryEntry',
+  description: 'Its other fields depend on `type`. A `routed` entry has those of a Decision.',
+  additionalProperties: true,
+});
+
+interface JsonContent<Schema> {
+  description: string;
+  content: { 'application/json': { schema: Schema } };
+}
+
+export function json<Schema extends z.ZodType>(description: string, schema: Schema): JsonContent<Schema> {
+  return { description, content: { 'application/json': { schema } } };
+}

@@ -1,0 +1,36 @@
+import { once } from 'node:events';
+import { createServer, type RequestListener } from 'node:http';
+import { isIPv6 } from 'node:net';
+
+const DRAIN_LIMIT_MS = 15_000;
+const IDLE_SWEEP_MS = 50;
+
+export interface Listening {
+  url: string;
+  /** Lets the requests under way finish. */
+  stop(): Promise<void>;
+}
+
+export async function listen(
+  { host, port }: { host: string; port: number },
+  listener?: RequestListener,
+): Promise<Listening> {
+  const server = createServer(listener).listen(port, host);
+  await once(server, 'listening').catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EADDRINUSE') throw error;
+    throw new Error(`Port ${port} is in use. Stop what is using it, or choose another with --port.`);
+  });
+  const address = server.address();
+  const boundPort = typeof address === 'object' && address ? address.port : port;
+  return {
+    url: `http://${isIPv6(host) ? `[${host}]` : host}:${boundPort}`,
+    async stop() {
+      // A kept-alive connection that was busy at `close` would otherwise go on taking requests.
+      const sweep = setInterval(() => server.closeIdleConnections(), IDLE_SWEEP_MS);
+      const deadline = setTimeout(() => server.closeAllConnections(), DRAIN_LIMIT_MS);
+      await new Promise((resolve) => server.close(resolve));
+      clearInterval(sweep);
+      clearTimeout(deadline);
+    },
+  };
+}
