@@ -1,0 +1,143 @@
+import type { Actor, Target } from '../domain/config.ts';
+import type { Entry } from '../domain/history.ts';
+import type { Outward } from '../domain/outbox.ts';
+import type { Candidate, Decision, Stage } from '../domain/routing/decision.ts';
+import type { Outcome } from '../domain/runner/actions.ts';
+import type { State } from '../domain/view.ts';
+
+// A ticket's history in plain words. It imports only types, so that a browser can run it too.
+// What it returns holds users' text as it is: escape it for wherever it is shown.
+
+export const STATE_WORDS: Record<State, string> = {
+  idle: 'idle',
+  working: 'being worked on',
+  paused: 'paused',
+  follow_up: 'in follow-up',
+  taken_over: 'taken over by a teammate',
+  handed_off: 'handed off',
+};
+
+export const PAUSE_WORDS = { customer: 'the customer', delay: 'a delay', approval: 'an approval' };
+
+const STAGE_WORDS: Record<Stage, string> = {
+  existing: 'it already owns the ticket',
+  blocked: 'automation may not take this ticket',
+  exact: 'an exact match',
+  semantic: 'a match by meaning',
+  catch_all: 'the catch-all',
+  workflow: "a workflow's trigger",
+  classic: 'nobody else matched',
+  none: 'nobody matched',
+};
+
+/** One sentence, followed by any details that belong under it. */
+export function explain(entry: Entry): [string, ...string[]] {
+  if (entry.type === 'routed') return [decided(entry), ...entry.candidates.map(weighed)];
+  return [sentence(entry)];
+}
+
+export function nameOf(actor: Actor | null): string {
+  if (!actor) return 'Baton';
+  return actor.kind === 'classic' ? 'Classic AI' : `${actor.kind} ${actor.id}`;
+}
+
+function sentence(entry: Exclude<Entry, { type: 'routed' }>): string {
+  const who = 'actor' in entry ? capital(nameOf(entry.actor)) : '';
+  switch (entry.type) {
+    case 'message':
+      return `${entry.from === 'customer' ? 'The' : 'A'} ${entry.from} wrote${entry.private ? ' a note' : ''}`;
+    case 'updated':
+      return `${entry.by ? `${entry.by} changed the ticket` : 'The ticket changed'}: ${fields(entry.ticket)}`;
+    case 'refused':
+      return `${entry.eventId ? `Event ${entry.eventId}` : 'An event'} was refused: ${entry.reason}`;
+    case 'state':
+      return `The ticket is now ${STATE_WORDS[entry.state]}${entry.owner ? ` (${nameOf(entry.owner)})` : ''}`;
+    case 'left_to_team':
+      return `Left to the team (${entry.messageIds.join(', ')}): ${entry.reason}`;
+    case 'started':
+      return `${who} started, on configuration ${entry.configVersion}`;
+    case 'finished':
+      return `${who} finished${entry.quietly ? ' quietly' : ''}${entry.reason ? `: ${entry.reason}` : ''}`;
+    case 'stopped':
+      return `${who} was stopped: ${entry.reason}`;
+    case 'failed':
+      return `${who} failed: ${entry.reason}`;
+    case 'handed_off':
+      return `${who} handed off to ${target(entry.to)}: ${entry.reason}`;
+    case 'escalated':
+      return `${who} escalated: ${entry.reason}`;
+    case 'paused':
+      return `${who} paused for ${PAUSE_WORDS[entry.reason]}, until ${entry.until} at the latest`;
+    case 'pause.closed':
+      return `The pause closed: ${entry.reason}`;
+    case 'approval.decided':
+      return `${entry.by ?? 'A teammate'} ${entry.approved ? 'approved' : 'rejected'} it`;
+    case 'confirmation':
+      return `The customer ${entry.agreed ? 'agreed' : 'did not agree'} to ${entry.tool}`;
+    case 'follow_up.ended':
+      return `The follow-up of agent ${entry.agent} ended: ${entry.reason}`;
+    case 'model.called':
+      return `${who} called the model (${entry.purpose}, ${entry.tokens} tokens)`;
+    case 'tool.called': {
+      const approval = entry.approvedBy ? `, approved by ${entry.approvedBy}` : '';
+      return `${who} called ${entry.tool} with ${JSON.stringify(entry.args)}${approval}, ${result(entry.outcome)}`;
+    }
+    case 'action.refused':
+      return `${who} was refused ${entry.action}: ${entry.reason}`;
+    case 'consulted':
+      return `${who} consulted ${entry.specialist} on "${entry.task}", ${result(entry.outcome)}`;
+    case 'knowledge.searched': {
+      const sources = [...new Set(entry.passages.map(({ source }) => source))].join(', ');
+      return `${who} searched the knowledge for "${entry.query}" and found ${sources || 'nothing'}`;
+    }
+    case 'delivered':
+      return `${capital(nameOf(entry.by))} sent ${outward(entry.action)}`;
+    case 'undelivered':
+      return `Could not deliver (${entry.reason}) ${outward(entry.action)}`;
+    case 'withdrawn':
+      return `Withdrew (${entry.reason}) ${outward(entry.action)}`;
+    case 'alerted':
+      return `An alert (${entry.cause}) ${entry.error ? `failed: ${entry.error}` : 'was sent'}`;
+  }
+}
+
+function decided({ stage, winner, reason }: Decision): string {
+  return `${winner ? `Routed to ${winner}` : 'Not routed'} (stage ${stage}): ${reason ?? STAGE_WORDS[stage]}`;
+}
+
+function weighed(candidate: Candidate): string {
+  const score = candidate.score === null ? '' : ` (score ${candidate.score.toFixed(2)})`;
+  return `${nameOf(candidate)} ${candidate.won ? 'won' : 'lost'}${score}: ${candidate.reason}`;
+}
+
+function outward(action: Outward): string {
+  switch (action.type) {
+    case 'reply':
+    case 'note':
+      return `a ${action.type}: ${action.text}`;
+    case 'handoff':
+      return `a handoff to ${target(action.to)}: ${action.summary || action.reason}`;
+    case 'approval.requested':
+      return `a request for approval: ${action.text}`;
+    case 'ticket.updated':
+      return `a change: ${fields(action.ticket)}`;
+  }
+}
+
+function result(outcome: Outcome): string {
+  return outcome.ok ? `which gave ${JSON.stringify(outcome.value)}` : `which failed: ${outcome.error}`;
+}
+
+function target(to: Target): string {
+  return Object.entries(to).flat().join(' ');
+}
+
+function fields(changes: object): string {
+  return Object.entries(changes)
+    .map(([name, value]) => `${name} ${value === null ? 'cleared' : JSON.stringify(value)}`)
+    .join(', ');
+}
+
+function capital(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
