@@ -9,7 +9,7 @@ export function applyWorkResult(draft: Draft, turn: Turn, run: Run, work: Work, 
     applyFailure(draft, turn, run, work, result.reason);
   } else if (work.kind === 'choose' && result.kind === 'choose') {
     run.memory = result.memory;
-    run.queue = result.actions;
+    run.queue = [...result.actions];
     run.news = [];
     run.status = { is: 'ready' };
   } else if (work.kind === 'prepare' && result.kind === 'prepare') {
