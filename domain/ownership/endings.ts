@@ -62,8 +62,9 @@ function finish(draft: Draft, turn: OwnerTurn, reason: string | null): void {
     agent && takesFollowUps(agent) && until !== undefined
       ? { state: 'follow_up', followUp: { agent: agent.id, until, memory } }
       : { state: 'idle' };
+  const isReplyLost = turn.replied && turn.unanswered.length > 0 && ticket.needsHuman;
   // A message that came in meanwhile would reopen the ticket at once.
-  if (turn.resolves && ticket.waiting.length === 0) {
+  if (turn.resolves && ticket.waiting.length === 0 && !isReplyLost) {
     setFields(draft, senderOf(turn), { status: 'resolved' });
     ticket.needsHuman = false;
   }
