@@ -22,8 +22,9 @@ export function dispatchWaiting(draft: Draft): void {
   const blocker = blockerOf(draft, ticket);
   if (blocker)
     return applyDecision(draft, waiting.splice(0), { ...NO_WINNER, stage: 'blocked', reason: blocker });
-  // So does a reply that is still on its way.
-  if (ticket.outbox.some(({ conversational, action }) => conversational && action.type === 'reply')) return;
+  // So does a reply or a handoff that is still on its way, which stopping the next owner would withdraw.
+  const onItsWay = ticket.outbox.filter(({ conversational }) => conversational);
+  if (onItsWay.some(({ action }) => action.type === 'reply' || action.type === 'handoff')) return;
   if (draft.now < (burstEnd(draft, ticket) ?? -Infinity)) return;
 
   if (baton.state === 'paused') {
