@@ -3,7 +3,7 @@ import { expireDeadlines } from './deadlines.ts';
 import { type Change, type Draft, record, type World } from './draft.ts';
 import type { Command, MessageEvent, Refusal, TicketEvent, UpdateEvent } from './events.ts';
 import { updateFields } from './fields.ts';
-import { markDelivered, markUndelivered } from './outbox.ts';
+import { markDelivered, markReplied, markUndelivered } from './outbox.ts';
 import { dispatchWaiting, finishRouting, stopDisallowedOwner } from './ownership/dispatch.ts';
 import { endTurn } from './ownership/endings.ts';
 import { receiveMessage } from './ownership/messages.ts';
@@ -67,14 +67,16 @@ function applyFields(draft: Draft, event: MessageEvent | UpdateEvent): void {
   const { ticket, config } = draft;
   const named = event.ticket?.connector;
   ticket.connector ??= { id: named === undefined ? config.defaultConnector : named };
-  const wasResolved = ticket.fields.status === 'resolved';
+  const statusBefore = ticket.fields.status;
   updateFields(
     draft,
     event.ticket ?? {},
     event.at,
     (event.type === 'message' ? event.author : event.by) ?? null,
   );
-  if (!wasResolved && ticket.fields.status === 'resolved') ticketResolved(draft);
+  if (ticket.fields.status === statusBefore) return;
+  if (ticket.fields.status === 'resolved') ticketResolved(draft);
+  if (ticket.fields.status === 'replied') markReplied(draft);
 }
 
 function applyCommand(draft: Draft, command: Command): Refusal | null {
