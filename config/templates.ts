@@ -19,6 +19,8 @@ const headerLiquid = new Liquid({
 });
 
 const WHOLE_OUTPUT = /^\{\{-?((?:(?!\}\}).)*?)-?\}\}$/s;
+const VARIABLE = String.raw`[a-z_](?:[\w.-]|\[[^\]]*\])*`;
+const COMPARED = new RegExp(String.raw`${VARIABLE}(?=\s*[<>])|(?<=[<>]=?\s*)${VARIABLE}`, 'gi');
 
 export function renderText(template: string, scope: object): string {
   return String(liquid.parseAndRenderSync(template, scope));
@@ -49,12 +51,13 @@ export function holds(condition: string, scope: object): boolean {
  * which a guard must not take for "small enough".
  */
 export function isDecidable(condition: string, scope: object): boolean {
-  const compared: string[] =
-    condition.match(/[a-z_][\w.[\]-]*(?=\s*[<>])|(?<=[<>]=?\s*)[a-z_][\w.[\]-]*/gi) ?? [];
-  return liquid.fullVariablesSync(asTemplate(condition)).every((name) => {
-    const value = evaluate(name, scope);
-    return value !== null && (!compared.includes(name) || !Number.isNaN(Number(asText(value) || NaN)));
-  });
+  const valuesOf = (names: string[]): Json[] => names.map((name) => evaluate(name, scope));
+  return (
+    !valuesOf(liquid.fullVariablesSync(asTemplate(condition))).includes(null) &&
+    valuesOf(condition.match(COMPARED) ?? []).every(
+      (value) => value === null || !Number.isNaN(Number(asText(value).trim() || NaN)),
+    )
+  );
 }
 
 export function templateProblem(template: string): string | null {
