@@ -75,6 +75,9 @@ const rollout = z
   )
   .pipe(z.number().min(0).max(1, 'must be 100% at most'));
 
+// An empty procedure would take messages and answer none.
+const procedure = steps.refine((given) => given.length > 0, 'must list at least one step');
+
 const owner = {
   id,
   enabled: flag.default(true),
@@ -97,8 +100,8 @@ const agent = z
     rollout: rollout.default(1),
     maxSteps: count.pipe(z.number().max(100)).default(10),
     instructions: text.optional(),
-    steps: steps.optional(),
-    onFollowUp: steps.optional(),
+    steps: procedure.optional(),
+    onFollowUp: procedure.optional(),
     tools: list(id).default([]),
     specialists: list(id).default([]),
   })
@@ -126,8 +129,8 @@ export const fileSchema = z.strictObject({
   alerts: alerts.optional(),
   tools: list(tool).default([]),
   agents: list(agent).default([]),
-  workflows: list(z.strictObject({ ...owner, repeat: flag.default(false), steps })).default([]),
-  rules: list(z.strictObject({ id, if: condition.optional(), steps })).default([]),
+  workflows: list(z.strictObject({ ...owner, repeat: flag.default(false), steps: procedure })).default([]),
+  rules: list(z.strictObject({ id, if: condition.optional(), steps: procedure })).default([]),
   autoTags: list(z.strictObject({ tag: name, trigger })).default([]),
   autoResolve: z.strictObject({ after: duration }).optional(),
   classic: z
