@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { z } from 'zod';
 import type { Json } from '../domain/json.ts';
 import { ConfigError, type Path, type Problem } from './problems.ts';
@@ -16,6 +16,13 @@ export async function readYamlFile(file: string): Promise<YamlFile> {
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   const [error] = [...document.errors, ...document.warnings];
   if (error) throw new ConfigError([{ path: [], line: lineAt(error.pos[0]), message: error.message }], file);
+  visit(document, {
+    Alias(_, alias) {
+      if (alias.resolve(document)) return;
+      const message = `*${alias.source} names no anchor; put text that starts with * in quotes`;
+      throw new ConfigError([{ path: [], line: lineAt(alias.range?.[0] ?? 0), message }], file);
+    },
+  });
   const data = z.json().safeParse(document.toJS());
   if (!data.success)
     throw new ConfigError([{ path: [], message: 'holds a value that JSON cannot, such as .inf' }], file);
