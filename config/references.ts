@@ -10,8 +10,9 @@ import { templateProblem } from './templates.ts';
 /** Errors that only show when the parts of a configuration are held against each other. */
 export function referenceProblems(file: ConfigFile): Problem[] {
   const problems: Problem[] = [];
-  const complain = (path: Path, message: string | null): void =>
-    void (message && problems.push({ path, message }));
+  const complain = (path: Path, message: string | null): void => {
+    if (message) problems.push({ path, message });
+  };
   const missing = (section: 'tools' | 'agents', id: string): string | null =>
     file[section].some((item) => item.id === id) ? null : `"${id}" is not one of the ${section}`;
 

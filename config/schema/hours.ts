@@ -7,7 +7,8 @@ const TIME = '(([01]?\\d|2[0-3]):[0-5]\\d|24:00)';
 
 const zone = checked((timeZone) => {
   try {
-    return new Intl.DateTimeFormat('en', { timeZone }) && null;
+    Intl.DateTimeFormat('en', { timeZone });
+    return null;
   } catch {
     return 'must be a time zone such as Europe/Vienna';
   }

@@ -28,7 +28,8 @@ const savedName = z
 
 const pattern = checked((source) => {
   try {
-    return new RegExp(source) && null;
+    RegExp(source);
+    return null;
   } catch (error) {
     return String(error);
   }
