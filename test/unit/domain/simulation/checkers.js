@@ -1,0 +1,167 @@
+import assert from 'node:assert/strict';
+import { nextDeadline } from '../../../../domain/deadlines.ts';
+import { pendingTasks } from '../../../../domain/tasks.ts';
+import { stateOf } from '../../../../domain/view.ts';
+
+// Each checker holds one promise. `afterStep` sees every transition, and `atRest` a drained ticket.
+// They go by inputs, history and tasks, not by the bookkeeping that they are checking.
+
+const AUTOMATIONS = ['rule', 'static'];
+const ENDINGS = ['finished', 'stopped', 'handed_off', 'escalated'];
+
+const isOwner = (actor) => Boolean(actor) && !AUTOMATIONS.includes(actor.id);
+const isOwners = (task) => isOwner(task.delivery?.by ?? task.turn?.run.actor);
+const isPublicFrom = (from, { event }) => event?.from === from && !event.private && !event.automated;
+
+function atMostOneOwner() {
+  let owner = null;
+  return {
+    afterStep({ entries, after }) {
+      for (const { type, actor } of entries.filter((entry) => isOwner(entry.actor))) {
+        if (type === 'started') {
+          assert.equal(owner, null, `${actor.id} started while ${owner} held the ticket`);
+          owner = actor.id;
+        } else if (ENDINGS.includes(type)) {
+          assert.equal(actor.id, owner, `${actor.id} let go of a ticket that it did not hold`);
+          owner = null;
+        }
+      }
+      for (const task of pendingTasks(after)) {
+        if (task.kind === 'route') assert.equal(owner, null, 'an owned ticket is being routed');
+        if (task.turn && isOwners(task))
+          assert.equal(task.turn.run.actor.id, owner, 'a non-owner is working');
+        if (task.delivery)
+          assert(!['damage', 'billing'].includes(task.delivery.by?.id), 'a specialist speaks');
+      }
+    },
+  };
+}
+
+function silenceAfterTeammateReply() {
+  let silenced = false;
+  let deadPauseId = null;
+  return {
+    afterStep({ before, input, after, entries, world }) {
+      if (isPublicFrom('teammate', input)) {
+        silenced = true;
+        const { pause } = before.baton;
+        const wasStopped = entries.some(({ type }) => type === 'pause.closed');
+        if (pause && pause.until > world.now && !wasStopped) deadPauseId = pause.id;
+      }
+      for (const entry of entries) {
+        if (entry.type === 'pause.closed' && entry.pauseId === deadPauseId) deadPauseId = null;
+        if (entry.type === 'started' && isOwner(entry.actor)) {
+          assert.equal(deadPauseId, null, 'an owner started during a takeover');
+          silenced = false;
+        }
+        const landedLate = entry.actionId === input.taskId;
+        if (silenced && entry.type === 'delivered' && !landedLate)
+          assert(!isOwner(entry.by), 'an owner spoke');
+      }
+      if (silenced)
+        assert.deepEqual(pendingTasks(after).filter(isOwners), [], 'an owner acts after a teammate');
+    },
+  };
+}
+
+function noMessageLost() {
+  /** For each customer message that nobody has dealt with, whether the current owner has been given it. */
+  const open = new Map();
+  const close = (ids) => ids.forEach((id) => open.delete(id));
+  const given = () => [...open.keys()].filter((id) => open.get(id));
+  return {
+    afterStep({ before, input, entries }) {
+      if (isPublicFrom('customer', input)) open.set(input.event.id, false);
+      for (const entry of entries) {
+        const { type, messageIds, action } = entry;
+        if (type === 'routed' && entry.winner !== null) {
+          for (const id of messageIds) {
+            assert(open.has(id), `${id} was dealt with, and is given to an owner again`);
+            open.set(id, true);
+          }
+        } else if (type === 'routed' || type === 'left_to_team') {
+          close(messageIds);
+        } else if (type === 'finished' && isOwner(entry.actor)) {
+          close(messageIds);
+        } else if (type === 'stopped') {
+          given().forEach((id) => open.set(id, false));
+        } else if (type === 'delivered' && action.type === 'reply' && isOwner(entry.by)) {
+          const wasWithdrawn = entry.actionId === input.taskId && before.outbox[0]?.id !== input.taskId;
+          if (!wasWithdrawn) close(given());
+        }
+      }
+    },
+    atRest({ ticket: { baton, waiting }, now }) {
+      const isLive = baton.state === 'paused' && baton.pause.until > now;
+      const held = isLive ? [...waiting.map(({ id }) => id), ...baton.turn.messageIds] : [];
+      assert.deepEqual(
+        [...open.keys()].filter((id) => !held.includes(id)),
+        [],
+        'messages are stranded',
+      );
+    },
+  };
+}
+
+function teamIsTold() {
+  return {
+    afterStep({ entries, after, input }) {
+      const teamActed = isPublicFrom('teammate', input) || after.fields.status === 'resolved';
+      if (teamActed) return;
+      for (const { type, winner, action, reason } of entries) {
+        const needsHuman = ['handed_off', 'escalated', 'undelivered'].includes(type) || winner === null;
+        if (needsHuman) assert(after.needsHuman, `${type} left needsHuman unset`);
+        if (type === 'withdrawn') assert.notEqual(action.type, 'handoff', `a handoff was lost: ${reason}`);
+      }
+    },
+  };
+}
+
+function neverStuck() {
+  return {
+    afterStep({ after, world }) {
+      if (!['working', 'paused', 'taken_over', 'follow_up'].includes(stateOf(after))) return;
+      const deadline = nextDeadline(world, after);
+      const movesOn = stateOf(after) === 'working' ? deadline?.for === 'more messages' : deadline !== null;
+      const awaited = pendingTasks(after).filter(({ kind }) => kind !== 'alert');
+      assert(movesOn || awaited.length > 0, `${stateOf(after)} with nothing to wait for`);
+    },
+    atRest: ({ view }) => assert.notEqual(view.state, 'working'),
+  };
+}
+
+function guardsHold() {
+  return {
+    afterStep({ after, entries }) {
+      for (const { call } of pendingTasks(after).filter(({ kind }) => kind === 'call')) {
+        assert(call.tool !== 'refund' || call.approvedBy, 'a refund runs unapproved');
+      }
+      for (const { action } of entries.filter(({ type }) => type === 'delivered')) {
+        assert(action.type !== 'reply' || /^[^[]+$/.test(action.text), 'the marker or nothing was sent');
+      }
+    },
+  };
+}
+
+function plainJson() {
+  const check = (value) => {
+    if (typeof value !== 'object' || value === null) {
+      assert(typeof value === 'number' ? Number.isFinite(value) : typeof value !== 'function', 'not JSON');
+    } else {
+      assert(['Object', 'Array'].includes(value.constructor.name), `a ${value.constructor.name} is not JSON`);
+      assert(!Array.isArray(value) || !value.includes(undefined), 'undefined in a list is not JSON');
+      Object.values(value).forEach(check);
+    }
+  };
+  return { afterStep: ({ after }) => check(after) };
+}
+
+export const CHECKERS = [
+  atMostOneOwner,
+  silenceAfterTeammateReply,
+  noMessageLost,
+  teamIsTold,
+  neverStuck,
+  guardsHold,
+  plainJson,
+];

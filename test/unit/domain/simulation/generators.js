@@ -1,0 +1,119 @@
+import fc from 'fast-check';
+import {
+  ask,
+  call,
+  configFrom,
+  consult,
+  DAY,
+  END,
+  handoff,
+  HOUR,
+  reply,
+  SECOND,
+  SHOP,
+  wait,
+  withAgent,
+} from '../scenario.js';
+
+// Moves are plain data, so a failing run shrinks and prints well. `simulator.js` gives them meaning.
+
+const weighted = (...pairs) => fc.oneof(...pairs.map(([weight, arbitrary]) => ({ weight, arbitrary })));
+const oneIn = (n) => fc.nat(n - 1).map((value) => value === n - 1);
+const move = (type, fields = {}) =>
+  fc.record({ type: fc.constant(type), ...fields }, { noNullPrototype: true });
+
+const steps = [{ tag: 'seen' }];
+
+export const CONFIGS = [
+  {},
+  { policy: { burstWindow: '3s' }, autoResolve: { after: '1d' } },
+  { rules: { id: 'rule', steps }, workflows: [...SHOP.workflows, { id: 'static', repeat: true, steps }] },
+  { policy: { afterHandoff: 'stop', afterTeammateReply: 'stop' } },
+  { policy: { followUpWindow: '1h', pauseLimit: '1h', budget: { ticket: 50 } } },
+  withAgent('assistant', { enabled: false }),
+  { agents: [], classic: null },
+  { policy: { paused: true } },
+].map(({ classic, ...changes }) => ({
+  ...configFrom(changes),
+  ...(classic === null && { classic: undefined }),
+}));
+
+const action = weighted(
+  [4, fc.constantFrom(reply(), ask(), END)],
+  [3, fc.constantFrom(call('lookup'), call('cancel'), call('refund'), call('close_account'))],
+  [
+    2,
+    fc.constantFrom(consult('damage'), consult('billing'), wait(HOUR), {
+      type: 'approval',
+      ref: 'ok',
+      text: 'May I?',
+    }),
+  ],
+  [
+    3,
+    fc.constantFrom(
+      handoff(),
+      handoff({ notice: 'The team will help.' }),
+      reply('[[ESCALATE]]'),
+      reply(''),
+      call('unknown'),
+      { type: 'search', ref: 'search', query: 'returns' },
+      { type: 'tag', tags: ['vip'] },
+      { type: 'note', text: 'FYI' },
+      { type: 'set', fields: { humanOnly: true } },
+      { type: 'resolve' },
+      { type: 'fail', reason: 'it broke' },
+    ),
+  ],
+);
+
+/** Enough to make up a result for a task of any kind. */
+const outcome = {
+  pick: fc.nat(20),
+  fails: oneIn(10),
+  yes: oneIn(4).map((no) => !no),
+  winner: fc.constantFrom(
+    'assistant',
+    'assistant',
+    'assistant',
+    'tracking',
+    'one-shot',
+    'cancellation',
+    'classic',
+    null,
+  ),
+  actions: fc.array(action, { minLength: 1, maxLength: 3 }),
+};
+
+/** How long before its arrival an event was written. A negative delay is a clock that runs ahead. */
+const delayMs = weighted([4, fc.constant(0)], [1, fc.constantFrom(3 * SECOND, 20 * SECOND, DAY, -HOUR)]);
+
+const fields = fc.constantFrom(
+  { status: 'resolved' },
+  { status: 'open' },
+  { humanOnly: true },
+  { humanOnly: false },
+  { assignee: 'sam' },
+  { customer: { id: '2' } },
+);
+
+const moves = weighted(
+  [40, move('result', outcome)],
+  [3, move('lateResult', outcome)],
+  [14, move('customer', { delayMs, automated: oneIn(10) })],
+  [3, move('teammate', { delayMs })],
+  [2, move('note', { delayMs, text: fc.constantFrom('/approve', '/reject', 'FYI') })],
+  [3, move('update', { delayMs, fields })],
+  [3, move('decide', { pick: fc.nat(2), approved: fc.boolean() })],
+  [1, move('closePause', { pick: fc.nat(2) })],
+  [2, move('repeat', { pick: fc.nat(20) })],
+  [3, move('time', { ms: fc.constantFrom(5 * SECOND, HOUR, 8 * DAY, 31 * DAY), timerFires: fc.boolean() })],
+  [2, move('configure', { index: fc.nat(CONFIGS.length - 1) })],
+  [1, move('usage', { repliesInLastHour: fc.constantFrom(0, 0, 30) })],
+);
+
+export const runs = fc.record({
+  configIndex: fc.nat(4),
+  connector: fc.constantFrom('desk', 'desk', 'desk', null),
+  moves: fc.array(moves, { maxLength: 100, size: 'max' }),
+});

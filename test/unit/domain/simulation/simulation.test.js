@@ -1,0 +1,28 @@
+import fc from 'fast-check';
+import { STATES } from '../../../../domain/view.ts';
+import { CHECKERS } from './checkers.js';
+import { runs } from './generators.js';
+import { Simulator } from './simulator.js';
+
+const seed = Number(process.env.SIMULATION_SEED ?? 1);
+const numRuns = Number(process.env.SIMULATION_RUNS ?? 400);
+
+test('the promises hold under random, repeated and reordered events', () => {
+  const seen = new Set();
+  fc.assert(
+    fc.property(runs, (run) => {
+      const simulator = new Simulator(
+        run,
+        CHECKERS.map((checker) => checker()),
+      );
+      for (const move of run.moves) simulator.play(move);
+      simulator.drain({ deadlines: false });
+      simulator.drain({ deadlines: true });
+      for (const { type, state } of simulator.history) seen.add(state ?? type);
+    }),
+    { seed, numRuns },
+  );
+  // Runs that never get far would prove nothing.
+  const depths = ['consulted', 'confirmation', 'approval.decided', 'withdrawn', 'undelivered', 'escalated'];
+  expect([...seen]).toEqual(expect.arrayContaining([...STATES, ...depths]));
+});

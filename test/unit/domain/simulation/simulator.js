@@ -1,0 +1,110 @@
+import { pendingTasks } from '../../../../domain/tasks.ts';
+import { decisionFor, END, message, reply, Scenario, SECOND } from '../scenario.js';
+import { CONFIGS } from './generators.js';
+
+const MAX_DRAIN_STEPS = 2000;
+
+/** Plays the workflow and the store around the rules, and shows every transition to the checkers. */
+export class Simulator extends Scenario {
+  events = [];
+  consumedIds = new Set();
+  /** Tasks that stopped being wanted. Their activities may still finish. */
+  cancelled = [];
+
+  constructor({ configIndex, connector }, checkers) {
+    super({ ...CONFIGS[configIndex], version: 1 });
+    this.checkers = checkers;
+    this.updated({ connector });
+  }
+
+  apply(input) {
+    const before = deepFreeze(this.ticket);
+    const known = this.history.length;
+    super.apply(deepFreeze(input));
+    const step = { before, input, after: this.ticket, entries: this.history.slice(known), world: this.world };
+    for (const checker of this.checkers) checker.afterStep?.(step);
+
+    const wanted = [input.taskId, ...pendingTasks(this.ticket).map(({ id }) => id)];
+    this.cancelled.push(...pendingTasks(before).filter(({ id }) => !wanted.includes(id)));
+    this.ticket = JSON.parse(JSON.stringify(this.ticket));
+    return this;
+  }
+
+  event(event) {
+    if (this.consumedIds.has(event.id)) return this;
+    const identified = { id: `e${this.events.length}`, ...event };
+    this.consumedIds.add(identified.id);
+    this.events.push(identified);
+    return super.event(identified);
+  }
+
+  play(move) {
+    const at = this.now + SECOND - (move.delayMs ?? 0);
+    const writes = (from, more) => this.event(message(`m${this.events.length}`, from, at, more));
+    const pauseId = () => this.entries('paused').at(-1 - move.pick)?.pauseId ?? 'unknown';
+    const pick = (items) => items[move.pick % items.length];
+    const moves = {
+      customer: () => writes('customer', { automated: move.automated }),
+      teammate: () => writes('teammate'),
+      note: () => writes('teammate', { private: true, text: move.text }),
+      update: () => this.updated(move.fields, { at }),
+      decide: () => this.decides(move.approved, { pauseId: pauseId() }),
+      closePause: () => this.event({ type: 'pause.closed', pauseId: pauseId() }),
+      repeat: () => this.event(pick(this.events)),
+      result: () => this.finish(pick(pendingTasks(this.ticket)), move),
+      lateResult: () => this.finish(this.cancelled.splice(-1 - (move.pick % 2), 1)[0], move),
+      time: () => (move.timerFires ? this.after(move.ms) : (this.now += move.ms)),
+      configure: () => this.configs.push({ ...CONFIGS[move.index], version: this.configs.length + 1 }),
+      usage: () => this.using({ repliesInLastHour: move.repliesInLastHour }),
+    };
+    moves[move.type]();
+  }
+
+  finish(task, outcome) {
+    if (task)
+      this.lands(task, outcome.fails ? { kind: 'failed', reason: 'down' } : this.resultOf(task, outcome));
+  }
+
+  resultOf(task, { yes, winner, actions }) {
+    const results = {
+      route: () => ({ decision: decisionFor(winner) }),
+      screen: () => ({ tags: [], rules: yes ? ['rule'] : [] }),
+      deliver: () => ({ delivery: task.delivery }),
+      alert: () => ({}),
+      choose: () => ({ actions, memory: task.run.memory, entries: [{ type: 'model.called', tokens: 10 }] }),
+      prepare: () => ({
+        call: {
+          ...task.call,
+          confirm: task.call.tool === 'close_account' ? 'Sure?' : null,
+          approval: task.call.tool === 'refund' ? { preview: null } : null,
+          approvedBy: null,
+        },
+      }),
+      judge: () => ({ agreed: yes }),
+      call: () => ({ outcome: { ok: true, value: 1 }, identity: null }),
+      search: () => ({ passages: [] }),
+    };
+    return results[task.kind]();
+  }
+
+  /** Lets every task succeed and every burst end. With `deadlines`, all other timers fire too. */
+  drain({ deadlines }) {
+    for (let steps = 0; steps < MAX_DRAIN_STEPS; steps++) {
+      const [task] = pendingTasks(this.after(0).ticket);
+      const { deadline } = this;
+      const winner = this.world.config.classic ? 'one-shot' : null;
+      if (task) this.finish(task, { yes: true, winner, actions: [reply(), END] });
+      else if (deadline && (deadlines || deadline.for === 'more messages'))
+        this.now = Math.max(this.now, deadline.at);
+      else return this.checkers.forEach((checker) => checker.atRest?.(this));
+    }
+    throw new Error('The ticket never comes to rest.');
+  }
+}
+
+/** Writing to a frozen object throws, so the rules cannot change what they are given unnoticed. */
+function deepFreeze(value) {
+  if (typeof value !== 'object' || value === null || Object.isFrozen(value)) return value;
+  Object.values(value).forEach(deepFreeze);
+  return Object.freeze(value);
+}
