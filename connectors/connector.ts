@@ -23,7 +23,6 @@ export interface Inbound {
 
 export interface Outbound extends Delivery {
   ticketId: string;
-  signal: AbortSignal;
 }
 
 export class SignatureError extends Error {

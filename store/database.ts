@@ -59,6 +59,7 @@ export interface Tables {
   };
   task_results: { ticket_id: string; task_id: string; result: JsonColumn<TaskResult> };
   token_usage: { day: string; tokens: string };
+  passage_vectors: { model: string; hash: string; vector: number[] };
   tombstones: { hash: string };
 }
 

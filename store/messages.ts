@@ -39,12 +39,10 @@ async function oldestFirst(query: Query, length: 'cut' | 'whole'): Promise<Messa
       (length === 'cut' ? sql<null>`null` : sql<string | null>`original`).as('original'),
     ])
     .execute();
-  return rows
-    .toReversed()
-    .map((row) => ({
-      ...row,
-      at: row.at.getTime(),
-      author: row.author ?? undefined,
-      original: row.original ?? undefined,
-    }));
+  return rows.toReversed().map((row) => ({
+    ...row,
+    at: row.at.getTime(),
+    author: row.author ?? undefined,
+    original: row.original ?? undefined,
+  }));
 }

@@ -66,6 +66,10 @@ const MIGRATIONS: Record<string, string> = {
     create table token_usage (day date primary key, tokens bigint not null);
     create table tombstones (hash text primary key);
   `,
+  '0002-knowledge': `
+    create table passages (hash text primary key, words tsvector not null);
+    create table passage_vectors (model text, hash text, vector real[] not null, primary key (model, hash));
+  `,
 };
 
 /** Brings the schema up to date, and returns the names of what it ran. Safe to run from several processes. */

@@ -32,11 +32,11 @@ export function webhookConnector(settings: Extract<ConnectorSettings, { type: 'w
       return [{ ticketId: ticketId.startsWith(prefix) ? ticketId : prefix + ticketId, event }];
     },
 
-    async deliver({ id, ticketId, by, action, signal }) {
+    async deliver({ id, ticketId, by, action }) {
       const { type, ...details } = action;
       const body = JSON.stringify({ id, type, ticketId, by: by ?? {}, ...details });
       const headers = signedHeaders(settings.secret, id, body);
-      await request({ peer: 'The helpdesk', method: 'POST', url: settings.url, headers, body, signal });
+      await request({ peer: 'The helpdesk', method: 'POST', url: settings.url, headers, body });
     },
   };
 }

@@ -1,0 +1,102 @@
+import { ApplicationFailure } from '@temporalio/common';
+import { ticketIdSchema } from '../connectors/events.ts';
+import { nextDeadline } from '../domain/deadlines.ts';
+import type { World } from '../domain/draft.ts';
+import { pendingTasks, type Task } from '../domain/tasks.ts';
+import type { Ticket } from '../domain/ticket.ts';
+import { type Input, transition } from '../domain/transition.ts';
+import { summarize } from '../domain/view.ts';
+import { createTicket, type LoadedTicket, loadTicket, saveChange } from '../store/tickets.ts';
+import type { Arrival, Progress } from '../workflows/contract.ts';
+import { detectLanguage, readEvent } from './intake.ts';
+import type { Services } from './services.ts';
+
+/**
+ * Takes one arrival through the rules and stores the outcome. Running it twice is harmless: what the
+ * first run consumed is gone, and the second only reports where the ticket stands.
+ */
+export async function advance(
+  services: Services,
+  ticketId: string,
+  arrival: Arrival,
+  now: number,
+): Promise<Progress | 'erased'> {
+  const { store, log } = services;
+  if (!ticketIdSchema.safeParse(ticketId).success) {
+    throw ApplicationFailure.nonRetryable('A ticket id has 1 to 200 characters, and no control characters.');
+  }
+  const read = arrival.type === 'event' ? readEvent(arrival.payload, arrival.receivedAt) : null;
+  const eventId = read?.type === 'event' ? read.event.id : undefined;
+  const taskId = arrival.type === 'task' ? arrival.id : undefined;
+
+  const load = (): Promise<LoadedTicket | null> => loadTicket(store, ticketId, { now, eventId, taskId });
+  const loaded = (await load()) ?? (await createTicket(store.db, ticketId, now).then(load));
+  if (!loaded) return 'erased';
+
+  const { ticket, world, isRepeat } = loaded;
+  const input = read && !isRepeat ? await withLanguage(read, ticket) : resultOrTick(arrival, loaded);
+  const change = transition(ticket, input, world);
+  const progress = progressOf(change.ticket, world, services.searchable);
+  if (input.type !== 'tick' || JSON.stringify(change.ticket) !== JSON.stringify(ticket)) {
+    // Pending work counts as due now, so that a ticket whose workflow is lost in the middle is found too.
+    const wakeAt = progress.tasks.length > 0 ? now : (progress.deadline?.at ?? null);
+    await saveChange(store.db, loaded, change, { eventId: isRepeat ? undefined : eventId, taskId }, wakeAt);
+    log.debug(
+      { ticketId, state: progress.state, entries: change.entries.map(({ type }) => type) },
+      'ticket advanced',
+    );
+  }
+  return progress;
+}
+
+async function withLanguage(input: Input, ticket: Ticket): Promise<Input> {
+  if (input.type !== 'event' || input.event.type !== 'message' || input.event.from !== 'customer')
+    return input;
+  if (input.event.ticket?.language ?? ticket.fields.language) return input;
+  return { ...input, event: { ...input.event, detectedLanguage: await detectLanguage(input.event.text) } };
+}
+
+function resultOrTick(arrival: Arrival, { result }: LoadedTicket): Input {
+  if (arrival.type !== 'task') return { type: 'tick' };
+  if (result) return { type: 'result', taskId: arrival.id, result };
+  if (arrival.failure === null) return { type: 'tick' };
+  return { type: 'result', taskId: arrival.id, result: { kind: 'failed', reason: arrival.failure } };
+}
+
+function progressOf(ticket: Ticket, world: World, searchable: boolean): Progress {
+  const { state, owner, lastAgent, needsHuman } = summarize(ticket);
+  const deadline = nextDeadline(world, ticket);
+  return {
+    state,
+    owner: owner?.id ?? null,
+    lastAgent,
+    needsHuman,
+    tasks: pendingTasks(ticket).map((task) => ({ id: task.id, kind: task.kind, summary: summaryOf(task) })),
+    deadline: deadline && { ...deadline, inMs: deadline.at - world.now },
+    searchable,
+  };
+}
+
+/** Shown in Temporal Web, so it holds names from the configuration and never a customer's words. */
+function summaryOf(task: Task): string {
+  switch (task.kind) {
+    case 'route':
+      return 'Choose an owner';
+    case 'screen':
+      return 'Check rules and tags';
+    case 'deliver':
+      return `Deliver ${task.delivery.action.type} from ${task.delivery.by?.id ?? 'Baton'}`;
+    case 'alert':
+      return `Alert on ${task.alert.channel}`;
+    case 'choose':
+      return `${task.run.actor.id} chooses what to do`;
+    case 'prepare':
+      return `Check the guards of ${task.call.tool}`;
+    case 'judge':
+      return `Did the customer agree to ${task.call.tool}?`;
+    case 'call':
+      return `${task.run.actor.id} calls ${task.call.tool}`;
+    case 'search':
+      return `${task.run.actor.id} searches the knowledge`;
+  }
+}

@@ -1,0 +1,132 @@
+import ms from 'ms';
+import type { ChatCompletionFunctionTool } from 'openai/resources/chat/completions';
+import { z } from 'zod';
+import { duration } from '../../config/schema/values.ts';
+import type { Settings } from '../../config/settings.ts';
+import { type Agent, byId, describeTarget, type Target } from '../../domain/config.ts';
+import { normalize } from '../../domain/fields.ts';
+import { isJsonObject, type JsonObject } from '../../domain/json.ts';
+import type { Action } from '../../domain/runner/actions.ts';
+import { declaredArguments, visibleParameters } from '../tools/parameters.ts';
+
+// The functions that a model is offered, and the actions that its calls stand for.
+
+const MAX_WAIT_MS = ms('30d');
+
+export interface FunctionCall {
+  id: string;
+  name: string;
+  arguments: string;
+}
+
+const words = z.string().trim().min(1);
+
+const BUILT_INS = {
+  ask_customer: z
+    .object({ question: words })
+    .describe('Send the customer a question, and wait for the answer.'),
+  wait: z
+    .object({
+      duration: duration
+        .pipe(z.number().max(MAX_WAIT_MS, 'must be 30d at most'))
+        .describe('Such as 10m or 2h'),
+    })
+    .describe('Wait, then carry on.'),
+  consult: z
+    .object({ agent: words, task: z.string().default('') })
+    .describe('Give a specialist a task, and get its report. You may consult several at once.'),
+  hand_off: z
+    .object({ to: z.unknown().optional(), reason: words, summary: z.string().default('') })
+    .describe('Give the ticket to people, with a summary for them. This ends your turn.'),
+  end_quietly: z
+    .object({ reason: z.string().default('') })
+    .describe('End without a reply, when none is needed: thanks, a duplicate, already solved.'),
+  search_knowledge: z.object({ query: words }).describe("Search the company's help articles and policies."),
+};
+
+export function functionsFor(
+  config: Settings,
+  agent: Agent,
+  isSpecialist: boolean,
+): ChatCompletionFunctionTool[] {
+  const offered = agent.tools
+    .flatMap((id) => byId(config.tools, id) ?? [])
+    .map((tool) => offer(tool.id, tool.description, visibleParameters(tool)));
+  if (config.knowledge.length > 0) offered.push(builtIn('search_knowledge'));
+  if (isSpecialist) return offered;
+  if (agent.specialists.length > 0)
+    offered.push(builtIn('consult', { agent: { type: 'string', enum: agent.specialists } }));
+  const targets = agent.handoff.length > 0 ? agent.handoff : [config.policy.fallback];
+  const to = { type: 'string', enum: targets.flatMap((target) => Object.values(target)) };
+  return [
+    ...offered,
+    builtIn('ask_customer'),
+    builtIn('wait'),
+    builtIn('hand_off', { to }),
+    builtIn('end_quietly'),
+  ];
+}
+
+export function actionFor(config: Settings, agent: Agent, call: FunctionCall): Action {
+  try {
+    const args = z.json().parse(JSON.parse(call.arguments.trim() || '{}'));
+    if (!isJsonObject(args)) throw new Error('they must be a JSON object');
+    return interpret(config, agent, call, args);
+  } catch (error) {
+    const problem = error instanceof z.ZodError ? z.prettifyError(error) : String(error);
+    return { type: 'malformed', ref: call.id, name: call.name, reason: `Invalid arguments: ${problem}` };
+  }
+}
+
+function interpret(
+  config: Settings,
+  agent: Agent,
+  { id: ref, name }: FunctionCall,
+  args: JsonObject,
+): Action {
+  switch (name) {
+    case 'ask_customer':
+      return { type: 'ask', ref, text: BUILT_INS.ask_customer.parse(args).question };
+    case 'wait':
+      return { type: 'wait', ref, ms: BUILT_INS.wait.parse(args).duration };
+    case 'consult':
+      return { type: 'consult', ref, ...BUILT_INS.consult.parse(args) };
+    case 'search_knowledge':
+      return { type: 'search', ref, ...BUILT_INS.search_knowledge.parse(args) };
+    case 'end_quietly':
+      return { type: 'end', ...BUILT_INS.end_quietly.parse(args) };
+    case 'hand_off': {
+      const { to, reason, summary } = BUILT_INS.hand_off.parse(args);
+      return { type: 'handoff', to: namedTarget(agent.handoff, to), reason, summary };
+    }
+    default: {
+      const tool = byId(config.tools, name);
+      return { type: 'call', ref, tool: name, args: tool ? declaredArguments(tool, args) : args };
+    }
+  }
+}
+
+/** Only a configured target can be named. For anything else, the runner takes the first. */
+function namedTarget(targets: Target[], to: unknown): Target | undefined {
+  const named = normalize(JSON.stringify(to ?? '').replaceAll(/[{}":]+/g, ' '));
+  return targets.find((target) =>
+    [describeTarget(target), ...Object.values(target)].map(normalize).includes(named.replaceAll(/ +/g, ' ')),
+  );
+}
+
+function builtIn(name: keyof typeof BUILT_INS, narrowed: JsonObject = {}): ChatCompletionFunctionTool {
+  const { description, properties, required } = z.toJSONSchema(BUILT_INS[name], { io: 'input' });
+  return offer(name, description, {
+    type: 'object',
+    properties: { ...properties, ...narrowed },
+    required: required ?? [],
+  });
+}
+
+function offer(
+  name: string,
+  description: string | undefined,
+  parameters: Record<string, unknown>,
+): ChatCompletionFunctionTool {
+  return { type: 'function', function: { name, description, parameters } };
+}

@@ -1,0 +1,163 @@
+import { holds, renderText, renderValue } from '../../config/templates.ts';
+import type { AskStep, SettableFields, Step } from '../../domain/config.ts';
+import type { Message } from '../../domain/events.ts';
+import type { Json } from '../../domain/json.ts';
+import type { Action, Outcome } from '../../domain/runner/actions.ts';
+import type { Memory, Run } from '../../domain/runner/run.ts';
+import { answerIn } from './expectations.ts';
+
+/** A question is asked once, and repeated twice at most. */
+const MAX_ASKS = 3;
+/** A procedure awaits one outcome at a time. */
+const ref = 'step';
+
+export interface Choice {
+  actions: Action[];
+  memory: Memory;
+}
+
+/** Follows a procedure up to the first step whose effect the later ones may depend on. */
+export function chooseBySteps(run: Pick<Run, 'memory' | 'news'>, messages: Message[], scope: object): Choice {
+  const procedure = new Procedure(structuredClone(run.memory), messages, scope);
+  try {
+    const outcome = run.news.findLast((news) => news.type === 'outcome')?.outcome;
+    if (outcome) procedure.takeOutcome(outcome);
+    procedure.follow();
+  } catch (error) {
+    // A template or pattern that breaks on this input would break on every retry too.
+    procedure.actions.push({ type: 'fail', reason: `a step could not be evaluated: ${String(error)}` });
+  }
+  return { actions: procedure.actions, memory: procedure.memory };
+}
+
+class Procedure {
+  readonly actions: Action[] = [];
+  readonly memory: Memory;
+  readonly #messages: Message[];
+  readonly #outerScope: object;
+  #stopped = false;
+
+  constructor(memory: Memory, messages: Message[], scope: object) {
+    this.memory = memory;
+    this.#messages = messages;
+    this.#outerScope = scope;
+  }
+
+  takeOutcome(outcome: Outcome): void {
+    const { awaiting } = this.memory;
+    if (!awaiting) return;
+    const { step, attempts } = awaiting;
+    this.memory.awaiting = null;
+    if (outcome.ok) {
+      if (step.type === 'ask') this.#takeAnswer(step, attempts, outcome.value);
+      else this.#save(step, outcome.value);
+      return;
+    }
+    this.#save(step, { error: outcome.error });
+    // The steps that follow assume success, so the other branch takes their place.
+    const otherwise =
+      'otherwise' in step && !(outcome.declined && step.type === 'call') ? step.otherwise : undefined;
+    if (otherwise) this.memory.steps = otherwise;
+    else if (outcome.declined) this.#stopAt({ type: 'handoff', reason: outcome.error, summary: '' });
+    else this.#stopAt({ type: 'fail', reason: outcome.error });
+  }
+
+  follow(): void {
+    // A branch only ever replaces its `if`, so the written steps bound the loop.
+    while (!this.#stopped) this.#take(this.memory.steps.shift() ?? { type: 'end' });
+  }
+
+  #take(step: Step): void {
+    switch (step.type) {
+      case 'reply':
+      case 'note':
+        return void this.actions.push({ type: step.type, text: this.#render(step.text) });
+      case 'resolve':
+        return void this.actions.push(step);
+      case 'if':
+        return void this.memory.steps.unshift(
+          ...(holds(step.condition, this.#scope) ? step.whenTrue : step.otherwise),
+        );
+      case 'tag':
+        return this.#stopAt({ type: 'tag', tags: step.tags.map((tag) => this.#render(tag)) });
+      case 'set':
+        return this.#stopAt({ type: 'set', fields: this.#renderFields(step.fields) });
+      case 'ask': {
+        const answer = step.expect && answerIn(this.#messages, step.expect);
+        return answer ? this.#save(step, answer) : this.#ask(step, 1);
+      }
+      case 'wait':
+        return this.#await(step, { type: 'wait', ref, ms: step.ms });
+      case 'approval':
+        return this.#await(step, { type: 'approval', ref, text: this.#render(step.text) });
+      case 'call': {
+        const args = Object.entries(step.args).map(([name, value]) => [
+          name,
+          renderValue(value, this.#scope),
+        ]);
+        return this.#await(step, { type: 'call', ref, tool: step.tool, args: Object.fromEntries(args) });
+      }
+      case 'consult':
+        return this.#await(step, { type: 'consult', ref, agent: step.agent, task: this.#render(step.task) });
+      case 'handoff': {
+        const reason = this.#render(step.reason ?? 'Its procedure hands off here.');
+        const notice = step.notice && this.#render(step.notice);
+        return this.#stopAt({ type: 'handoff', to: step.to, reason, summary: this.#summary, notice });
+      }
+      case 'end':
+        return this.#stopAt(step);
+    }
+  }
+
+  #takeAnswer(step: AskStep, attempts: number, answerIds: Json): void {
+    const answers = this.#messages.filter(({ id }) => Array.isArray(answerIds) && answerIds.includes(id));
+    const answer = answerIn(answers, step.expect) ?? answerIn(this.#messages, step.expect);
+    if (answer) return this.#save(step, answer);
+    if (attempts < MAX_ASKS) return this.#ask(step, attempts + 1);
+    const reason = `The customer was asked ${MAX_ASKS} times: ${this.#render(step.text)}`;
+    this.#stopAt({ type: 'handoff', reason, summary: this.#summary });
+  }
+
+  #ask(step: AskStep, attempts: number): void {
+    this.#await(step, { type: 'ask', ref, text: this.#render(step.text) }, attempts);
+  }
+
+  #await(step: Step, action: Action, attempts = 1): void {
+    this.memory.awaiting = { step, attempts };
+    this.#stopAt(action);
+  }
+
+  #stopAt(action: Action): void {
+    this.actions.push(action);
+    this.#stopped = true;
+  }
+
+  #save(step: Step, value: Json): void {
+    if ('save' in step && step.save) this.memory.saved[step.save] = value;
+  }
+
+  #render(template: string): string {
+    return renderText(template, this.#scope);
+  }
+
+  #renderFields(fields: SettableFields): SettableFields {
+    const entries = Object.entries(fields).map(([name, value]) => [
+      name,
+      typeof value === 'string' ? this.#render(value) || null : value,
+    ]);
+    return Object.fromEntries(entries);
+  }
+
+  get #scope(): object {
+    return { ...this.memory.saved, ...this.#outerScope };
+  }
+
+  get #summary(): string {
+    const MAX_QUOTED_CHARACTERS = 500;
+    const words = this.#messages
+      .map(({ text }) => text)
+      .join(' / ')
+      .trim();
+    return words && `The customer wrote: ${words.slice(0, MAX_QUOTED_CHARACTERS)}`;
+  }
+}

@@ -1,0 +1,34 @@
+import { postAlert } from '../connectors/alerts.ts';
+import type { TicketActivities } from '../workflows/contract.ts';
+import { advance } from './advance.ts';
+import { chooseActions } from './choosers/choose.ts';
+import { deliver } from './delivery.ts';
+import { searchKnowledge } from './knowledge/search.ts';
+import { routeMessages } from './routing.ts';
+import { screenMessage } from './screening.ts';
+import type { Services } from './services.ts';
+import { taskActivity } from './task-activity.ts';
+import { callTool } from './tools/call.ts';
+import { judgeConfirmation } from './tools/confirmation.ts';
+import { prepareCall } from './tools/guards.ts';
+
+export function createActivities(services: Services): TicketActivities {
+  return {
+    advance: (ticketId, arrival, now) => advance(services, ticketId, arrival, now),
+    screen: taskActivity(services, 'screen', screenMessage),
+    route: taskActivity(services, 'route', routeMessages),
+    choose: taskActivity(services, 'choose', chooseActions),
+    prepare: taskActivity(services, 'prepare', prepareCall),
+    judge: taskActivity(services, 'judge', judgeConfirmation),
+    call: taskActivity(services, 'call', callTool),
+    deliver: taskActivity(services, 'deliver', deliver),
+    search: taskActivity(services, 'search', async ({ run, query }, context) => ({
+      kind: 'search',
+      passages: await searchKnowledge(context, run.actor, query),
+    })),
+    alert: taskActivity(services, 'alert', async ({ alert }, { config, ticket }) => {
+      await postAlert(config.alerts, ticket.id, alert);
+      return { kind: 'alert' };
+    }),
+  };
+}

@@ -1,0 +1,60 @@
+import { redact } from '../../config/placeholders.ts';
+import type { Settings } from '../../config/settings.ts';
+import { isOverBudget } from '../../domain/draft.ts';
+import type { Matcher, MatchRequest } from '../../domain/routing/matcher.ts';
+import { messagesById, publicMessages } from '../../store/messages.ts';
+import type { Embedder, Embedders, EmbeddingsSettings } from '../matching/embedder.ts';
+import { type AskJudge, createMatcher } from '../matching/matcher.ts';
+import type { TaskContext } from '../services.ts';
+import { judgeFor, type ModelContext } from './chat.ts';
+
+const MAX_CONTEXT_MESSAGES = 6;
+const MAX_MATCHED_MESSAGES = 20;
+
+export function embedderFor(embedders: Embedders, { models: { embeddings } }: Settings): Embedder | null {
+  return embedders.get(toEmbeddingsSettings(embeddings));
+}
+
+export function matcherFor(
+  context: ModelContext & Pick<TaskContext, 'embedders'>,
+  mayAskJudge: boolean,
+): Matcher {
+  const { config, embedders } = context;
+  const ask = judgeFor(context, 'matching');
+  // The matcher puts a failure's message into the decision.
+  const judge: AskJudge = (question) =>
+    ask(question).catch((error: unknown) => {
+      throw new Error(redact(error instanceof Error ? error.message : String(error), config.secrets));
+    });
+  return createMatcher({
+    embedder: embedderFor(embedders, config),
+    judge: config.chat && mayAskJudge ? judge : null,
+  });
+}
+
+/** Past the token budget, a ticket is matched by embeddings alone. */
+export function ticketMatcher(context: TaskContext): Matcher {
+  return matcherFor(context, !isOverBudget(context.world, context.ticket));
+}
+
+export async function readQuestion(
+  { store, ticket }: TaskContext,
+  ids: string[],
+): Promise<Omit<MatchRequest, 'candidates'>> {
+  const [messages, recent] = await Promise.all([
+    messagesById(store.db, ticket.id, ids.slice(-MAX_MATCHED_MESSAGES)),
+    publicMessages(store.db, ticket.id, MAX_CONTEXT_MESSAGES + Math.min(ids.length, MAX_MATCHED_MESSAGES)),
+  ]);
+  const text = messages.map((message) => message.text).join('\n');
+  const context = recent
+    .filter(({ id }) => !ids.includes(id))
+    .map(({ from, text }) => ({ from: from === 'customer' ? from : ('support' as const), text }));
+  // A mail may say everything in its subject.
+  return { text: text.trim() || (ticket.fields.subject ?? ''), context };
+}
+
+function toEmbeddingsSettings(embeddings: Settings['models']['embeddings']): EmbeddingsSettings {
+  if (typeof embeddings === 'string') return { kind: embeddings };
+  if ('local' in embeddings) return { kind: 'local', model: embeddings.local };
+  return { kind: 'remote', ...embeddings, apiKey: embeddings.apiKey || 'none' };
+}

@@ -1,0 +1,33 @@
+import type { Client } from '@temporalio/client';
+import type { Logger } from 'pino';
+import type { Settings } from '../config/settings.ts';
+import type { Entry } from '../domain/history.ts';
+import type { Task, TaskKind } from '../domain/tasks.ts';
+import type { Ticket } from '../domain/ticket.ts';
+import type { SettingsWorld, Store } from '../store/tickets.ts';
+import type { Embedders } from './matching/embedder.ts';
+
+/** What a worker gives its activities. */
+export interface Services {
+  store: Store;
+  embedders: Embedders;
+  temporal: Client;
+  taskQueue: string;
+  /** The namespace has Baton's search attributes. */
+  searchable: boolean;
+  log: Logger;
+}
+
+/** What one task works with. */
+export interface TaskContext extends Pick<Services, 'store' | 'embedders'> {
+  ticket: Ticket;
+  world: SettingsWorld;
+  /** The version that the task's turn started on, or else the latest. */
+  config: Settings;
+  /** Aborted when the task is cancelled. */
+  signal?: AbortSignal;
+  /** What the task did or cost, for the history. */
+  entries: Entry[];
+}
+
+export type TaskOf<Kind extends TaskKind> = Extract<Task, { kind: Kind }>;

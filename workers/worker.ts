@@ -1,0 +1,80 @@
+import { NativeConnection, Worker } from '@temporalio/worker';
+import type { Logger } from 'pino';
+import { createActivities } from '../activities/index.ts';
+import { detectLanguage } from '../activities/intake.ts';
+import type { Embedders } from '../activities/matching/embedder.ts';
+import { warmUp } from '../activities/matching/matcher.ts';
+import { embedderFor } from '../activities/models/meaning.ts';
+import { temporalClient, type TemporalTarget } from '../activities/temporal.ts';
+import type { Store } from '../store/tickets.ts';
+import { bundlePath } from './bundle.ts';
+import { installRuntime } from './runtime.ts';
+import { registerSearchAttributes } from './search-attributes.ts';
+
+/** A ticket that is not among these costs a worker nothing, and is replayed when it wakes. */
+const MAX_CACHED_TICKETS = 500;
+const MAX_CONCURRENT_ACTIVITIES = 200;
+
+export interface WorkerOptions {
+  temporal: TemporalTarget;
+  store: Store;
+  embedders: Embedders;
+  log: Logger;
+  /** Runs tickets whose clock a signal can move. For scenarios and tests only. */
+  movableClock?: boolean;
+}
+
+export interface RunningWorker {
+  /** Resolves when the matcher is loaded, or with why it is missing. */
+  ready: Promise<string | null>;
+  /** Rejects if the worker dies. */
+  stopped: Promise<void>;
+  /** Takes no new work, and waits for what has begun. */
+  stop(): Promise<void>;
+}
+
+export async function startWorker(options: WorkerOptions): Promise<RunningWorker> {
+  const { temporal: target, store, embedders, log } = options;
+  const { namespace, taskQueue } = target;
+  installRuntime(log);
+  const ready = loadMatcher(options).catch(String);
+  const connection = await NativeConnection.connect(target.connectionOptions);
+  const temporal = temporalClient(target);
+  const searchable = await registerSearchAttributes(temporal, log);
+
+  const worker = await Worker.create({
+    connection,
+    namespace,
+    taskQueue,
+    workflowBundle: { codePath: bundlePath(options.movableClock ? 'scenario-workflows' : 'workflows') },
+    activities: createActivities({ store, embedders, temporal, taskQueue, searchable, log }),
+    maxCachedWorkflows: MAX_CACHED_TICKETS,
+    maxConcurrentActivityTaskExecutions: MAX_CONCURRENT_ACTIVITIES,
+    // When a worker dies, its tickets move to another after this long.
+    stickyQueueScheduleToStartTimeout: '2s',
+    // A cancellation reaches an activity with its next heartbeat.
+    maxHeartbeatThrottleInterval: '1s',
+    shutdownGraceTime: '20s',
+  });
+  const stopped = worker.run().finally(() => Promise.all([connection.close(), temporal.connection.close()]));
+  return {
+    ready,
+    stopped,
+    async stop() {
+      if (worker.getState() === 'RUNNING') worker.shutdown();
+      await stopped;
+    },
+  };
+}
+
+/** So that the first customer does not wait for models to load. */
+async function loadMatcher({ store, embedders }: WorkerOptions): Promise<string | null> {
+  const config = await store.configs.latest();
+  const embedder = embedderFor(embedders, config);
+  const [problem = null] = await Promise.all([embedder?.ready(), detectLanguage('')]);
+  const triggers = [...config.agents, ...config.workflows, ...config.autoTags].flatMap(
+    ({ trigger }) => trigger ?? [],
+  );
+  if (problem === null) await warmUp(embedder, triggers);
+  return problem;
+}
