@@ -6,6 +6,7 @@ const record = z.object({
   msg: z.string().optional(),
   ticketId: z.string().optional(),
   reason: z.string().optional(),
+  cause: z.string().optional().catch(undefined),
   err: z.object({ message: z.string() }).optional(),
 });
 
@@ -15,8 +16,8 @@ export function readableLog(): Logger {
     { level: process.env['BATON_LOG_LEVEL'] || 'warn' },
     {
       write(line) {
-        const { ticketId, msg, reason, err } = record.safeParse(JSON.parse(line)).data ?? { msg: line };
-        console.error(printable([ticketId, msg, reason ?? err?.message].filter(Boolean).join(': ')));
+        const { ticketId, msg, reason, cause, err } = record.safeParse(JSON.parse(line)).data ?? { msg: line };
+        console.error(printable([ticketId, msg, reason ?? cause ?? err?.message].filter(Boolean).join(': ')));
       },
     },
   );

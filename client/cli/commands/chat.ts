@@ -35,7 +35,7 @@ async function chat(given: string | undefined, { channel, as, url, json }: ChatO
   console.error(printable(`Ticket ${ticketId}${isInteractive ? `. ${CHAT_HELP}` : ''}`));
 
   const input = createInterface({ input: process.stdin, output: isInteractive ? process.stdout : undefined });
-  const prompt = (): void => void (isInteractive && input.prompt(true));
+  const prompt = (): void => (isInteractive ? input.prompt(true) : undefined);
 
   async function printNews(): Promise<void> {
     for (const entry of await conversation.news()) {
