@@ -1,9 +1,13 @@
 import { Embedders } from '../activities/matching/embedder.ts';
+import { warmUp } from '../activities/matching/matcher.ts';
+import { embedderFor } from '../activities/models/meaning.ts';
 import { DEFAULT_GATEWAY_URL } from '../client/cli/options.ts';
 import { openStore, tokensFrom } from '../client/cli/services.ts';
 import { listen } from '../client/listen.ts';
 import { loadConfigFile, type LoadedConfig } from '../config/load.ts';
+import type { Environment } from '../config/placeholders.ts';
 import { describeProblem } from '../config/problems.ts';
+import { NO_CONFIG, toSettings } from '../config/settings.ts';
 import { migrate } from '../store/migrations.ts';
 import type { Store } from '../store/tickets.ts';
 import { DEFAULT_TASK_QUEUE } from '../workflows/contract.ts';
@@ -42,6 +46,7 @@ async function serve(options: DevOptions, onStop: OnStop): Promise<void> {
   const log = readableLog();
   const embedders = new Embedders(report);
   onStop(() => embedders.close());
+  preloadMatcher(embedders, config, env);
   const modules = Promise.all([import('./worker.ts'), import('../client/gateway/server.ts')]);
   const [stack, [{ startWorker }, { startGateway }]] = await Promise.all([
     startEmbeddedStack({ dataDir: options.dataDir, report }),
@@ -84,6 +89,12 @@ async function serve(options: DevOptions, onStop: OnStop): Promise<void> {
   }
   const stackFailure = stack.failed.then((error) => Promise.reject(error));
   await Promise.all([announce(), worker.stopped, stackFailure]);
+}
+
+/** The slowest part of a start, and it needs no server. The worker finds it done, or reports why it is not. */
+function preloadMatcher(embedders: Embedders, { document }: LoadedConfig, env: Environment): void {
+  const settings = toSettings({ ...NO_CONFIG, document }, env);
+  warmUp(embedderFor(embedders, settings), []).catch(() => {});
 }
 
 function reloadOnChange(

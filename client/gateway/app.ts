@@ -57,6 +57,8 @@ function addOpenApi(app: OpenAPIHono): void {
 
 async function problemFor(error: Error, { inbox, log }: Context): Promise<HttpProblem> {
   if (error instanceof HttpProblem) return error;
+  if (error instanceof HTTPException && error.status === 415)
+    return new HttpProblem(415, 'Send the header "Content-Type: application/json".');
   if (error instanceof HTTPException) return new HttpProblem(error.status, error.message);
   if (!(await inbox.reachesPostgres())) return new HttpProblem(503, 'The database cannot be reached.');
   log.error({ reason: messageOf(error), stack: error.stack }, 'A request failed');

@@ -9,6 +9,8 @@ import { messageOf } from '../errors.ts';
 import { HttpProblem } from './problems.ts';
 
 const PROBE_LIMIT_MS = 2000;
+/** The SDK's retries can outlast its own deadline, and a helpdesk gives a webhook about five seconds. */
+const SIGNAL_LIMIT_MS = 4000;
 
 /** Takes events in. Temporal is what stores them, so it goes on working while Postgres is down. */
 export class Inbox {
@@ -27,7 +29,7 @@ export class Inbox {
 
   async put(ticketId: string, event: ValidEvent, retryStatus: 500 | 503 = 503): Promise<void> {
     try {
-      await signalTicket(this.#client, this.#target.taskQueue, ticketId, event);
+      await within(SIGNAL_LIMIT_MS, signalTicket(this.#client, this.#target.taskQueue, ticketId, event));
     } catch (error) {
       this.#log.error({ ticketId, reason: messageOf(error) }, 'Temporal did not take an event');
       throw new HttpProblem(retryStatus, 'The event could not be stored. Send it again with the same id.');
@@ -36,17 +38,11 @@ export class Inbox {
 
   /** What a read of the store gives, or undefined if it fails or is slow. */
   async tryReading<T>(read: Promise<T>): Promise<T | undefined> {
-    let timer: NodeJS.Timeout | undefined;
-    const deadline = new Promise<never>((_, reject) => {
-      timer = setTimeout(reject, PROBE_LIMIT_MS, new Error(`no answer in ${PROBE_LIMIT_MS} ms`));
-    });
     try {
-      return await Promise.race([read, deadline]);
+      return await within(PROBE_LIMIT_MS, read);
     } catch (error) {
       this.#log.warn({ reason: messageOf(error) }, 'The database could not be read');
       return undefined;
-    } finally {
-      clearTimeout(timer);
     }
   }
 
@@ -62,17 +58,23 @@ export class Inbox {
 
   reachesTemporal(): Promise<boolean> {
     const { namespace } = this.#target;
-    return this.#client
-      .withDeadline(Date.now() + PROBE_LIMIT_MS, () =>
-        this.#client.workflowService.describeNamespace({ namespace }),
-      )
-      .then(
-        () => true,
-        () => false,
-      );
+    const probe = this.#client.withDeadline(Date.now() + PROBE_LIMIT_MS, () =>
+      this.#client.workflowService.describeNamespace({ namespace }),
+    );
+    return within(PROBE_LIMIT_MS, probe).then(
+      () => true,
+      () => false,
+    );
   }
 
   close(): Promise<void> {
     return this.#client.connection.close();
   }
+}
+
+function within<T>(limitMs: number, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new Error(`no answer in ${limitMs} ms`)), limitMs);
+    void work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
 }

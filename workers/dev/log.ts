@@ -16,7 +16,9 @@ export function readableLog(): Logger {
     { level: process.env['BATON_LOG_LEVEL'] || 'warn' },
     {
       write(line) {
-        const { ticketId, msg, reason, cause, err } = record.safeParse(JSON.parse(line)).data ?? { msg: line };
+        const { ticketId, msg, reason, cause, err } = record.safeParse(JSON.parse(line)).data ?? {
+          msg: line,
+        };
         console.error(printable([ticketId, msg, reason ?? cause ?? err?.message].filter(Boolean).join(': ')));
       },
     },
