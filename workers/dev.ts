@@ -94,7 +94,10 @@ async function serve(options: DevOptions, onStop: OnStop): Promise<void> {
 /** The slowest part of a start, and it needs no server. The worker finds it done, or reports why it is not. */
 function preloadMatcher(embedders: Embedders, { document }: LoadedConfig, env: Environment): void {
   const settings = toSettings({ ...NO_CONFIG, document }, env);
-  warmUp(embedderFor(embedders, settings), []).catch(() => {});
+  void warmUp(
+    embedderFor(embedders, settings),
+    settings.agents.flatMap(({ trigger }) => trigger ?? []),
+  );
 }
 
 function reloadOnChange(

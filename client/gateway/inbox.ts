@@ -18,6 +18,7 @@ export class Inbox {
   readonly #target: TemporalTarget;
   readonly #store: Store;
   readonly #log: Logger;
+  readonly #calls = new Set<Promise<unknown>>();
   #lastSettings: Settings | null = null;
 
   constructor(target: TemporalTarget, store: Store, log: Logger) {
@@ -29,7 +30,8 @@ export class Inbox {
 
   async put(ticketId: string, event: ValidEvent, retryStatus: 500 | 503 = 503): Promise<void> {
     try {
-      await within(SIGNAL_LIMIT_MS, signalTicket(this.#client, this.#target.taskQueue, ticketId, event));
+      const call = signalTicket(this.#client, this.#target.taskQueue, ticketId, event);
+      await within(SIGNAL_LIMIT_MS, this.#track(call));
     } catch (error) {
       this.#log.error({ ticketId, reason: messageOf(error) }, 'Temporal did not take an event');
       throw new HttpProblem(retryStatus, 'The event could not be stored. Send it again with the same id.');
@@ -61,14 +63,21 @@ export class Inbox {
     const probe = this.#client.withDeadline(Date.now() + PROBE_LIMIT_MS, () =>
       this.#client.workflowService.describeNamespace({ namespace }),
     );
-    return within(PROBE_LIMIT_MS, probe).then(
+    return within(PROBE_LIMIT_MS, this.#track(probe)).then(
       () => true,
       () => false,
     );
   }
 
-  close(): Promise<void> {
-    return this.#client.connection.close();
+  /** Waits for calls that were given up on: the SDK throws from a timer if it retries on a closed connection. */
+  async close(): Promise<void> {
+    await Promise.allSettled(this.#calls);
+    await this.#client.connection.close();
+  }
+
+  #track<T>(call: Promise<T>): Promise<T> {
+    this.#calls.add(call);
+    return call.finally(() => this.#calls.delete(call));
   }
 }
 
