@@ -1,7 +1,10 @@
+import { fileURLToPath } from 'node:url';
+
 const shared = {
   transform: { '\\.[jt]s$': ['@swc/jest', { jsc: { target: 'es2023' } }] },
-  // Jest runs CommonJS, and these packages ship only ES modules.
+  // Jest runs CommonJS, and this package ships only ES modules.
   transformIgnorePatterns: ['node_modules/(?!(eld)/)', '<rootDir>/dist/'],
+  moduleNameMapper: { '^eld/small$': fileURLToPath(import.meta.resolve('eld/small')) },
 };
 
 export default {

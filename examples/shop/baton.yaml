@@ -1,0 +1,124 @@
+# A small furniture shop. Its orders are 10001, 10002 and 10003 (see orders.js).
+# The agents with `steps` need no API key. With OPENAI_API_KEY set, First Level and Classic AI join in.
+version: 1
+
+models:
+  chat:
+    baseUrl: ${OPENAI_BASE_URL:-https://api.openai.com/v1}
+    apiKey: ${OPENAI_API_KEY:-}
+    model: ${OPENAI_MODEL:-gpt-4.1-mini}
+
+policy:
+  fallback: { queue: support }
+
+hours: { zone: Europe/Vienna, open: { mon-fri: '09:00-17:00' } }
+voice: Friendly and brief. Never promise a refund date.
+knowledge: ./knowledge
+
+alerts:
+  discord: ${DISCORD_WEBHOOK_URL:-}
+
+tools:
+  - id: get_order
+    description: Look up an order by its number.
+    parameters: &order-number
+      type: object
+      properties: { number: { type: string } }
+      required: [number]
+    http: { method: GET, url: '${SHOP_URL}/orders/{{ args.number }}' }
+    readOnly: true
+
+  # A real shop also ties a refund to the customer, with `bind`. See docs/safety.md.
+  - id: refund
+    description: Refund an order in full.
+    parameters: *order-number
+    http: { method: POST, url: '${SHOP_URL}/refunds' }
+    preview: get_order
+    confirm: Shall I refund €{{ preview.total }} for the {{ preview.item }} (order {{ args.number }})?
+    approval: preview.total > 100
+
+agents:
+  # The recommended set-up: a router owns the ticket, and consults the specialists below.
+  # On other channels, and without a key, the specialists take tickets themselves, by meaning.
+  - id: first-level
+    filters: { channel: [email, chat] }
+    instructions: >
+      You are the first level of support at a furniture shop. Find out what the customer needs, and
+      consult the right specialists. Look up policies before you state one. Hand exceptions to the
+      returns policy to the returns team.
+    specialists: [order-tracking, returns, damaged-product]
+    handoff: [{ team: support }, { team: returns }]
+    handoffNotice: I have passed this on to a colleague, who will write to you here.
+
+  - id: order-tracking
+    trigger:
+      description: Questions about where an order is or when it arrives.
+      examples: [Has my order shipped?, When will it be delivered?, I want to track my parcel, Wo ist meine Bestellung?]
+      exclusions: [I want to send an order back]
+    steps:
+      - &ask-number
+        ask: What is your order number?
+        expect: { pattern: '\b\d{5}\b' }
+        save: number
+      - &look-up
+        call: get_order
+        with: { number: '{{ number.value }}' }
+        save: order
+        onError:
+          - handoff: { team: support }
+            reason: Order {{ number.value }} could not be looked up.
+            notice: I cannot find order {{ number.value }}, so a colleague will take a look.
+      - reply: Your {{ order.item }} arrives on {{ order.eta }}.
+    onFollowUp:
+      - reply: 'You can follow order {{ order.number }} here: {{ order.link }}'
+
+  - id: returns
+    trigger:
+      description: The customer wants to return an item or get a refund.
+      examples: [I want to send this back, Can I get my money back?, I would like to return my order, Ich möchte das zurückschicken]
+      exclusions: [It arrived broken]
+    handoff: { team: returns }
+    handoffNotice: Our returns team will take it from here.
+    steps:
+      - *ask-number
+      - *look-up
+      - ask: Please send a photo of the {{ order.item }}.
+        expect: image
+      - call: refund
+        with: { number: '{{ order.number }}' }
+        save: refund
+      - reply: Done. Your refund of €{{ refund.amount }} has the reference {{ refund.id }}.
+
+  - id: damaged-product
+    trigger:
+      description: An item arrived broken or damaged.
+      examples: [It arrived broken, The box was crushed and the item is cracked, Die Ware ist beschädigt angekommen]
+    steps:
+      - ask: I am sorry about that. Please send a photo of the damage.
+        expect: image
+      - tag: damaged
+      - handoff: { team: returns }
+        reason: Damaged on arrival, with a photo. It qualifies for a replacement.
+        notice: Thank you. Our returns team will arrange a replacement.
+
+workflows:
+  - id: talk-to-a-person
+    trigger:
+      description: The customer asks for a human.
+      examples: [I want to talk to a person, Can I speak to a human?, Ich möchte mit einem Menschen sprechen]
+    steps:
+      - handoff: { team: support }
+        reason: The customer asked for a person.
+        notice: Of course. A colleague will write to you {% if hours.open %}shortly{% else %}on the next working day{% endif %}.
+
+autoTags:
+  - tag: complaint
+    trigger:
+      description: The customer is unhappy with us.
+      examples: [This is unacceptable, I am very disappointed with your service]
+
+autoResolve: { after: 3d }
+
+classic:
+  systemPrompt: You answer the customers of a furniture shop.
+  companyInfo: We ship from Vienna to the whole European Union.

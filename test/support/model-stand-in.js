@@ -1,0 +1,46 @@
+import { startStandIn } from './stand-in.js';
+
+let callCount = 0;
+
+export const says = (content) => completion({ content });
+
+/** `calls(name, args)`, or several at once as `calls([name, args], [name, args])`. */
+export function calls(...given) {
+  const toolCalls = (Array.isArray(given[0]) ? given : [given]).map(([name, args = {}]) => ({
+    id: `call-${++callCount}`,
+    type: 'function',
+    function: { name, arguments: typeof args === 'string' ? args : JSON.stringify(args) },
+  }));
+  return completion({ content: null, tool_calls: toolCalls });
+}
+
+function completion(message) {
+  const choice = { index: 0, finish_reason: 'stop', message: { role: 'assistant', ...message } };
+  return { body: { choices: [choice], usage: { total_tokens: 100 } } };
+}
+
+/**
+ * A Chat Completions server. `script` takes, for each text that a system prompt starts with, the answers
+ * in order. An answer may be a function of the request. `problems` lists unexpected and unused turns.
+ */
+export async function startModelStandIn() {
+  let scripts = {};
+  let unexpected = [];
+  const standIn = await startStandIn((request) => {
+    const system = request.body.messages[0].content;
+    const answer = Object.entries(scripts).find(([start]) => system.startsWith(start))?.[1].shift();
+    if (answer) return typeof answer === 'function' ? answer(request) : answer;
+    unexpected.push(`unexpected call: ${system.slice(0, 60)}`);
+    return { status: 400 };
+  });
+  return Object.assign(standIn, {
+    script(given) {
+      scripts = Array.isArray(given) ? { '': given } : given;
+      unexpected = [];
+    },
+    problems: () => [
+      ...unexpected,
+      ...Object.entries(scripts).flatMap(([start, left]) => (left.length > 0 ? `${left.length} unused: ${start}` : [])),
+    ],
+  });
+}
