@@ -22,10 +22,8 @@ const NAMES = [
 /** Applies changes that were made at `at`. A field written later than that keeps its value. */
 export function updateFields(draft: Draft, changes: FieldChanges, at: number, by: string | null): void {
   const { ticket } = draft;
-  const before = { ...ticket.fields };
   const changed = NAMES.filter((name) => write(ticket, name, changes[name], Math.min(at, draft.now)));
   if (changed.length === 0) return;
-  if (!isSameCustomer(before.customer, ticket.fields.customer)) ticket.identity = null;
   record(draft, {
     type: 'updated',
     by,
@@ -68,6 +66,9 @@ function write<Name extends keyof Fields>(
   return JSON.stringify(ticket.fields[name]) !== before;
 }
 
-function isSameCustomer(a: Customer | null, b: Customer | null): boolean {
-  return a?.id && b?.id ? a.id === b.id : a?.id === b?.id && a?.email === b?.email;
+/** Learning who a ticket's customer is, or more about them, is no change of customer. */
+export function isSameCustomer(a: Customer | null, b: Customer | null): boolean {
+  if (!a?.id && !a?.email) return true;
+  if (a.id && b?.id) return a.id === b.id;
+  return a.email !== undefined && normalize(a.email) === normalize(b?.email ?? '');
 }

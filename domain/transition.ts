@@ -2,13 +2,13 @@ import { finishScreening, runAutomations } from './automations.ts';
 import { expireDeadlines } from './deadlines.ts';
 import { type Change, type Draft, record, type World } from './draft.ts';
 import type { Command, MessageEvent, Refusal, TicketEvent, UpdateEvent } from './events.ts';
-import { updateFields } from './fields.ts';
+import { isSameCustomer, updateFields } from './fields.ts';
 import { markDelivered, markReplied, markUndelivered } from './outbox.ts';
 import { dispatchWaiting, finishRouting, stopDisallowedOwner } from './ownership/dispatch.ts';
 import { endTurn } from './ownership/endings.ts';
 import { receiveMessage } from './ownership/messages.ts';
 import { closePauseOnRequest, decideApproval, openPause } from './ownership/pauses.ts';
-import { ticketResolved } from './ownership/team.ts';
+import { customerChanged, ticketResolved } from './ownership/team.ts';
 import { applyWorkResult } from './runner/results.ts';
 import { proceed } from './runner/runner.ts';
 import { pendingTasks, type TaskResult } from './tasks.ts';
@@ -67,14 +67,15 @@ function applyFields(draft: Draft, event: MessageEvent | UpdateEvent): void {
   const { ticket, config } = draft;
   const named = event.ticket?.connector;
   ticket.connector ??= { id: named === undefined ? config.defaultConnector : named };
-  const statusBefore = ticket.fields.status;
+  const before = { ...ticket.fields };
   updateFields(
     draft,
     event.ticket ?? {},
     event.at,
     (event.type === 'message' ? event.author : event.by) ?? null,
   );
-  if (ticket.fields.status === statusBefore) return;
+  if (!isSameCustomer(before.customer, ticket.fields.customer)) customerChanged(draft);
+  if (ticket.fields.status === before.status) return;
   if (ticket.fields.status === 'resolved') ticketResolved(draft);
   if (ticket.fields.status === 'replied') markReplied(draft);
 }

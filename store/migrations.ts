@@ -89,7 +89,11 @@ export async function requireMigrated(db: Database): Promise<void> {
 function migratorFor(db: Database): Migrator {
   const migrations = Object.entries(MIGRATIONS).map(([name, statements]): [string, Migration] => [
     name,
-    { up: async (tx: Kysely<unknown>) => void (await sql.raw(statements).execute(tx)) },
+    {
+      async up(tx: Kysely<unknown>) {
+        await sql.raw(statements).execute(tx);
+      },
+    },
   ]);
   return new Migrator({ db, provider: { getMigrations: async () => Object.fromEntries(migrations) } });
 }

@@ -8,8 +8,13 @@ const ENTRIES = [
   ['scenario-workflows', '../workflows/scenario.js'],
 ] as const;
 
+const pathOf = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
+
 for (const [name, entry] of ENTRIES) {
-  const workflowsPath = fileURLToPath(new URL(entry, import.meta.url));
-  const { code } = await bundleWorkflowCode({ workflowsPath, logger: new DefaultLogger('ERROR') });
+  const { code } = await bundleWorkflowCode({
+    workflowsPath: pathOf(entry),
+    payloadConverterPath: pathOf('../workflows/payload-converter.js'),
+    logger: new DefaultLogger('ERROR'),
+  });
   await writeFile(bundlePath(name), code);
 }

@@ -51,3 +51,9 @@ export function ticketResolved(draft: Draft): void {
   leaveToTeam(draft, ticket.waiting, RESOLVED);
   ticket.needsHuman = false;
 }
+
+/** What was looked up, confirmed or approved for one customer must not be used for another. */
+export function customerChanged(draft: Draft): void {
+  draft.ticket.identity = null;
+  stopOwner(draft, 'the customer changed');
+}

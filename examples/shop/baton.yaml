@@ -53,7 +53,13 @@ agents:
   - id: order-tracking
     trigger:
       description: Questions about where an order is or when it arrives.
-      examples: [Has my order shipped?, When will it be delivered?, I want to track my parcel, Wo ist meine Bestellung?]
+      examples:
+        [
+          Has my order shipped?,
+          When will it be delivered?,
+          I want to track my parcel,
+          Wo ist meine Bestellung?,
+        ]
       exclusions: [I want to send an order back]
     steps:
       - &ask-number
@@ -75,7 +81,13 @@ agents:
   - id: returns
     trigger:
       description: The customer wants to return an item or get a refund.
-      examples: [I want to send this back, Can I get my money back?, I would like to return my order, Ich möchte das zurückschicken]
+      examples:
+        [
+          I want to send this back,
+          Can I get my money back?,
+          I would like to return my order,
+          Ich möchte das zurückschicken,
+        ]
       exclusions: [It arrived broken]
     handoff: { team: returns }
     handoffNotice: Our returns team will take it from here.
@@ -92,7 +104,8 @@ agents:
   - id: damaged-product
     trigger:
       description: An item arrived broken or damaged.
-      examples: [It arrived broken, The box was crushed and the item is cracked, Die Ware ist beschädigt angekommen]
+      examples:
+        [It arrived broken, The box was crushed and the item is cracked, Die Ware ist beschädigt angekommen]
     steps:
       - ask: I am sorry about that. Please send a photo of the damage.
         expect: image

@@ -20,15 +20,18 @@ export default async function startOrderService() {
     const order = request.url === '/refunds' && ORDERS.get((await json(request)).number);
     if (!order) return undefined;
     // One refund an order, however often it is asked for. A retry would also repeat its Idempotency-Key.
-    if (!refunds.has(order.number)) refunds.set(order.number, { id: `R-${refunds.size + 1}`, amount: order.total });
+    if (!refunds.has(order.number))
+      refunds.set(order.number, { id: `R-${refunds.size + 1}`, amount: order.total });
     return refunds.get(order.number);
   }
 
-  const server = createServer(async (request, response) => {
+  async function respond(request, response) {
     const body = await answer(request).catch(() => undefined);
     response.writeHead(body ? 200 : 404, { 'content-type': 'application/json' });
     response.end(JSON.stringify(body ?? { error: 'There is no such order.' }));
-  });
+  }
+
+  const server = createServer((request, response) => void respond(request, response));
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
   return {

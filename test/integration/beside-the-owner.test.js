@@ -10,14 +10,20 @@ test('rules and tags run before routing, and start no further rules', async () =
   await baton.configure({
     meaning: true,
     rules: [
-      { id: 'vip', if: "ticket.customer.email contains '@big.example'", steps: [{ tag: 'vip' }, { set: { team: 'key' } }] },
+      {
+        id: 'vip',
+        if: "ticket.customer.email contains '@big.example'",
+        steps: [{ tag: 'vip' }, { set: { team: 'key' } }],
+      },
       { id: 'chained', if: "ticket.tags contains 'vip'", steps: [{ tag: 'chained' }] },
     ],
     autoTags: [{ tag: 'complaint', trigger: { examples: ['This is unacceptable'] } }],
     agents: [named('general'), named('key-accounts', { filters: { tags: 'complaint', team: 'key' } })],
   });
   const ticket = baton.ticket();
-  const view = await ticket.customer('This is unacceptable', { ticket: { customer: { email: 'ada@big.example' } } });
+  const view = await ticket.customer('This is unacceptable', {
+    ticket: { customer: { email: 'ada@big.example' } },
+  });
   expect(view.tags).toEqual(['complaint', 'vip']);
   expect(await ticket.routes()).toEqual(['exact key-accounts']);
 });
@@ -54,7 +60,10 @@ test('an answered ticket resolves itself, and a customer message reopens it', as
 
 describe('knowledge', () => {
   const knowledge = [
-    { name: 'returns.md', text: '# Returns\r\n\r\nItems can be returned within 30 days.\r\n\r\n# Gifts\r\n\r\nWe wrap for free.' },
+    {
+      name: 'returns.md',
+      text: '# Returns\r\n\r\nItems can be returned within 30 days.\r\n\r\n# Gifts\r\n\r\nWe wrap for free.',
+    },
     { name: 'versand.md', text: '# Versand\n\nDie Lieferungen nach Österreich sind kostenlos.' },
   ];
 
@@ -63,7 +72,12 @@ describe('knowledge', () => {
     ['Was kostet die Lieferung?', false, 'versand.md'],
     ['Lieferungen nach Österreich', true, 'versand.md'],
   ])('an agent finds "%s", and the history keeps the passage', async (query, meaning, source) => {
-    await baton.configure({ chat: true, meaning, knowledge, agents: [{ id: 'helper', instructions: 'Help.' }] });
+    await baton.configure({
+      chat: true,
+      meaning,
+      knowledge,
+      agents: [{ id: 'helper', instructions: 'Help.' }],
+    });
     baton.model.script([calls('search_knowledge', { query }), says('Found.')]);
     const ticket = baton.ticket();
     await ticket.customer('Hi');

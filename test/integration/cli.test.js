@@ -3,7 +3,9 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { eventually, freshEnvironment, runCli, spawnCli } from '../support/processes.js';
+import { freshEnvironment } from '../support/environment.js';
+import { runCli, spawnCli } from '../support/processes.js';
+import { until } from '../support/until.js';
 
 const TOKENS = { BATON_API_TOKEN: 'api', BATON_ADMIN_TOKEN: 'admin' };
 const RETURNS = `
@@ -82,7 +84,7 @@ describe('with a worker and a gateway', () => {
     const id = randomUUID();
     await baton(['send', id, 'Hello', 'there', '--channel', 'email']);
     await baton(['send', id, '--event', '-'], '{ "type": "ticket.updated", "ticket": { "team": "mail" } }');
-    await eventually(async () => {
+    await until(async () => {
       const ticket = JSON.parse((await baton(['show', id, '--json'])).stdout);
       expect(ticket).toMatchObject({ team: 'mail', channel: 'email' });
       expect(ticket.messages[0].text).toBe('Hello there');

@@ -10,16 +10,19 @@ const message = (text, id = randomUUID()) => ({ id, type: 'message', from: 'cust
 const signal = (ticket, event) => signalTicket(baton.temporal, baton.taskQueue, ticket.id, event);
 const echo = { id: 'echo', steps: [{ reply: 'Hello' }], onFollowUp: [{ reply: 'Again' }] };
 const statusOf = async (ticket) => (await ticket.workflow.describe()).status.name;
-const eventsOf = async (ticket, key) => (await ticket.workflow.fetchHistory()).events.flatMap((event) => event[key] ?? []);
-const answeredIds = async (ticket) => (await ticket.history('finished')).flatMap(({ messageIds }) => messageIds);
+const eventsOf = async (ticket, key) =>
+  (await ticket.workflow.fetchHistory()).events.flatMap((event) => event[key] ?? []);
+const answeredIds = async (ticket) =>
+  (await ticket.history('finished')).flatMap(({ messageIds }) => messageIds);
 
 test('the follow-up is a durable timer of 30 days, and an answered follow-up costs 24 events at most', async () => {
   await baton.configure({ agents: [echo] });
   const ticket = baton.ticket();
-  const timers = (count) => until(async () => {
-    const started = await eventsOf(ticket, 'timerStartedEventAttributes');
-    return started.length === count && started;
-  });
+  const timers = (count) =>
+    until(async () => {
+      const started = await eventsOf(ticket, 'timerStartedEventAttributes');
+      return started.length === count && started;
+    });
   await ticket.customer('Hi');
   const [timer] = await timers(1);
   expect(Number(timer.startToFireTimeout.seconds)).toBe(30 * 24 * 60 * 60);
@@ -68,7 +71,10 @@ test('a completed ticket starts again with its state, and knows a repeat', async
   await ticket.event(message('Hi', 'm1'));
   await until(async () => (await statusOf(ticket)) === 'COMPLETED');
   await ticket.send(message('Hi', 'm1'));
-  expect(await ticket.update({ team: 'sales' })).toMatchObject({ lastAgent: 'once', messages: [{ id: 'm1' }, { text: 'once' }] });
+  expect(await ticket.update({ team: 'sales' })).toMatchObject({
+    lastAgent: 'once',
+    messages: [{ id: 'm1' }, { text: 'once' }],
+  });
   expect(ticket.replies()).toEqual(['once']);
 });
 
@@ -84,7 +90,15 @@ test('a terminated ticket goes on where it was', async () => {
 test('malformed signals, NUL and several 900 KB messages wedge nothing', async () => {
   await baton.configure({ agents: [echo] });
   const ticket = baton.ticket();
-  const malformed = [null, 7, 'text', [], { type: 'message' }, { ...message('x'), at: 'soon' }, message('x', 'a\0b')];
+  const malformed = [
+    null,
+    7,
+    'text',
+    [],
+    { type: 'message' },
+    { ...message('x'), at: 'soon' },
+    message('x', 'a\0b'),
+  ];
   for (const payload of malformed) await signal(ticket, payload);
   await ticket.workflow.signal('event');
   const notJson = { metadata: { encoding: Buffer.from('json/plain') }, data: Buffer.from('{ nope') };
@@ -96,7 +110,9 @@ test('malformed signals, NUL and several 900 KB messages wedge nothing', async (
   });
   const large = 'word '.repeat(180_000);
   for (let count = 0; count < 8; count++) await signal(ticket, message(large));
-  const view = await ticket.customer('a\0b \ud800 \\u0000', { ticket: { subject: '\0', customer: { id: '\0' } } });
+  const view = await ticket.customer('a\0b \ud800 \\u0000', {
+    ticket: { subject: '\0', customer: { id: '\0' } },
+  });
 
   expect(view.state).toBe('follow_up');
   const written = view.messages.filter(({ from }) => from === 'customer').map(({ text }) => text);
@@ -119,7 +135,9 @@ test('a delivery is retried under one id, and not after a takeover', async () =>
   second.open();
   expect(await ticket.settled()).toMatchObject({ state: 'taken_over' });
   await until(async () => (await ticket.workflow.describe()).raw.pendingActivities.length === 0);
-  expect(baton.desk.requests.map(({ headers }) => headers['webhook-id'])).toEqual(Array(2).fill(ticket.actions()[0].id));
+  expect(baton.desk.requests.map(({ headers }) => headers['webhook-id'])).toEqual(
+    Array(2).fill(ticket.actions()[0].id),
+  );
 });
 
 test('a teammate reply that arrives while no worker runs stops a waiting delivery', async () => {
@@ -141,7 +159,13 @@ test('an action that the helpdesk refuses is marked, alerts, and holds up nothin
   await baton.configure({ agents: [{ id: 'two', steps: [{ reply: 'refused' }, { reply: 'taken' }] }] });
   baton.desk.answer = ({ body }) => ({ status: body.text === 'refused' ? 422 : 200 });
   const ticket = baton.ticket();
-  expect(await ticket.customer('Hi')).toMatchObject({ needsHuman: true, messages: [{ text: 'Hi' }, { text: 'taken' }] });
+  expect(await ticket.customer('Hi')).toMatchObject({
+    needsHuman: true,
+    messages: [{ text: 'Hi' }, { text: 'taken' }],
+  });
   expect(await ticket.history('undelivered')).toHaveLength(1);
-  expect(baton.alerts.requests[0].body).toMatchObject({ ticketId: ticket.id, cause: expect.stringContaining('422') });
+  expect(baton.alerts.requests[0].body).toMatchObject({
+    ticketId: ticket.id,
+    cause: expect.stringContaining('422'),
+  });
 });

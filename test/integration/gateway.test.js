@@ -10,7 +10,9 @@ import { BatonClient, InvalidEventError } from '../../client/index.ts';
 import { signedHeaders } from '../../connectors/webhook/signature.ts';
 import { migrate } from '../../store/migrations.ts';
 import { tombstoneOf } from '../../store/tombstones.ts';
-import { administer, eventually, freshEnvironment, spawnCli } from '../support/processes.js';
+import { administer, freshEnvironment } from '../support/environment.js';
+import { spawnCli } from '../support/processes.js';
+import { until } from '../support/until.js';
 
 const SECRET = `whsec_${Buffer.from('a secret for the tests').toString('base64')}`;
 const log = pino({ level: 'silent' });
@@ -45,7 +47,7 @@ const webhook = (body, secret = SECRET, options = {}) =>
   call('POST', '/connectors/desk', body, { headers: signedHeaders(secret, 'w1', body), ...options });
 
 const viewOnce = (id, expected) =>
-  eventually(async () => {
+  until(async () => {
     const { body } = await call('GET', pathOf(id));
     expect(body).toMatchObject({ id, settled: true, ...expected });
     return body;

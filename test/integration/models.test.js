@@ -6,14 +6,24 @@ import { gate } from '../support/stand-in.js';
 import { until } from '../support/until.js';
 
 const baton = useBaton();
-const helper = { id: 'helper', instructions: 'Help.', tools: ['get_order'], handoff: { team: 'second-level' } };
+const helper = {
+  id: 'helper',
+  instructions: 'Help.',
+  tools: ['get_order'],
+  handoff: { team: 'second-level' },
+};
 const lastSent = () => baton.model.requests.at(-1).body.messages.at(-1);
 
 describe('an instructions agent', () => {
   beforeEach(() => baton.configure({ chat: true, tools: [getOrder], agents: [helper] }));
 
   test('is told about malformed arguments, and tries again', async () => {
-    baton.model.script([calls('get_order', '{"number":'), calls('get_order', { number: 5 }), calls('nothing'), says('Sorry.')]);
+    baton.model.script([
+      calls('get_order', '{"number":'),
+      calls('get_order', { number: 5 }),
+      calls('nothing'),
+      says('Sorry.'),
+    ]);
     await baton.ticket().customer('Hi');
     const results = baton.model.requests[3].body.messages.filter(({ role }) => role === 'tool');
     expect(results.map(({ content }) => content)).toEqual([
@@ -27,7 +37,10 @@ describe('an instructions agent', () => {
   test('asks, and resumes with the photo but never with a private note', async () => {
     baton.model.script([calls('ask_customer', { question: 'A photo?' }), says('Thanks.')]);
     const ticket = baton.ticket();
-    expect(await ticket.customer('It broke')).toMatchObject({ state: 'paused', pause: { reason: 'customer' } });
+    expect(await ticket.customer('It broke')).toMatchObject({
+      state: 'paused',
+      pause: { reason: 'customer' },
+    });
     await ticket.teammate('Probably a fraud', { private: true });
     await ticket.customer(undefined, photo);
     expect(lastSent().content).toEqual([{ type: 'image_url', image_url: { url: photo.attachments[0].url } }]);
@@ -43,7 +56,9 @@ describe('an instructions agent', () => {
       const [pending] = (await ticket.workflow.describe()).raw.pendingActivities;
       return pending.attempt === 2 && pending;
     });
-    expect(Number(retry.nextAttemptScheduleTime.seconds) - Number(retry.lastAttemptCompleteTime.seconds)).toBeGreaterThan(115);
+    expect(
+      Number(retry.nextAttemptScheduleTime.seconds) - Number(retry.lastAttemptCompleteTime.seconds),
+    ).toBeGreaterThan(115);
     expect(baton.model.requests).toHaveLength(1);
     await ticket.teammate('Mine');
   });
@@ -73,14 +88,18 @@ describe('an instructions agent', () => {
 
   test('leaves no secret in Postgres, Temporal or the log, even when others quote it', async () => {
     baton.shop.answer = ({ headers }) => ({ body: { seen: headers.authorization } });
-    const quoteKey = ({ headers }) => ({ status: 401, body: { error: { message: `Bad ${headers.authorization}` } } });
+    const quoteKey = ({ headers }) => ({
+      status: 401,
+      body: { error: { message: `Bad ${headers.authorization}` } },
+    });
     baton.model.script([calls('get_order', { number: '1' }), quoteKey]);
     const ticket = baton.ticket();
     await ticket.customer('Hi');
     expect(baton.shop.requests[0].headers.authorization).toBe(`Bearer ${baton.env.SHOP_TOKEN}`);
     const stored = await everythingStored(baton, [ticket.id]);
     expect(stored).toContain('Bad Bearer [secret]');
-    for (const name of ['SHOP_TOKEN', 'MODEL_KEY', 'DESK_SECRET']) expect(stored).not.toContain(baton.env[name]);
+    for (const name of ['SHOP_TOKEN', 'MODEL_KEY', 'DESK_SECRET'])
+      expect(stored).not.toContain(baton.env[name]);
   });
 });
 
@@ -95,17 +114,26 @@ describe('Classic AI', () => {
     for (const turn of [1, 2, 3, 4, 5, 6]) await ticket.customer(`q${turn}`, inSupport);
     const [system, ...rest] = baton.model.requests.at(-1).body.messages;
     expect(system.content).toMatch(/Be kind.*Vienna.*\[\[ESCALATE\]\]/s);
-    expect(rest.map(({ role, content }) => `${role[0]}:${content}`).join(' ')).toBe('u:Shipping a:a1 u:q2 a:a2 u:q3 a:a3 u:q4 a:a4 u:q5 a:a5 u:q6');
+    expect(rest.map(({ role, content }) => `${role[0]}:${content}`).join(' ')).toBe(
+      'u:Shipping a:a1 u:q2 a:a2 u:q3 a:a3 u:q4 a:a4 u:q5 a:a5 u:q6',
+    );
     expect(await ticket.view()).toMatchObject({ state: 'idle', status: 'replied' });
   });
 
-  test.each([says('Sorry. [[ESCALATE]]'), says(' '), { status: 400 }])('escalates without posting (%#)', async (answer) => {
-    baton.model.script([answer]);
-    const ticket = baton.ticket();
-    expect(await ticket.customer('Hi', inSupport)).toMatchObject({ state: 'idle', status: 'open', needsHuman: true });
-    expect(ticket.replies()).toEqual([]);
-    expect(baton.alerts.requests).toHaveLength(1);
-  });
+  test.each([says('Sorry. [[ESCALATE]]'), says(' '), { status: 400 }])(
+    'escalates without posting (%#)',
+    async (answer) => {
+      baton.model.script([answer]);
+      const ticket = baton.ticket();
+      expect(await ticket.customer('Hi', inSupport)).toMatchObject({
+        state: 'idle',
+        status: 'open',
+        needsHuman: true,
+      });
+      expect(ticket.replies()).toEqual([]);
+      expect(baton.alerts.requests).toHaveLength(1);
+    },
+  );
 });
 
 test('alerts ping nobody and link to nothing, whatever the ticket is called', async () => {
@@ -114,6 +142,9 @@ test('alerts ping nobody and link to nothing, whatever the ticket is called', as
   baton.model.script([says('[[ESCALATE]]')]);
   await baton.ticket('<!channel> [x](y) @everyone').customer('Hi');
   const sent = Object.fromEntries(baton.alerts.requests.map(({ url, body }) => [url, body]));
-  expect(sent['/discord?wait=true']).toMatchObject({ allowed_mentions: { parse: [] }, content: expect.stringContaining('\\[x\\]') });
+  expect(sent['/discord?wait=true']).toMatchObject({
+    allowed_mentions: { parse: [] },
+    content: expect.stringContaining('\\[x\\]'),
+  });
   expect(sent['/slack'].text).toContain('&lt;!channel&gt;');
 });

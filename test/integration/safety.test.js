@@ -10,7 +10,8 @@ const baton = useBaton();
 const clerk = { id: 'clerk', instructions: 'Refund.', tools: ['get_order', 'refund'] };
 const ada = { ticket: { customer: { id: 'ada' } } };
 const refunds = () => baton.shop.requests.filter(({ url }) => url === '/refunds').map(({ body }) => body);
-const lastResult = () => baton.model.requests.at(-1).body.messages.findLast(({ role }) => role === 'tool').content;
+const lastResult = () =>
+  baton.model.requests.at(-1).body.messages.findLast(({ role }) => role === 'tool').content;
 const withRefund = (guards, more) =>
   baton.configure({ chat: true, tools: [getOrder, { ...refund, ...guards }], agents: [clerk], ...more });
 const decide = async (ticket, approved, by = 'sam') =>
@@ -26,7 +27,9 @@ describe('a model that misbehaves', () => {
     baton.model.script([calls('refund', { number: '1', customer: 'eve', Customer: 'eve' }), says('Done.')]);
     await baton.ticket().customer('Refund eve', ada);
     expect(refunds()).toEqual([{ number: '1', customer: 'ada' }]);
-    expect(baton.model.requests[0].body.tools[1].function.parameters.properties).not.toHaveProperty('customer');
+    expect(baton.model.requests[0].body.tools[1].function.parameters.properties).not.toHaveProperty(
+      'customer',
+    );
   });
 
   test('cannot act for a customer who is not identified, nor identify a second', async () => {
@@ -34,7 +37,13 @@ describe('a model that misbehaves', () => {
     await withRefund({}, { tools: [lookUp, { ...refund, bind: { customer: '{{ identity.id }}' } }] });
     baton.shop.answer = ({ url }) => ({ body: { owner: url.endsWith('1') ? 'ada' : 'eve' } });
     const refundIt = calls('refund', { number: '2' });
-    baton.model.script([refundIt, calls('get_order', { number: '1' }), calls('get_order', { number: '2' }), refundIt, says('Done.')]);
+    baton.model.script([
+      refundIt,
+      calls('get_order', { number: '1' }),
+      calls('get_order', { number: '2' }),
+      refundIt,
+      says('Done.'),
+    ]);
     await baton.ticket().customer('Refund');
     expect(refunds()).toEqual([{ number: '2', customer: 'ada' }]);
   });
@@ -42,7 +51,11 @@ describe('a model that misbehaves', () => {
   test('cannot skip the confirmation, and changed arguments ask again', async () => {
     await withRefund({ confirm: 'Refund {{ args.amount }}?' });
     baton.model.script({
-      'Refund.': [calls('refund', { number: '1', amount: 10, confirmed: true }), calls('refund', { number: '1', amount: 20 }), says('Done.')],
+      'Refund.': [
+        calls('refund', { number: '1', amount: 10, confirmed: true }),
+        calls('refund', { number: '1', amount: 20 }),
+        says('Done.'),
+      ],
       'A customer was asked': [says('{"agrees":false}')],
     });
     const ticket = baton.ticket();
@@ -56,11 +69,17 @@ describe('a model that misbehaves', () => {
 
   test('cannot change the amount after an approval', async () => {
     await withRefund({ approval: true });
-    baton.model.script([calls('refund', { number: '1', amount: 10 }), calls('refund', { number: '1', amount: 999 }), says('Only 10.')]);
+    baton.model.script([
+      calls('refund', { number: '1', amount: 10 }),
+      calls('refund', { number: '1', amount: 999 }),
+      says('Only 10.'),
+    ]);
     const ticket = baton.ticket();
     const first = (await ticket.customer('Refund')).pause.id;
     await decide(ticket, true);
-    expect((await ticket.post({ type: 'approval.decided', pauseId: first, approved: true })).status).toBe(409);
+    expect((await ticket.post({ type: 'approval.decided', pauseId: first, approved: true })).status).toBe(
+      409,
+    );
     await decide(ticket, false);
     expect(ticket.actions('approval.requested').map(({ args }) => args.amount)).toEqual([10, 999]);
     expect(refunds()).toEqual([{ number: '1', amount: 10 }]);
@@ -70,9 +89,16 @@ describe('a model that misbehaves', () => {
 
   test('cannot talk an amount down: the preview decides, and asks when it cannot', async () => {
     await withRefund({ preview: 'get_order', approval: 'preview.total > 100' });
-    for (const [total, state] of [[250, 'paused'], [undefined, 'paused'], [40, 'follow_up']]) {
+    for (const [total, state] of [
+      [250, 'paused'],
+      [undefined, 'paused'],
+      [40, 'follow_up'],
+    ]) {
       baton.shop.answer = () => ({ body: { total } });
-      baton.model.script([calls('refund', { number: '1', amount: 1 }), ...(state === 'paused' ? [] : [says('Done.')])]);
+      baton.model.script([
+        calls('refund', { number: '1', amount: 1 }),
+        ...(state === 'paused' ? [] : [says('Done.')]),
+      ]);
       expect(await baton.ticket().customer('Refund')).toMatchObject({ state });
     }
     expect(refunds()).toHaveLength(1);
@@ -91,7 +117,10 @@ describe('a model that misbehaves', () => {
 
   test('cannot leave the path of a tool', async () => {
     await withRefund({});
-    baton.model.script([calls(['get_order', { number: '..' }], ['get_order', { number: '../admin?x=#' }]), says('No.')]);
+    baton.model.script([
+      calls(['get_order', { number: '..' }], ['get_order', { number: '../admin?x=#' }]),
+      says('No.'),
+    ]);
     await baton.ticket().customer('Hi');
     expect(baton.shop.requests.map(({ url }) => url)).toEqual(['/orders/..%2Fadmin%3Fx%3D%23']);
   });
@@ -108,8 +137,13 @@ describe('a model that misbehaves', () => {
 
 describe('specialists', () => {
   const specialist = (id) => ({ ...clerk, id, instructions: id, consultOnly: true });
-  const agents = [{ id: 'router', instructions: 'Route.', specialists: ['one', 'two'] }, specialist('one'), specialist('two')];
-  const consultBoth = () => calls(['consult', { agent: 'one', task: 'a' }], ['consult', { agent: 'two', task: 'b' }]);
+  const agents = [
+    { id: 'router', instructions: 'Route.', specialists: ['one', 'two'] },
+    specialist('one'),
+    specialist('two'),
+  ];
+  const consultBoth = () =>
+    calls(['consult', { agent: 'one', task: 'a' }], ['consult', { agent: 'two', task: 'b' }]);
 
   test('cannot address the customer, hand off or consult', async () => {
     await withRefund({}, { agents });
@@ -134,7 +168,9 @@ describe('specialists', () => {
     const ticket = baton.ticket();
     expect(await ticket.customer('Hi')).toMatchObject({ state: 'paused', owner: { id: 'router' } });
     expect((await ticket.customer('Hurry', { id: 'held' })).pause.heldMessageIds).toEqual(['held']);
-    expect(await ticket.teammate('/approve', { private: true, author: 'kim' })).toMatchObject({ state: 'paused' });
+    expect(await ticket.teammate('/approve', { private: true, author: 'kim' })).toMatchObject({
+      state: 'paused',
+    });
     await ticket.teammate('/approve', { private: true });
     expect(refunds()).toHaveLength(1);
     expect(baton.model.requests.at(-1).raw).toMatch(/It is refunded.*two failed.*Hurry/);
@@ -155,7 +191,10 @@ describe('specialists', () => {
 describe('a procedure', () => {
   const call = { call: 'refund', with: { number: '1', amount: '{{ 2 | plus: 3 }}' } };
   const configure = (guards, step = call) =>
-    baton.configure({ tools: [{ ...refund, ...guards }], agents: [{ id: 'steps', steps: [step, { reply: 'Done.' }] }] });
+    baton.configure({
+      tools: [{ ...refund, ...guards }],
+      agents: [{ id: 'steps', steps: [step, { reply: 'Done.' }] }],
+    });
 
   test('hands off when nobody decides its approval', async () => {
     await configure({ approval: true });
@@ -167,7 +206,10 @@ describe('a procedure', () => {
 
   test('takes only a plain yes when no model can judge', async () => {
     await configure({ confirm: 'Sure?' });
-    for (const [answer, state] of [['yes but not yet', 'handed_off'], ['Ja, bitte.', 'idle']]) {
+    for (const [answer, state] of [
+      ['yes but not yet', 'handed_off'],
+      ['Ja, bitte.', 'idle'],
+    ]) {
       const ticket = baton.ticket();
       await ticket.customer('Refund');
       expect(await ticket.customer(answer)).toMatchObject({ state });
@@ -177,7 +219,8 @@ describe('a procedure', () => {
 
   test('retries a slow tool under one key, and treats an oversized result as an error', async () => {
     await configure({ timeout: '200ms' }, { ...call, onError: [{ reply: 'It failed.' }] });
-    baton.shop.answer = () => (baton.shop.requests.length === 1 ? gate().passed : { body: 'x'.repeat(100_000) });
+    baton.shop.answer = () =>
+      baton.shop.requests.length === 1 ? gate().passed : { body: 'x'.repeat(100_000) };
     const ticket = baton.ticket();
     await ticket.customer('Refund');
     expect(new Set(baton.shop.requests.map(({ headers }) => headers['idempotency-key'])).size).toBe(1);
@@ -196,14 +239,17 @@ describe('limits across tickets', () => {
     expect(states).toEqual(['idle', 'idle', 'handed_off', 'idle']);
   });
 
-  test.each([{ ticket: 100 }, { day: 1 }])('a spent budget %j hands off without a model call', async (budget) => {
-    await withRefund({});
-    baton.model.script([says('One.')]);
-    const ticket = baton.ticket();
-    await ticket.customer('Hi');
-    await withRefund({}, { policy: { budget } });
-    expect(await ticket.customer('More')).toMatchObject({ state: 'handed_off', tokens: 100 });
-  });
+  test.each([{ ticket: 100 }, { day: 1 }])(
+    'a spent budget %j hands off without a model call',
+    async (budget) => {
+      await withRefund({});
+      baton.model.script([says('One.')]);
+      const ticket = baton.ticket();
+      await ticket.customer('Hi');
+      await withRefund({}, { policy: { budget } });
+      expect(await ticket.customer('More')).toMatchObject({ state: 'handed_off', tokens: 100 });
+    },
+  );
 
   test('policy.paused stops a reply that is already chosen', async () => {
     await withRefund({});
@@ -217,9 +263,13 @@ describe('limits across tickets', () => {
 test('a worker killed between two tool calls repeats neither the finished call nor the model call', async () => {
   await baton.worker.stop();
   await withRefund({});
-  const worker = spawn(process.execPath, ['dist/client/cli/main.js', 'worker'], { env: baton.env, stdio: 'ignore' });
+  const worker = spawn(process.execPath, ['dist/client/cli/main.js', 'worker'], {
+    env: baton.env,
+    stdio: 'ignore',
+  });
   const killed = once(worker, 'exit');
-  baton.shop.answer = ({ url }) => (url === '/refunds' || !worker.kill('SIGKILL') ? { body: order } : killed.then(() => ({})));
+  baton.shop.answer = ({ url }) =>
+    url === '/refunds' || !worker.kill('SIGKILL') ? { body: order } : killed.then(() => ({}));
   baton.model.script([calls(['refund', { number: '1' }], ['get_order', { number: '1' }]), says('Done.')]);
   const ticket = baton.ticket();
   await ticket.send({ type: 'message', from: 'customer', text: 'Refund' });

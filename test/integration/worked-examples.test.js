@@ -5,7 +5,12 @@ import { gate } from '../support/stand-in.js';
 import { until } from '../support/until.js';
 
 const baton = useBaton();
-const helper = { id: 'helper', instructions: 'Help.', tools: ['get_order'], handoff: [{ team: 'support' }, { team: 'returns' }] };
+const helper = {
+  id: 'helper',
+  instructions: 'Help.',
+  tools: ['get_order'],
+  handoff: [{ team: 'support' }, { team: 'returns' }],
+};
 
 beforeEach(() => {
   baton.shop.answer = () => ({ body: order });
@@ -33,7 +38,11 @@ describe('a tracking agent has answered', () => {
   });
 
   test('after 31 days, the next message is routed afresh', async () => {
-    expect(await ticket.pass(31 * DAY_MS)).toMatchObject({ state: 'idle', owner: null, lastAgent: 'tracking' });
+    expect(await ticket.pass(31 * DAY_MS)).toMatchObject({
+      state: 'idle',
+      owner: null,
+      lastAgent: 'tracking',
+    });
     await ticket.customer('Hello again');
     expect(await ticket.routes()).toEqual(['catch_all tracking', 'catch_all other']);
   });
@@ -91,8 +100,17 @@ test('messages that arrive during work get one run, after the reply', async () =
 });
 
 test('a router consults the damage specialist, and sends the one reply', async () => {
-  const damage = { id: 'damage', consultOnly: true, trigger: { description: 'Broken items.' }, instructions: 'Assess.' };
-  await baton.configure({ chat: true, voice: 'Be brief.', agents: [{ ...helper, tools: [], specialists: ['damage'] }, damage] });
+  const damage = {
+    id: 'damage',
+    consultOnly: true,
+    trigger: { description: 'Broken items.' },
+    instructions: 'Assess.',
+  };
+  await baton.configure({
+    chat: true,
+    voice: 'Be brief.',
+    agents: [{ ...helper, tools: [], specialists: ['damage'] }, damage],
+  });
   baton.model.script({
     'Help.': [calls('consult', { agent: 'damage', task: 'A vase broke.' }), says('We will replace it.')],
     'Assess.': [says('Dear customer, it qualifies.')],
@@ -100,7 +118,9 @@ test('a router consults the damage specialist, and sends the one reply', async (
   const ticket = baton.ticket();
   await ticket.customer('My vase arrived broken');
 
-  expect(ticket.actions()).toMatchObject([{ type: 'reply', text: 'We will replace it.', by: { id: 'helper' } }]);
+  expect(ticket.actions()).toMatchObject([
+    { type: 'reply', text: 'We will replace it.', by: { id: 'helper' } },
+  ]);
   const [router, specialist, again] = baton.model.requests.map(({ raw }) => raw);
   expect(router).toMatch(/Be brief.*damage: Broken items/);
   expect(specialist).toMatch(/My vase arrived broken.*A vase broke/);
@@ -109,10 +129,17 @@ test('a router consults the damage specialist, and sends the one reply', async (
 
 test('a policy exception is handed to the returns team', async () => {
   await baton.configure({ chat: true, tools: [getOrder], agents: [helper] });
-  baton.model.script([calls('hand_off', { to: 'returns', reason: 'An exception', summary: 'Return after 90 days' })]);
+  baton.model.script([
+    calls('hand_off', { to: 'returns', reason: 'An exception', summary: 'Return after 90 days' }),
+  ]);
   const ticket = baton.ticket();
-  expect(await ticket.customer('Can I return it after 90 days?')).toMatchObject({ state: 'handed_off', needsHuman: true });
-  expect(ticket.actions()).toMatchObject([{ type: 'handoff', to: { team: 'returns' }, summary: 'Return after 90 days' }]);
+  expect(await ticket.customer('Can I return it after 90 days?')).toMatchObject({
+    state: 'handed_off',
+    needsHuman: true,
+  });
+  expect(ticket.actions()).toMatchObject([
+    { type: 'handoff', to: { team: 'returns' }, summary: 'Return after 90 days' },
+  ]);
 });
 
 test('thanks get no reply and no alert, and the follow-up stays as it was', async () => {
@@ -120,7 +147,10 @@ test('thanks get no reply and no alert, and the follow-up stays as it was', asyn
   baton.model.script([says('Restart it.'), calls('end_quietly', { reason: 'thanks' })]);
   const ticket = baton.ticket();
   const { followUpUntil } = await ticket.customer('It hangs');
-  expect(await ticket.customer('Thanks, that solved it')).toMatchObject({ state: 'follow_up', followUpUntil });
+  expect(await ticket.customer('Thanks, that solved it')).toMatchObject({
+    state: 'follow_up',
+    followUpUntil,
+  });
   expect(ticket.replies()).toEqual(['Restart it.']);
   expect(baton.alerts.requests).toEqual([]);
 });

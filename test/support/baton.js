@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import pg from 'pg';
 import { pino } from 'pino';
 import { Embedders } from '../../activities/matching/embedder.ts';
-import { temporalClient } from '../../activities/temporal.ts';
+import { temporalClient, temporalTargetFrom } from '../../activities/temporal.ts';
 import { startGateway } from '../../client/gateway/server.ts';
 import { pendingTasks } from '../../domain/tasks.ts';
 import { Configs } from '../../store/configs.ts';
@@ -12,6 +11,7 @@ import { migrate } from '../../store/migrations.ts';
 import { loadTicket } from '../../store/tickets.ts';
 import { startWorker } from '../../workers/worker.ts';
 import { startEmbeddingsStandIn } from './embeddings-stand-in.js';
+import { freshEnvironment } from './environment.js';
 import { startModelStandIn } from './model-stand-in.js';
 import { startStandIn } from './stand-in.js';
 import { until } from './until.js';
@@ -21,14 +21,6 @@ export const DAY_MS = 24 * 60 * 60 * 1000;
 
 const ENV = { DESK_SECRET, MODEL_KEY: 'model-key-3f9a1c', SHOP_TOKEN: 'shop-token-77b2e0' };
 
-export async function createDatabase() {
-  const name = `test_${randomUUID().replaceAll('-', '')}`;
-  const admin = new pg.Client(process.env.TEST_DATABASE_URL);
-  await admin.connect();
-  await admin.query(`create database ${name}`).finally(() => admin.end());
-  return Object.assign(new URL(process.env.TEST_DATABASE_URL), { pathname: name }).href;
-}
-
 /**
  * Gives a test file a worker and a gateway on the real servers, with stand-ins for the helpdesk, the
  * models, the shop and an alert channel. A test fails if it leaves the model's script unfinished.
@@ -37,22 +29,18 @@ export function useBaton({ movableClock = true, worker = true } = {}) {
   const baton = { logs: [] };
 
   beforeAll(async () => {
-    const databaseUrl = await createDatabase();
-    const db = openDatabase(databaseUrl, () => {});
+    const env = { ...ENV, ...(await freshEnvironment()) };
+    const db = openDatabase(env.DATABASE_URL, () => {});
     await migrate(db);
     const store = { db, configs: new Configs(db, ENV) };
-    const target = {
-      connectionOptions: { address: process.env.TEST_TEMPORAL_ADDRESS },
-      namespace: 'default',
-      taskQueue: randomUUID(),
-    };
+    const target = temporalTargetFrom(env);
     const log = pino({ level: 'debug' }, { write: (line) => baton.logs.push(line) });
     const options = { temporal: target, store, embedders: new Embedders(() => {}), log };
     Object.assign(baton, {
       store,
       taskQueue: target.taskQueue,
       /** For a process of its own, such as a worker to kill. */
-      env: { ...ENV, DATABASE_URL: databaseUrl, TEMPORAL_ADDRESS: target.connectionOptions.address, BATON_TASK_QUEUE: target.taskQueue },
+      env,
       temporal: temporalClient(target),
       desk: await startStandIn(),
       shop: await startStandIn(),
@@ -76,7 +64,9 @@ export function useBaton({ movableClock = true, worker = true } = {}) {
   });
 
   afterAll(async () => {
-    await Promise.all([baton.desk, baton.shop, baton.alerts, baton.model, baton.embeddings].map((each) => each.close()));
+    await Promise.all(
+      [baton.desk, baton.shop, baton.alerts, baton.model, baton.embeddings].map((each) => each.close()),
+    );
     await baton.gateway.stop();
     await baton.worker?.stop();
     await baton.temporal.connection.close();
@@ -88,7 +78,14 @@ export function useBaton({ movableClock = true, worker = true } = {}) {
     baton.store.configs.apply({
       models: {
         embeddings: meaning ? { baseUrl: baton.embeddings.baseUrl, model: 'stand-in' } : 'none',
-        ...(chat && { chat: { baseUrl: baton.model.url, apiKey: '${MODEL_KEY}', model: 'stand-in', ...(chat === true ? {} : chat) } }),
+        ...(chat && {
+          chat: {
+            baseUrl: baton.model.url,
+            apiKey: '${MODEL_KEY}',
+            model: 'stand-in',
+            ...(chat === true ? {} : chat),
+          },
+        }),
       },
       connectors: [{ id: 'desk', type: 'webhook', url: baton.desk.url, secret: '${DESK_SECRET}' }],
       alerts: { webhook: baton.alerts.url },
@@ -121,19 +118,22 @@ function ticketOf(baton, id) {
       if (response.status !== 202) throw new Error(`${response.status}: ${await response.text()}`);
     },
     /** Returns once the last event has been through the rules. */
-    taken: () => until(async () => Boolean((await loadTicket(baton.store, id, { eventId: lastEventId }))?.isRepeat)),
+    taken: () =>
+      until(async () => Boolean((await loadTicket(baton.store, id, { eventId: lastEventId }))?.isRepeat)),
     /** Waits until the ticket has nothing left to do, and gives its view. */
     async settled() {
       await until(async () => {
         const loaded = await loadTicket(baton.store, id, { eventId: lastEventId });
-        const isIdle = loaded && pendingTasks(loaded.ticket).length === 0 && (loaded.isRepeat || !lastEventId);
+        const isIdle =
+          loaded && pendingTasks(loaded.ticket).length === 0 && (loaded.isRepeat || !lastEventId);
         return Boolean(isIdle) && (await ticket.view()).state !== 'working';
       });
       return ticket.view();
     },
-    event: (event) => ticket.send(event).then(ticket.settled),
+    event: (event) => ticket.send(event).then(() => ticket.settled()),
     customer: (text, more) => ticket.event({ type: 'message', from: 'customer', text, ...more }),
-    teammate: (text, more) => ticket.event({ type: 'message', from: 'teammate', text, author: 'sam', ...more }),
+    teammate: (text, more) =>
+      ticket.event({ type: 'message', from: 'teammate', text, author: 'sam', ...more }),
     update: (fields) => ticket.event({ type: 'ticket.updated', ticket: fields }),
     async pass(ms) {
       const before = (await ticket.history()).length;
@@ -147,9 +147,12 @@ function ticketOf(baton, id) {
       return items.filter((entry) => !type || entry.type === type);
     },
     /** Each routing decision as "stage winner". */
-    routes: async () => (await ticket.history('routed')).map(({ stage, winner }) => [stage, winner].join(' ').trim()),
+    routes: async () =>
+      (await ticket.history('routed')).map(({ stage, winner }) => [stage, winner].join(' ').trim()),
     actions: (type) =>
-      baton.desk.requests.map(({ body }) => body).filter((body) => body.ticketId === id && (!type || body.type === type)),
+      baton.desk.requests
+        .map(({ body }) => body)
+        .filter((body) => body.ticketId === id && (!type || body.type === type)),
     replies: () => ticket.actions('reply').map(({ text }) => text),
   };
   return ticket;

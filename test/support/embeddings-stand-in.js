@@ -1,7 +1,5 @@
 import { createHash } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { json } from 'node:stream/consumers';
+import { startStandIn } from './stand-in.js';
 
 const DIMENSIONS = 512;
 
@@ -26,15 +24,12 @@ export async function startEmbeddingsStandIn({ embed = bagOfWords } = {}) {
   const requests = [];
   let failure = null;
 
-  const server = createServer(async (request, response) => {
-    const { model, input } = await json(request);
-    requests.push({ model, input, authorization: request.headers.authorization });
+  const { url, close } = await startStandIn(({ body: { model, input }, headers }) => {
+    requests.push({ model, input, authorization: headers.authorization });
     const data = input.map((text, index) => ({ object: 'embedding', index, embedding: embed(text) }));
-    response.writeHead(failure?.status ?? 200, { 'content-type': 'application/json' });
-    response.end(JSON.stringify(failure?.body ?? { object: 'list', model, data }));
+    return failure ?? { body: { object: 'list', model, data } };
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const baseUrl = `http://127.0.0.1:${server.address().port}/v1`;
+  const baseUrl = `${url}/v1`;
 
   return {
     baseUrl,
@@ -46,9 +41,6 @@ export async function startEmbeddingsStandIn({ embed = bagOfWords } = {}) {
     recover() {
       failure = null;
     },
-    async close() {
-      server.closeAllConnections();
-      await new Promise((resolve) => server.close(resolve));
-    },
+    close,
   };
 }

@@ -11,8 +11,10 @@ export async function everythingStored(baton, ticketIds) {
   for (const id of ticketIds) {
     const workflowId = `ticket/${id}`;
     const runIds = [undefined];
-    for await (const { runId } of baton.temporal.workflow.list({ query: `WorkflowId = "${workflowId}"` })) runIds.push(runId);
-    for (const runId of runIds) texts.push(await historyText(baton.temporal.workflow.getHandle(workflowId, runId)));
+    for await (const { runId } of baton.temporal.workflow.list({ query: `WorkflowId = "${workflowId}"` }))
+      runIds.push(runId);
+    for (const runId of runIds)
+      texts.push(await historyText(baton.temporal.workflow.getHandle(workflowId, runId)));
   }
   return texts.join('\n');
 }
@@ -20,7 +22,9 @@ export async function everythingStored(baton, ticketIds) {
 export async function historyText(handle) {
   try {
     const history = await handle.fetchHistory();
-    return history.events.map((event) => Buffer.from(event.constructor.encode(event).finish()).toString()).join('\n');
+    return history.events
+      .map((event) => Buffer.from(event.constructor.encode(event).finish()).toString())
+      .join('\n');
   } catch (error) {
     if (error.name === 'WorkflowNotFoundError' || error.cause?.code === 5) return '';
     throw error;

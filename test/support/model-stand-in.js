@@ -28,7 +28,9 @@ export async function startModelStandIn() {
   let unexpected = [];
   const standIn = await startStandIn((request) => {
     const system = request.body.messages[0].content;
-    const answer = Object.entries(scripts).find(([start]) => system.startsWith(start))?.[1].shift();
+    const answer = Object.entries(scripts)
+      .find(([start]) => system.startsWith(start))?.[1]
+      .shift();
     if (answer) return typeof answer === 'function' ? answer(request) : answer;
     unexpected.push(`unexpected call: ${system.slice(0, 60)}`);
     return { status: 400 };
@@ -40,7 +42,9 @@ export async function startModelStandIn() {
     },
     problems: () => [
       ...unexpected,
-      ...Object.entries(scripts).flatMap(([start, left]) => (left.length > 0 ? `${left.length} unused: ${start}` : [])),
+      ...Object.entries(scripts).flatMap(([start, left]) =>
+        left.length > 0 ? `${left.length} unused: ${start}` : [],
+      ),
     ],
   });
 }

@@ -33,7 +33,10 @@ export const tracking = {
 
 export const returns = {
   id: 'returns',
-  steps: [{ ask: 'Please send a photo.', expect: 'image', save: 'photo' }, { reply: 'Got {{ photo.value }}.' }],
+  steps: [
+    { ask: 'Please send a photo.', expect: 'image', save: 'photo' },
+    { reply: 'Got {{ photo.value }}.' },
+  ],
 };
 
 export const photo = { attachments: [{ url: 'https://files.example/1.png', contentType: 'image/png' }] };

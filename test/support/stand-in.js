@@ -6,8 +6,8 @@ import { text } from 'node:stream/consumers';
  * A loopback HTTP server that keeps its requests. `answer(request)` gives `{ status, headers, body }`, and
  * may take as long as it likes. Set `answer` on the result to change how it behaves.
  */
-export async function startStandIn(answer = () => ({})) {
-  const server = createServer(async (incoming, response) => {
+export async function startStandIn(answer = async () => ({})) {
+  async function respond(incoming, response) {
     const raw = await text(incoming).catch(() => '');
     const { method, url, headers } = incoming;
     const request = { method, url, headers, raw, body: raw ? JSON.parse(raw) : undefined, aborted: false };
@@ -16,7 +16,8 @@ export async function startStandIn(answer = () => ({})) {
     const { status = 200, headers: extra, body = {} } = (await standIn.answer(request)) ?? {};
     response.writeHead(status, { 'content-type': 'application/json', ...extra });
     response.end(typeof body === 'string' ? body : JSON.stringify(body));
-  });
+  }
+  const server = createServer((incoming, response) => void respond(incoming, response));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const standIn = {
     url: `http://127.0.0.1:${server.address().port}`,
