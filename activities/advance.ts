@@ -26,7 +26,7 @@ export async function advance(
     throw ApplicationFailure.nonRetryable('A ticket id has 1 to 200 characters, and no control characters.');
   }
   const read = arrival.type === 'event' ? readEvent(arrival.payload, arrival.receivedAt) : null;
-  const eventId = read?.type === 'event' ? read.event.id : undefined;
+  const eventId = read?.id;
   const taskId = arrival.type === 'task' ? arrival.id : undefined;
 
   const load = (): Promise<LoadedTicket | null> => loadTicket(store, ticketId, { now, eventId, taskId });
@@ -34,7 +34,7 @@ export async function advance(
   if (!loaded) return 'erased';
 
   const { ticket, world, isRepeat } = loaded;
-  const input = read && !isRepeat ? await withLanguage(read, ticket) : resultOrTick(arrival, loaded);
+  const input = read && !isRepeat ? await withLanguage(read.input, ticket) : resultOrTick(arrival, loaded);
   const change = transition(ticket, input, world);
   const progress = progressOf(change.ticket, world, services.searchable);
   if (input.type !== 'tick' || JSON.stringify(change.ticket) !== JSON.stringify(ticket)) {

@@ -17,7 +17,7 @@ import { stateOf } from './view.ts';
 
 export type Input =
   | { type: 'event'; event: TicketEvent }
-  | { type: 'invalid'; eventId: string | null; reason: string }
+  | { type: 'invalid'; reason: string }
   | { type: 'result'; taskId: string; result: TaskResult }
   /** Nothing happened but time, or perhaps a new configuration. */
   | { type: 'tick' };
@@ -29,8 +29,7 @@ const MAX_BATON_MOVES = 10;
 export function transition(ticket: Ticket, input: Input, world: World): Change {
   const draft = begin(ticket, world);
   if (input.type === 'event') applyEvent(draft, input.event);
-  if (input.type === 'invalid')
-    record(draft, { type: 'refused', eventId: input.eventId, reason: input.reason });
+  if (input.type === 'invalid') record(draft, { type: 'refused', eventId: null, reason: input.reason });
   if (input.type === 'result') applyResult(draft, input.taskId, input.result);
   settle(draft);
 

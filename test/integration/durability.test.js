@@ -118,7 +118,8 @@ test('malformed signals, NUL and several 900 KB messages wedge nothing', async (
   const written = view.messages.filter(({ from }) => from === 'customer').map(({ text }) => text);
   expect(written).toEqual([...Array(8).fill(large), 'a\uFFFDb \uFFFD \\u0000']);
   expect(await answeredIds(ticket)).toHaveLength(9);
-  expect(await ticket.history('refused')).toHaveLength(malformed.length + 2);
+  // No payload, and one that is not JSON, both read as null, which is a repeat by then.
+  expect(await ticket.history('refused')).toHaveLength(malformed.length);
 });
 
 test('a delivery is retried under one id, and not after a takeover', async () => {
