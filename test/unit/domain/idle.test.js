@@ -108,7 +108,7 @@ describe('messages as they arrive', () => {
   test('an invalid event is recorded as refused and changes nothing', () => {
     const it = working();
     const before = it.ticket;
-    expect(it.apply({ type: 'invalid', eventId: 'x', reason: 'no type' }).ticket).toEqual(before);
+    expect(it.apply({ type: 'invalid', reason: 'no type' }).ticket).toEqual(before);
     expect(it.entries('refused')).toHaveLength(1);
   });
 
