@@ -1,7 +1,6 @@
 import { Context } from '@temporalio/activity';
 import { ApplicationFailure } from '@temporalio/common';
-import { redact } from '../config/placeholders.ts';
-import { RemoteError } from '../connectors/http.ts';
+import { describeFailure, RemoteError } from '../connectors/http.ts';
 import { pendingTasks, type Task, type TaskKind, type TaskResult } from '../domain/tasks.ts';
 import { transition } from '../domain/transition.ts';
 import { storable } from '../store/database.ts';
@@ -15,7 +14,6 @@ const PROMPT_START_MS = 500;
 const MAX_CATCH_UP_CHECKS = 50;
 const CATCH_UP_INTERVAL_MS = 200;
 const MAX_RETRY_AFTER_MS = 10 * 60_000;
-const MAX_FAILURE_CHARACTERS = 500;
 
 /** Null means that there is nothing to report, and the ticket decides again whether it wants the task. */
 type Perform<Kind extends TaskKind> = (
@@ -92,8 +90,7 @@ async function letTicketCatchUp({ temporal }: Services, activity: Context, ticke
 
 /** Only the message goes on, without secrets: a cause or a stack could hold a URL or a header. */
 function toFailure(error: unknown, secrets: string[]): ApplicationFailure {
-  const text = redact(error instanceof Error ? error.message : String(error), secrets);
-  const message = storable(text.slice(0, MAX_FAILURE_CHARACTERS));
+  const message = storable(describeFailure(error, secrets));
   if (!(error instanceof RemoteError)) return ApplicationFailure.create({ message });
   const nextRetryDelay = error.retryAfterMs && Math.min(error.retryAfterMs, MAX_RETRY_AFTER_MS);
   return ApplicationFailure.create({

@@ -40,7 +40,7 @@ export function resolvePlaceholders(document: Json, env: Environment): Resolved 
         const value = env[name] || (fallback ?? env[name]);
         if (value === undefined)
           found.unset.push({ path, message: `the environment variable ${name} is not set` });
-        else if (value.length >= MIN_SECRET_LENGTH && isSecretPlace(path, offset)) found.secrets.push(value);
+        else found.secrets.push(...secretsIn(value, path, offset));
         return value ?? placeholder;
       },
     );
@@ -69,6 +69,14 @@ export function mapStrings(value: Json, map: (text: string, path: Path) => Json,
   return Object.fromEntries(
     Object.entries(value).map(([key, item]) => [key, mapStrings(item, map, [...path, key])]),
   );
+}
+
+function secretsIn(value: string, path: Path, offset: number): string[] {
+  // A server that refuses a request tends to quote its path, or a part of it.
+  const [, pathAndQuery = ''] = /^https?:\/\/[^/?]+(.*)/.exec(value) ?? [];
+  const tokens = pathAndQuery.match(/[\w.~%-]{16,}/g) ?? [];
+  const whole = isSecretPlace(path, offset) ? [value, pathAndQuery] : [];
+  return [...whole, ...tokens].filter(({ length }) => length >= MIN_SECRET_LENGTH);
 }
 
 /** A host name is no secret, and appears in honest results such as a tracking link. An alert's URL is one. */

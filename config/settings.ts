@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { Agent, Config } from '../domain/config.ts';
 import type { Json } from '../domain/json.ts';
-import { type Environment, resolvePlaceholders, unsetVariable } from './placeholders.ts';
+import { type Environment, redact, resolvePlaceholders, unsetVariable } from './placeholders.ts';
 import { ConfigError, type Problem } from './problems.ts';
 import { referenceProblems } from './references.ts';
 import { type ConfigFile, fileSchema } from './schema/file.ts';
@@ -49,7 +49,10 @@ export function parseConfig(
   if (parsed.success && problems.length === 0) return { ...parsed.data, secrets, unset };
   // A value that is wrong because its variable is missing is better explained by that.
   throw new ConfigError(
-    problems.map((problem) => unset.find(({ path }) => path.join() === problem.path.join()) ?? problem),
+    problems.map(
+      ({ path, message }) =>
+        unset.find((each) => each.path.join() === path.join()) ?? { path, message: redact(message, secrets) },
+    ),
   );
 }
 

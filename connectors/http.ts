@@ -1,6 +1,16 @@
+import { redact } from '../config/placeholders.ts';
+
 const DEFAULT_TIMEOUT_MS = 20_000;
 const DEFAULT_MAX_BYTES = 10 * 1024 * 1024;
-const MAX_QUOTED_CHARACTERS = 300;
+/** Far more than is ever shown, because secrets are blanked before the message is cut. */
+const MAX_QUOTED_CHARACTERS = 10_000;
+const MAX_FAILURE_CHARACTERS = 500;
+
+/** An error as it may be stored or shown. */
+export function describeFailure(error: unknown, secrets: string[]): string {
+  const message = redact(error instanceof Error ? error.message : String(error), secrets);
+  return message.slice(0, MAX_FAILURE_CHARACTERS);
+}
 
 /** A call to another system failed. Its message never holds the URL, which may be a secret. */
 export class RemoteError extends Error {

@@ -68,7 +68,8 @@ function runToEnd(draft: Draft, turn: Turn): boolean {
   if (status.ending.type !== 'end') {
     record(draft, { type: 'failed', actor, reason: status.ending.reason });
     alert(draft, `${actor.id} failed: ${status.ending.reason}`);
-  } else if (turn.resolves) {
+  } else if (turn.resolves && turn.messageIds.includes(draft.ticket.lastMessage?.id ?? '')) {
+    // It has not seen a later message, and so must not close the ticket over one.
     ticketResolved(draft);
     setFields(draft, senderOf(turn), { status: 'resolved' });
   }

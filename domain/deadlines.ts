@@ -24,8 +24,8 @@ export function nextDeadline(world: World, ticket: Ticket): Deadline | null {
   return deadlines.toSorted((a, b) => a.at - b.at)[0] ?? null;
 }
 
-export function expireDeadlines(draft: Draft): void {
-  const { ticket, now } = draft;
+export function expireDeadlines(draft: Draft, now: number): void {
+  const { ticket } = draft;
   const { baton } = ticket;
   if ('pause' in baton && baton.pause.until <= now) closePause(draft, 'its deadline passed');
   if (baton.state === 'follow_up' && baton.followUp.until <= now) {

@@ -22,7 +22,11 @@ const NAMES = [
 /** Applies changes that were made at `at`. A field written later than that keeps its value. */
 export function updateFields(draft: Draft, changes: FieldChanges, at: number, by: string | null): void {
   const { ticket } = draft;
-  const changed = NAMES.filter((name) => write(ticket, name, changes[name], Math.min(at, draft.now)));
+  const whole = {
+    ...changes,
+    customer: changes.customer && completed(changes.customer, ticket.fields.customer),
+  };
+  const changed = NAMES.filter((name) => write(ticket, name, whole[name], Math.min(at, draft.now)));
   if (changed.length === 0) return;
   record(draft, {
     type: 'updated',
@@ -64,6 +68,13 @@ function write<Name extends keyof Fields>(
   ticket.fields[name] = value ?? NO_FIELDS[name];
   ticket.fieldTimes[name] = at;
   return JSON.stringify(ticket.fields[name]) !== before;
+}
+
+/** Part of the same customer's details leaves the rest as it was. */
+function completed(given: Customer, known: Customer | null): Customer {
+  const namesNobody = !given.id && !given.email;
+  const keepsEmail = !given.email || !known?.email || normalize(given.email) === normalize(known.email);
+  return namesNobody || (isSameCustomer(known, given) && keepsEmail) ? { ...known, ...given } : given;
 }
 
 /** Learning who a ticket's customer is, or more about them, is no change of customer. */

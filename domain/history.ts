@@ -38,6 +38,6 @@ export type Entry =
   | { type: 'action.refused'; actor: Actor; action: string; reason: string }
   | { type: 'consulted'; actor: Actor; specialist: string; task: string; outcome: Outcome }
   | { type: 'knowledge.searched'; actor: Actor; query: string; passages: Passage[] }
-  | { type: 'delivered'; actionId: string; action: Outward; by: Actor | null }
+  | { type: 'delivered'; actionId: string; action: Outward; by: Actor | null; answers: string[] }
   | { type: 'undelivered' | 'withdrawn'; actionId: string; action: Outward; reason: string }
   | { type: 'alerted'; cause: string; error: string | null };

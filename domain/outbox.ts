@@ -2,7 +2,7 @@ import type { Actor, Target } from './config.ts';
 import { type Draft, nextId, record } from './draft.ts';
 import type { FieldChanges } from './events.ts';
 import type { JsonObject } from './json.ts';
-import { ownerTurn } from './ticket.ts';
+import { idsOf, ownerTurn, type Pause } from './ticket.ts';
 
 const MAX_OUTBOX = 500;
 const MAX_ALERTS = 20;
@@ -31,6 +31,8 @@ export interface Delivery {
   /** The ticket's latest teammate reply when this was decided. A connector looks for a newer one. */
   knownTeammateReplyAt: number | null;
   decidedAt: number;
+  /** For an owner's reply, the customer messages that it answers. */
+  answers: string[];
 }
 
 export interface Alert {
@@ -53,6 +55,8 @@ export function send(draft: Draft, sender: Sender, action: Outward): string {
     ...sender,
     knownTeammateReplyAt: ticket.lastTeammateReplyAt,
     decidedAt: now,
+    answers:
+      action.type === 'reply' && sender.conversational ? idsOf(ownerTurn(ticket)?.unanswered ?? []) : [],
   };
   if (ticket.outbox.length >= MAX_OUTBOX) {
     markUndelivered(draft, delivery, `more than ${MAX_OUTBOX} actions are waiting for the helpdesk`);
@@ -67,7 +71,11 @@ export function send(draft: Draft, sender: Sender, action: Outward): string {
 export function markDelivered(draft: Draft, delivery: Delivery): void {
   const { id, action, by } = delivery;
   const wasQueued = remove(draft, id);
-  record(draft, { type: 'delivered', actionId: id, action, by });
+  record(draft, { type: 'delivered', actionId: id, action, by, answers: delivery.answers });
+  const { baton } = draft.ticket;
+  if (baton.state === 'paused' && isPutting(baton.pause, delivery)) baton.pause.shownAt = draft.now;
+  if (!wasQueued && isResolution(delivery) && draft.ticket.fields.status !== 'resolved')
+    send(draft, BATON_ITSELF, { type: 'ticket.updated', ticket: { status: 'open' } });
   if (!('text' in action)) return;
   const isReply = action.type === 'reply';
   const message = { id, at: draft.now, text: action.text, author: by?.id, automated: false, attachments: [] };
@@ -87,10 +95,11 @@ export function markUndelivered(draft: Draft, { id, action }: Delivery, reason: 
 }
 
 export function withdrawConversation(draft: Draft, reason: string): void {
-  for (const { id, action } of draft.ticket.outbox.filter((delivery) => delivery.conversational)) {
-    remove(draft, id);
-    record(draft, { type: 'withdrawn', actionId: id, action, reason });
-  }
+  withdraw(draft, ({ conversational }) => conversational, reason);
+}
+
+export function withdrawResolution(draft: Draft, reason: string): void {
+  withdraw(draft, isResolution, reason);
 }
 
 export function markReplied({ ticket, config, now }: Draft): void {
@@ -110,6 +119,23 @@ export function alert(draft: Draft, cause: string): void {
     if (draft.ticket.alerts.length < MAX_ALERTS)
       draft.ticket.alerts.push({ id: nextId(draft), channel, cause });
   }
+}
+
+function withdraw(draft: Draft, isUnwanted: (delivery: Delivery) => boolean, reason: string): void {
+  for (const { id, action } of draft.ticket.outbox.filter(isUnwanted)) {
+    remove(draft, id);
+    record(draft, { type: 'withdrawn', actionId: id, action, reason });
+  }
+}
+
+function isResolution({ action }: Delivery): boolean {
+  return action.type === 'ticket.updated' && action.ticket.status === 'resolved';
+}
+
+/** Whether this delivery puts the pause's question. An owner says nothing else while it is paused. */
+function isPutting(pause: Pause, { action, conversational, decidedAt }: Delivery): boolean {
+  if (action.type === 'approval.requested') return action.pauseId === pause.id;
+  return action.type === 'reply' && conversational && decidedAt === pause.openedAt;
 }
 
 function remove({ ticket }: Draft, id: string): boolean {

@@ -23,6 +23,8 @@ export interface Ticket {
   needsHuman: boolean;
   autoResolveAt: number | null;
   lastTeammateReplyAt: number | null;
+  /** The customer message that arrived last. */
+  lastMessage: MessageRef | null;
   tokens: number;
 
   baton: Baton;
@@ -53,6 +55,7 @@ export interface OwnerTurn extends Turn {
   unanswered: MessageRef[];
   /** The follow-up that this turn continues, which stays as it was unless the agent replies. */
   continues: FollowUp | null;
+  hadApproval: boolean;
 }
 
 export interface Pause {
@@ -60,6 +63,8 @@ export interface Pause {
   reason: 'customer' | 'delay' | 'approval';
   openedAt: number;
   openedSequence: number;
+  /** When its question, or its request for approval, reached the helpdesk. */
+  shownAt: number | null;
   until: number;
 }
 
@@ -112,6 +117,7 @@ export function newTicket(id: string, key: string): Ticket {
     needsHuman: false,
     autoResolveAt: null,
     lastTeammateReplyAt: null,
+    lastMessage: null,
     tokens: 0,
     baton: { state: 'idle' },
     waiting: [],

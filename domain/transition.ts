@@ -5,7 +5,7 @@ import type { Command, MessageEvent, Refusal, TicketEvent, UpdateEvent } from '.
 import { isSameCustomer, updateFields } from './fields.ts';
 import { markDelivered, markReplied, markUndelivered } from './outbox.ts';
 import { dispatchWaiting, finishRouting, stopDisallowedOwner } from './ownership/dispatch.ts';
-import { endTurn } from './ownership/endings.ts';
+import { endTurn, forgetAnswered } from './ownership/endings.ts';
 import { receiveMessage } from './ownership/messages.ts';
 import { closePauseOnRequest, decideApproval, openPause } from './ownership/pauses.ts';
 import { customerChanged, ticketResolved } from './ownership/team.ts';
@@ -27,7 +27,7 @@ const MAX_BATON_MOVES = 10;
 
 /** The whole of Baton's behaviour: a ticket and one input give the next ticket, and what to record. */
 export function transition(ticket: Ticket, input: Input, world: World): Change {
-  const draft = begin(ticket, world);
+  const draft = begin(ticket, world, input.type === 'event' ? input.event.at : world.now);
   if (input.type === 'event') applyEvent(draft, input.event);
   if (input.type === 'invalid') record(draft, { type: 'refused', eventId: null, reason: input.reason });
   if (input.type === 'result') applyResult(draft, input.taskId, input.result);
@@ -41,13 +41,16 @@ export function transition(ticket: Ticket, input: Input, world: World): Change {
 
 /** Why a command would be refused now, found by trying it on a copy. */
 export function refusalOf(ticket: Ticket, command: Command, world: World): Refusal | null {
-  return applyCommand(begin(ticket, world), command);
+  return applyCommand(begin(ticket, world, command.at), command);
 }
 
-/** Time and the latest configuration take effect before the input does. */
-function begin(ticket: Ticket, world: World): Draft {
+/**
+ * Time and the latest configuration take effect before the input does. An event that an outage held up
+ * is not overtaken by a deadline that passed meanwhile.
+ */
+function begin(ticket: Ticket, world: World, inputAt: number): Draft {
   const draft: Draft = { ...world, ticket: structuredClone(ticket), entries: [], messages: [] };
-  expireDeadlines(draft);
+  expireDeadlines(draft, Math.min(inputAt, world.now));
   stopDisallowedOwner(draft);
   return draft;
 }
@@ -96,7 +99,10 @@ function applyResult(draft: Draft, taskId: string, result: TaskResult): void {
     ticket.tokens += entry.tokens;
     draft.tokensToday += entry.tokens;
   }
-  if (result.kind === 'deliver') return markDelivered(draft, result.delivery);
+  if (result.kind === 'deliver') {
+    markDelivered(draft, result.delivery);
+    return forgetAnswered(draft, result.delivery.answers);
+  }
 
   const task = pendingTasks(ticket).find(({ id }) => id === taskId);
   const failure = result.kind === 'failed' ? result.reason : null;

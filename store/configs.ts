@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import type { Environment } from '../config/placeholders.ts';
+import { ConfigError } from '../config/problems.ts';
 import { NO_CONFIG, parseConfig, type Settings, type StoredConfig, toSettings } from '../config/settings.ts';
 import { type Json, sameJson } from '../domain/json.ts';
 import { type Database, toJson } from './database.ts';
@@ -24,6 +25,14 @@ export class Configs {
 
   at(version: number): Promise<Settings> {
     return this.#cache.forceFetch(version);
+  }
+
+  /** Null when this process's environment no longer suits it. A turn then goes on under the latest. */
+  pinned(version: number): Promise<Settings | null> {
+    return this.at(version).catch((error: unknown) => {
+      if (error instanceof ConfigError) return null;
+      throw error;
+    });
   }
 
   async latest(): Promise<Settings> {

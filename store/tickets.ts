@@ -70,11 +70,11 @@ export async function loadTicket(
   if (!row) return null;
 
   const config = await configs.at(row.configVersion);
-  const pinned = await Promise.all(allTurns(row.ticket).map((turn) => configs.at(turn.configVersion)));
+  const pinned = await Promise.all(allTurns(row.ticket).map((turn) => configs.pinned(turn.configVersion)));
   const world = {
     now: row.now.getTime(),
     config,
-    configAt: (version: number) => pinned.find((each) => each.version === version) ?? config,
+    configAt: (version: number) => pinned.find((each) => each?.version === version) ?? config,
     repliesInLastHour: row.replies,
     tokensToday: Number(row.tokens),
   };

@@ -6,6 +6,7 @@ import type { Embedders } from '../activities/matching/embedder.ts';
 import { warmUp } from '../activities/matching/matcher.ts';
 import { embedderFor } from '../activities/models/meaning.ts';
 import { temporalClient, type TemporalTarget } from '../activities/temporal.ts';
+import type { Settings } from '../config/settings.ts';
 import type { Store } from '../store/tickets.ts';
 import { bundlePath } from './bundle.ts';
 import { installRuntime } from './runtime.ts';
@@ -37,7 +38,8 @@ export async function startWorker(options: WorkerOptions): Promise<RunningWorker
   const { temporal: target, store, embedders, log } = options;
   const { namespace, taskQueue } = target;
   installRuntime(log);
-  const ready = loadMatcher(options).catch(String);
+  // A worker that cannot read the configuration would only hold tickets up.
+  const ready = loadMatcher(embedders, await store.configs.latest()).catch(String);
   const connection = await NativeConnection.connect(target.connectionOptions);
   const temporal = temporalClient(target);
   const searchable = await registerSearchAttributes(temporal, log);
@@ -68,8 +70,7 @@ export async function startWorker(options: WorkerOptions): Promise<RunningWorker
 }
 
 /** So that the first customer does not wait for models to load. */
-async function loadMatcher({ store, embedders }: WorkerOptions): Promise<string | null> {
-  const config = await store.configs.latest();
+async function loadMatcher(embedders: Embedders, config: Settings): Promise<string | null> {
   const embedder = embedderFor(embedders, config);
   const [problem = null] = await Promise.all([embedder?.ready(), detectLanguage('')]);
   const triggers = [...config.agents, ...config.workflows, ...config.autoTags].flatMap(

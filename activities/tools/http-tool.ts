@@ -2,7 +2,7 @@ import { redact, mapStrings } from '../../config/placeholders.ts';
 import type { ToolSettings } from '../../config/schema/tools.ts';
 import { renderHeader, renderValue } from '../../config/templates.ts';
 import { renderUrl } from '../../config/url-template.ts';
-import { RemoteError, request } from '../../connectors/http.ts';
+import { describeFailure, RemoteError, request } from '../../connectors/http.ts';
 import { requireResolved } from '../../connectors/registry.ts';
 import type { Json, JsonObject } from '../../domain/json.ts';
 import type { Outcome } from '../../domain/runner/actions.ts';
@@ -33,7 +33,7 @@ export async function invoke(
     const text = await request({
       peer: tool.id,
       method,
-      url,
+      url: withUnsentBindings(url, tool, args),
       headers: { accept: 'application/json', ...Object.fromEntries(headers), 'idempotency-key': key },
       body: method === 'GET' ? undefined : JSON.stringify(body),
       timeoutMs: tool.timeout,
@@ -45,8 +45,23 @@ export async function invoke(
   } catch (error) {
     const isAnswer = error instanceof RemoteError && (error.lasting || error.status === 409);
     if (!isAnswer) throw error;
-    return { ok: false, error: redact(error.message, secrets) };
+    const failure = describeFailure(error, secrets);
+    // The write happened, even though its answer was too large to keep.
+    const wasAccepted = !tool.readOnly && error.status !== undefined && error.status < 300;
+    return wasAccepted ? { ok: true, value: { note: failure } } : { ok: false, error: failure };
   }
+}
+
+/** A bound argument protects nothing unless the shop gets it. */
+function withUnsentBindings(address: string | URL, { http, bind = {} }: ToolSettings, args: JsonObject): URL {
+  const url = new URL(address);
+  if (http.method !== 'GET' && http.body === undefined) return url;
+  const templates = JSON.stringify([http.url, http.headers, http.method === 'GET' ? null : http.body]);
+  for (const name of Object.keys(bind).filter((each) => !templates.includes(`args.${each}`))) {
+    const value = args[name];
+    url.searchParams.set(name, typeof value === 'string' ? value : JSON.stringify(value));
+  }
+  return url;
 }
 
 function jsonOrText(text: string): Json {

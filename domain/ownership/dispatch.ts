@@ -93,7 +93,7 @@ function startTurn(draft: Draft, owner: Actor, messages: MessageRef[], continues
   const { ticket, config } = draft;
   const steps = continues ? byId(config.agents, owner.id)?.onFollowUp : definitionOf(config, owner)?.steps;
   const turn = newTurn(draft, 'owner', newRun(owner, steps, continues?.memory), idsOf(messages));
-  ticket.baton = { state: 'working', turn: { ...turn, unanswered: messages, continues } };
+  ticket.baton = { state: 'working', turn: { ...turn, unanswered: messages, continues, hadApproval: false } };
   if (owner.kind !== 'agent') return;
   ticket.lastAgent = owner.id;
   if (!ticket.everAssigned.includes(owner.id)) ticket.everAssigned.push(owner.id);

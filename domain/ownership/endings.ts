@@ -5,7 +5,7 @@ import { alert, needHuman, send, withdrawConversation } from '../outbox.ts';
 import { type HandoffAction, hasEscalationMarker } from '../runner/actions.ts';
 import { configOf, type Ending, senderOf } from '../runner/run.ts';
 import { isOverReplyLimit } from '../runner/runner.ts';
-import { idsOf, type MessageRef, type OwnerTurn, ownerOf } from '../ticket.ts';
+import { idsOf, type MessageRef, type OwnerTurn, ownerOf, ownerTurn } from '../ticket.ts';
 
 // Every way in which an owner lets go of the baton.
 
@@ -37,6 +37,17 @@ export function stopOwner(draft: Draft, reason: string): void {
     withdrawConversation(draft, reason);
   }
   ticket.baton = { state: 'idle' };
+}
+
+/** A withdrawn reply may land all the same. What it answered must not be answered again. */
+export function forgetAnswered(draft: Draft, messageIds: string[]): void {
+  const { ticket } = draft;
+  const { baton } = ticket;
+  const isOpen = ({ id }: MessageRef): boolean => !messageIds.includes(id);
+  const held = baton.state === 'routing' ? baton.messages : (ownerTurn(ticket)?.unanswered ?? []);
+  if (held.length > 0 && !held.some(isOpen)) stopOwner(draft, 'an earlier reply reached the customer');
+  held.splice(0, held.length, ...held.filter(isOpen));
+  ticket.waiting = ticket.waiting.filter(isOpen);
 }
 
 /** The owner, if it is an agent, is left out of the next routing decision. */

@@ -1,7 +1,7 @@
 import { type Draft, nextSequence, record } from '../draft.ts';
 import type { MessageEvent, Refusal } from '../events.ts';
 import { updateFields } from '../fields.ts';
-import { BATON_ITSELF, needHuman, send } from '../outbox.ts';
+import { BATON_ITSELF, needHuman, send, withdrawResolution } from '../outbox.ts';
 import { decideApproval } from './pauses.ts';
 import { teammateReplied } from './team.ts';
 
@@ -39,8 +39,10 @@ function customerWrote(draft: Draft, { id, at }: MessageEvent): void {
   // Even a late message is answered, so it reopens the ticket; a resolution older than it then cannot close it.
   ticket.fields.status = 'open';
   updateFields(draft, { status: 'open' }, at, null);
+  withdrawResolution(draft, 'the customer wrote again');
+  ticket.lastMessage = { id, writtenAt: at, arrivedAt: now, sequence: nextSequence(draft) };
   if (ticket.waiting.length < MAX_WAITING_MESSAGES) {
-    ticket.waiting.push({ id, writtenAt: at, arrivedAt: now, sequence: nextSequence(draft) });
+    ticket.waiting.push({ ...ticket.lastMessage });
   } else {
     leave(`more than ${MAX_WAITING_MESSAGES} messages are waiting`);
     needHuman(draft);
@@ -49,7 +51,7 @@ function customerWrote(draft: Draft, { id, at }: MessageEvent): void {
 
 /** A private note that starts with `/approve` or `/reject` decides the open approval. */
 function teammateNoted(draft: Draft, { id, at, text, author }: MessageEvent): void {
-  const [, verb, namedPause] = /^\s*\/(approve|reject)(?:\s+([\da-f]+-\d+))?(?:\s|$)/i.exec(text) ?? [];
+  const [, verb, namedPause] = /^\s*\/(approve|reject)(?:\s+([\da-f]+-\d+)\b|\s|$)/i.exec(text) ?? [];
   if (!verb) return;
   const refusal = decideByNote(draft, at, namedPause, verb.toLowerCase() === 'approve', author ?? null);
   if (!refusal) return;
@@ -67,7 +69,11 @@ function decideByNote(
   const { baton } = draft.ticket;
   if (namedPause) return decideApproval(draft, namedPause, approved, by);
   // A bare note must not approve a call that its writer cannot have seen. Helpdesks count whole seconds.
-  const isOpen = baton.state === 'paused' && writtenAt >= Math.floor(baton.pause.openedAt / 1000) * 1000;
+  const isOpen =
+    baton.state === 'paused' &&
+    writtenAt >= Math.floor(baton.pause.openedAt / 1000) * 1000 &&
+    // Until the next request is out, a note can only be a second answer to the previous one.
+    (baton.pause.shownAt !== null || !baton.turn.hadApproval);
   return isOpen
     ? decideApproval(draft, baton.pause.id, approved, by)
     : { kind: 'conflict', reason: 'No approval was waiting when it was written.' };

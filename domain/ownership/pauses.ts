@@ -3,10 +3,27 @@ import { type Draft, nextId, nextSequence, record } from '../draft.ts';
 import type { Refusal } from '../events.ts';
 import { normalize } from '../fields.ts';
 import { needHuman, send } from '../outbox.ts';
-import { passNextGuard } from '../runner/calls.ts';
-import { configOf, end, giveOutcome, type PauseRequest, type Run, runsOf, senderOf } from '../runner/run.ts';
+import { applyConfirmation, passNextGuard } from '../runner/calls.ts';
+import {
+  configOf,
+  end,
+  giveOutcome,
+  type GuardedCall,
+  type PauseRequest,
+  type Run,
+  runsOf,
+  senderOf,
+} from '../runner/run.ts';
 import { objectionToSaying } from '../runner/runner.ts';
-import { type Baton, idsOf, type MessageRef, type OwnerTurn, type Pause, type Ticket } from '../ticket.ts';
+import {
+  type Baton,
+  idsOf,
+  type MessageRef,
+  type OwnerTurn,
+  ownerTurn,
+  type Pause,
+  type Ticket,
+} from '../ticket.ts';
 import { endTurn, leaveToTeam, sitOut, stopOwner } from './endings.ts';
 
 /** How far a helpdesk's clock may be behind ours before a "yes" looks older than its question. */
@@ -38,6 +55,7 @@ export function openPause(draft: Draft, turn: OwnerTurn): void {
     reason: asksCustomer ? 'customer' : request.for,
     openedAt: draft.now,
     openedSequence: nextSequence(draft),
+    shownAt: null,
     until: draft.now + durationMs,
   };
   draft.ticket.baton = { state: 'paused', turn, pause };
@@ -62,15 +80,33 @@ export function answerPause(draft: Draft, paused: Paused): void {
     resume(draft, paused, 'the customer wrote');
     giveOutcome(run, request.ref, { ok: true, value: idsOf(later) });
   } else if (request.for === 'confirmation') {
-    const messageIds = idsOf(later.filter((message) => message.writtenAt >= pause.openedAt - CLOCK_SKEW_MS));
-    if (messageIds.length === 0) return;
+    // Only what was written after the question could be read can agree to it.
+    const readableAt = (pause.shownAt ?? -Infinity) - CLOCK_SKEW_MS;
+    const answers = later.filter((message) => message.writtenAt >= readableAt);
+    if (answers.length === 0) return;
     resume(draft, paused, 'the customer wrote');
-    run.status = {
-      is: 'busy',
-      taskId: nextId(draft),
-      work: { kind: 'judge', call: request.call, messageIds },
-    };
+    if (pause.shownAt === null) applyConfirmation(draft, turn, run, request.call, false);
+    else beginJudging(draft, run, request.call, idsOf(answers));
   }
+}
+
+/** A "yes" may have been taken back while it was being judged. */
+export function finishJudging(
+  draft: Draft,
+  run: Run,
+  call: GuardedCall,
+  messageIds: string[],
+  agreed: boolean,
+): void {
+  const turn = ownerTurn(draft.ticket);
+  if (!turn) return;
+  const newer = agreed ? giveWaiting(draft, turn) : [];
+  if (newer.length > 0) beginJudging(draft, run, call, [...messageIds, ...newer]);
+  else applyConfirmation(draft, turn, run, call, agreed);
+}
+
+function beginJudging(draft: Draft, run: Run, call: GuardedCall, messageIds: string[]): void {
+  run.status = { is: 'busy', taskId: nextId(draft), work: { kind: 'judge', call, messageIds } };
 }
 
 export function decideApproval(
@@ -89,6 +125,7 @@ export function decideApproval(
 
   const { run, request } = pausing;
   record(draft, { type: 'approval.decided', pauseId, approved, by });
+  baton.turn.hadApproval = true;
   resume(draft, baton, approved ? 'approved' : 'rejected');
   if (!approved)
     giveOutcome(run, request.ref, { ok: false, declined: true, error: 'A teammate rejected it.' });
@@ -149,11 +186,14 @@ function giveUpOn(draft: Draft, messages: MessageRef[], reason: string): void {
 
 /** The owner goes back to work, and gets the messages that were held for it. */
 function resume(draft: Draft, { turn, pause }: Paused, reason: string): void {
-  const { ticket } = draft;
   record(draft, { type: 'pause.closed', pauseId: pause.id, reason });
-  ticket.baton = { state: 'working', turn };
-  const held = ticket.waiting.splice(0);
-  if (held.length === 0) return;
+  draft.ticket.baton = { state: 'working', turn };
+  giveWaiting(draft, turn);
+}
+
+function giveWaiting(draft: Draft, turn: OwnerTurn): string[] {
+  const held = draft.ticket.waiting.splice(0);
+  if (held.length === 0) return [];
   const messageIds = idsOf(held);
   record(draft, { type: 'routed', messageIds, stage: 'existing', winner: turn.run.actor.id, candidates: [] });
   turn.unanswered.push(...held);
@@ -161,6 +201,7 @@ function resume(draft: Draft, { turn, pause }: Paused, reason: string): void {
   turn.run.news.push({ type: 'messages', ids: messageIds });
   // What it chose before it saw these messages may no longer fit them.
   turn.run.queue = [];
+  return messageIds;
 }
 
 /** Ids count up, so one that this ticket has made is known even when its pause is long closed. */

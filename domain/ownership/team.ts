@@ -1,7 +1,7 @@
 import { type Draft, record } from '../draft.ts';
 import { updateFields } from '../fields.ts';
-import { BATON_ITSELF, markReplied, send, withdrawConversation } from '../outbox.ts';
-import { ownerTurn } from '../ticket.ts';
+import { BATON_ITSELF, markReplied, needHuman, send, withdrawConversation } from '../outbox.ts';
+import { type MessageRef, ownerTurn } from '../ticket.ts';
 import { leaveToTeam, sitOut, stopOwner } from './endings.ts';
 import { closePause } from './pauses.ts';
 
@@ -31,12 +31,15 @@ export function teammateReplied(draft: Draft, writtenAt: number): void {
     sitOut(draft);
     stopOwner(draft, REPLIED);
   }
-  const earlier = ticket.waiting.filter(
-    (message) => Math.min(message.writtenAt, message.arrivedAt) <= writtenAt,
-  );
-  leaveToTeam(draft, earlier, REPLIED);
+  const isEarlier = (message: MessageRef): boolean =>
+    Math.min(message.writtenAt, message.arrivedAt) <= writtenAt;
+  leaveToTeam(draft, ticket.waiting.filter(isEarlier), REPLIED);
+  // A reply that arrives late is no answer to what the customer has written since.
+  const isLate = ticket.lastMessage !== null && !isEarlier(ticket.lastMessage);
+  const stillNeedsHuman = isLate && ticket.needsHuman;
   ticket.needsHuman = false;
-  if (ticket.waiting.length === 0) markReplied(draft);
+  if (stillNeedsHuman) needHuman(draft);
+  if (!isLate && ticket.waiting.length === 0) markReplied(draft);
   if (config.policy.afterTeammateReply === 'stop') updateFields(draft, { humanOnly: true }, now, null);
 }
 

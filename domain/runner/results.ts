@@ -1,4 +1,5 @@
 import { type Draft, record } from '../draft.ts';
+import { finishJudging } from '../ownership/pauses.ts';
 import type { TaskResult } from '../tasks.ts';
 import { applyConfirmation, passNextGuard } from './calls.ts';
 import { end, giveOutcome, refuse, type Run, type Turn, type Work } from './run.ts';
@@ -16,7 +17,7 @@ export function applyWorkResult(draft: Draft, turn: Turn, run: Run, work: Work, 
     if ('refusal' in result) refuse(draft, run, work.call.ref, work.call.tool, result.refusal);
     else passNextGuard(draft, turn, run, result.call);
   } else if (work.kind === 'judge' && result.kind === 'judge') {
-    applyConfirmation(draft, turn, run, work.call, result.agreed);
+    finishJudging(draft, run, work.call, work.messageIds, result.agreed);
   } else if (work.kind === 'call' && result.kind === 'call') {
     if (result.identity) draft.ticket.identity ??= result.identity;
     giveOutcome(run, work.call.ref, result.outcome);

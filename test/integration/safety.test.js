@@ -32,6 +32,25 @@ describe('a model that misbehaves', () => {
     );
   });
 
+  test("cannot read another customer's order through a URL that leaves the binding out", async () => {
+    await withRefund(
+      {},
+      { tools: [{ ...getOrder, bind: { customer: '{{ ticket.customer.id }}' } }, refund] },
+    );
+    baton.model.script([calls('get_order', { number: '1', customer: 'eve' }), says('Done.')]);
+    await baton.ticket().customer('Show me', ada);
+    expect(baton.shop.requests.map(({ url }) => url)).toEqual(['/orders/1?customer=ada']);
+  });
+
+  test('is not told that a write failed when only its answer was too large', async () => {
+    await withRefund({});
+    baton.shop.answer = () => ({ body: { padding: 'x'.repeat(70_000) } });
+    baton.model.script([calls('refund', { number: '1' }), says('Done.')]);
+    const ticket = baton.ticket();
+    await ticket.customer('Refund', ada);
+    expect(await ticket.history('tool.called')).toMatchObject([{ outcome: { ok: true } }]);
+  });
+
   test('cannot act for a customer who is not identified, nor identify a second', async () => {
     const lookUp = { ...getOrder, identifies: { id: '{{ result.owner }}' } };
     await withRefund({}, { tools: [lookUp, { ...refund, bind: { customer: '{{ identity.id }}' } }] });

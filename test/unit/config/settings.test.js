@@ -76,3 +76,9 @@ test.each([
   };
   expect(isOpen(hours.parse(written), Date.parse(time))).toBe(open);
 });
+
+test('the token in a secret URL is blanked where a server quotes only the path', () => {
+  const env = { HOOK: 'https://alerts.example/hooks/T0KEN-0123456789abcdef' };
+  const { secrets } = settings({ alerts: { webhook: '${HOOK}' } }, env);
+  expect(redact('Cannot POST /hooks/T0KEN-0123456789abcdef', secrets)).toBe('Cannot POST [secret]');
+});

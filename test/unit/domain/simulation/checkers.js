@@ -67,10 +67,13 @@ function silenceAfterTeammateReply() {
 function noMessageLost() {
   /** For each customer message that nobody has dealt with, whether the current owner has been given it. */
   const open = new Map();
+  /** What each withdrawn reply answers, should it land after all. */
+  const withdrawn = new Map();
   const close = (ids) => ids.forEach((id) => open.delete(id));
   const given = () => [...open.keys()].filter((id) => open.get(id));
   return {
-    afterStep({ before, input, entries }) {
+    afterStep({ input, entries }) {
+      const givenBefore = given();
       if (isPublicFrom('customer', input)) open.set(input.event.id, false);
       for (const entry of entries) {
         const { type, messageIds, action } = entry;
@@ -85,9 +88,10 @@ function noMessageLost() {
           close(messageIds);
         } else if (type === 'stopped') {
           given().forEach((id) => open.set(id, false));
+        } else if (type === 'withdrawn') {
+          withdrawn.set(entry.actionId, givenBefore);
         } else if (type === 'delivered' && action.type === 'reply' && isOwner(entry.by)) {
-          const wasWithdrawn = entry.actionId === input.taskId && before.outbox[0]?.id !== input.taskId;
-          if (!wasWithdrawn) close(given());
+          close(withdrawn.get(entry.actionId) ?? given());
         }
       }
     },
