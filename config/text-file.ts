@@ -1,11 +1,26 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 
-/** Reads a file that a user wrote. The decoder drops a byte order mark. */
+const MAX_MEGABYTES = 50;
+const ENCODING_BY_MARK: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
+
+/** Reads a file that a user wrote, with `\n` for every line ending. The decoder drops a byte order mark. */
 export async function readTextFile(path: string): Promise<string> {
-  const bytes = await readFile(path);
+  const file = await stat(path).catch((cause: NodeJS.ErrnoException) => {
+    throw cause.code === 'ENOENT' ? new Error(`There is no file ${path}.`, { cause }) : cause;
+  });
+  if (file.isDirectory()) throw new Error(`${path} is a folder, not a file.`);
+  if (file.size > MAX_MEGABYTES * 2 ** 20) throw new Error(`${path} is larger than ${MAX_MEGABYTES} MB.`);
+
+  const text = decode(await readFile(path));
+  if (text === null || text.includes('\0'))
+    throw new Error(`${path} is not UTF-8 text. Save it as UTF-8 and try again.`);
+  return text.replaceAll(/\r\n?/g, '\n');
+}
+
+function decode(bytes: Buffer): string | null {
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch (cause) {
-    throw new Error(`${path} is not UTF-8 text. Save it as UTF-8 and try again.`, { cause });
+    return new TextDecoder(ENCODING_BY_MARK[bytes.toString('hex', 0, 2)], { fatal: true }).decode(bytes);
+  } catch {
+    return null;
   }
 }

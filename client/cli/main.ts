@@ -4,6 +4,7 @@ import { messageOf } from '../errors.ts';
 import { applyCommand } from './commands/apply.ts';
 import { chatCommand } from './commands/chat.ts';
 import { devCommand } from './commands/dev.ts';
+import { evalCommand } from './commands/eval.ts';
 import { gatewayCommand } from './commands/gateway.ts';
 import { migrateCommand } from './commands/migrate.ts';
 import { sendCommand } from './commands/send.ts';
@@ -18,6 +19,7 @@ const COMMANDS = [
   sendCommand,
   showCommand,
   applyCommand,
+  evalCommand,
   migrateCommand,
   workerCommand,
   gatewayCommand,

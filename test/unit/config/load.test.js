@@ -34,9 +34,14 @@ test('a file loads where its variables are unset, and they are listed', async ()
   expect((await load(SAMPLE, {})).parsed.unset).toHaveLength(3);
 });
 
-test('a byte order mark and CRLF change nothing', async () => {
+test.each([
+  ['a byte order mark and CRLF', `\uFEFF${SAMPLE.replaceAll('\n', '\r\n')}`],
+  ['CR alone', SAMPLE.replaceAll('\n', '\r')],
+  ['UTF-16 LE', Buffer.from(`\uFEFF${SAMPLE}`, 'utf16le')],
+  ['UTF-16 BE', Buffer.from(`\uFEFF${SAMPLE}`, 'utf16le').swap16()],
+])('saving with %s changes nothing', async (_, content) => {
   const { document } = await load(SAMPLE);
-  expect((await load(`\uFEFF${SAMPLE.replaceAll('\n', '\r\n')}`)).document).toEqual(document);
+  expect((await load(content)).document).toEqual(document);
 });
 
 test('a heading with nothing under it is no error', async () => {
@@ -44,7 +49,8 @@ test('a heading with nothing under it is no error', async () => {
 });
 
 test.each([
-  ['UTF-16', Buffer.from(`\uFEFF${SAMPLE}`, 'utf16le'), /not UTF-8/],
+  ['Latin-1', Buffer.from('voice: Grüß Gott', 'latin1'), /not UTF-8/],
+  ['UTF-16 without its mark', Buffer.from('voice: Brief', 'utf16le'), /not UTF-8/],
   ['empty', '', /must hold keys/],
   ['a key given twice', 'voice: a\nvoice: b\n', /baton.yaml:2: .*unique/],
   ['an alias of nothing', 'voice: a\nagents: *missing\n', /baton.yaml:2: .*missing/],

@@ -1,0 +1,88 @@
+import type { Report } from './report.ts';
+
+/** Below this many routed messages, one mistake moves precision by two points or more. */
+const FEW_ROUTED = 50;
+
+export function describeReport(report: Report): string[] {
+  const { messages, inScope, outOfScope, bar } = report;
+  return [
+    `${messages} messages, ${inScope} in scope and ${outOfScope} out of scope, at a bar of ${bar}`,
+    '',
+    ...figures(report),
+    ...confusions(report),
+    '',
+    'By embeddings alone, at each bar',
+    ...curve(report),
+    '',
+    ...suggestion(report),
+  ];
+}
+
+function figures(report: Report): string[] {
+  const { routed, routedRightly, inScope, chatModelUsed } = report;
+  const figure = (name: string, value: string, meaning: string) =>
+    `${name.padEnd(22)}${value.padStart(9)}  ${meaning}`;
+  return [
+    figure(
+      'Precision',
+      percent(report.precision),
+      `${routedRightly} of ${routed} routed messages went right`,
+    ),
+    figure(
+      'Coverage',
+      percent(report.coverage),
+      `${routedRightly} of ${inScope} in-scope messages went right`,
+    ),
+    figure(
+      'Out-of-scope recall',
+      percent(report.outOfScopeRecall),
+      'of out-of-scope messages were left alone',
+    ),
+    figure('Best-guess accuracy', percent(report.bestGuessAccuracy), 'of in-scope messages, with no bar'),
+    figure(
+      'Needed the chat model',
+      percent(report.chatModelShare),
+      chatModelUsed ? 'of messages were put to it' : 'of messages would be put to one; none was used',
+    ),
+    figure('Decision time', `${report.medianMilliseconds.toFixed(1)} ms`, 'median'),
+  ];
+}
+
+function confusions({ confusedPairs }: Report): string[] {
+  const lines = confusedPairs.map(
+    ({ count, expected, routed, line }) =>
+      `${String(count).padStart(6)}  ${expected ?? '(nobody)'} → ${routed}, first on line ${line}`,
+  );
+  return [
+    '',
+    ...(lines.length > 0
+      ? ['Most confused (label → routed to)', ...lines]
+      : ['No message went to a wrong agent.']),
+  ];
+}
+
+function curve(report: Report): string[] {
+  const row = (bar: string, ...cells: string[]) =>
+    bar.padStart(6) + cells.map((cell) => cell.padStart(14)).join('');
+  return [
+    row('Bar', 'Routed', 'Precision', 'Coverage', 'Out of scope'),
+    ...report.curve.map(({ bar, routed, precision, coverage, outOfScopeRecall }) =>
+      row(bar.toFixed(2), String(routed), ...[precision, coverage, outOfScopeRecall].map(percent)),
+    ),
+  ];
+}
+
+function suggestion({ curve, suggestedBar, targetPrecision, outOfScope }: Report): string[] {
+  const point = curve.find(({ bar }) => bar === suggestedBar);
+  const target = `a precision of ${percent(targetPrecision)}`;
+  if (!point) return [`No bar reaches ${target}. Add examples or exclusions, or lower --precision.`];
+  return [
+    `Suggested bar: ${point.bar}, the most coverage at ${target} or more. Set it as policy.confidence.agent.`,
+    ...(point.routed < FEW_ROUTED ? [`It rests on only ${point.routed} routed messages.`] : []),
+    ...(outOfScope === 0 ? ['With no out-of-scope messages in the file, it is likely too low.'] : []),
+  ];
+}
+
+function percent(share: number | null): string {
+  return share === null ? '-' : `${(share * 100).toFixed(1)}%`;
+}

@@ -1,0 +1,49 @@
+import { Embedders } from '../../activities/matching/embedder.ts';
+import { type Report, summarize } from './report.ts';
+import { loadSubject, readMessages, type SubjectOptions } from './subject.ts';
+import { type Outcome, prepare, tryMessage } from './trial.ts';
+
+const PROGRESS_INTERVAL_MS = 2000;
+const MAX_WARNINGS = 20;
+
+export interface EvalOptions extends SubjectOptions {
+  precision: number;
+}
+
+/** Routes every message of a labelled file. `tell` gets progress and warnings. */
+export async function evaluate(
+  file: string,
+  options: EvalOptions,
+  tell: (line: string) => void,
+): Promise<Report> {
+  const warned = new Set<string>();
+  const warn = (line: string): void => {
+    if (warned.has(line) || warned.size === MAX_WARNINGS) return;
+    warned.add(line);
+    tell(`Warning: ${line}`);
+  };
+  const config = await loadSubject(options, warn);
+  const messages = await readMessages(file, config);
+
+  const trial = { config, embedders: new Embedders(tell), warn };
+  const outcomes: Outcome[] = [];
+  let progress = 'Embedding the triggers';
+  tell(progress);
+  const ticker = setInterval(() => tell(progress), PROGRESS_INTERVAL_MS);
+  try {
+    await prepare(trial);
+    for (const message of messages) {
+      outcomes.push(await tryMessage(trial, message));
+      progress = `Decided ${outcomes.length} of ${messages.length} messages`;
+    }
+    tell(progress);
+  } finally {
+    clearInterval(ticker);
+    await trial.embedders.close();
+  }
+  return summarize(outcomes, {
+    bar: config.policy.confidence.agent,
+    chatModelUsed: config.chat !== null,
+    targetPrecision: options.precision,
+  });
+}

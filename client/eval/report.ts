@@ -1,0 +1,112 @@
+import type { Outcome } from './trial.ts';
+
+/** 0.05, 0.1, … 0.95 */
+const CURVE_BARS = Array.from({ length: 19 }, (_, index) => (index + 1) / 20);
+const MAX_CONFUSED_PAIRS = 10;
+
+/** Shares run from 0 to 1, and are null when they are shares of nothing. */
+export interface Rates {
+  routed: number;
+  routedRightly: number;
+  /** Of the routed messages, those that went to the right agent. */
+  precision: number | null;
+  /** Of the in-scope messages, those that went to the right agent. */
+  coverage: number | null;
+  /** Of the out-of-scope messages, those that were left alone. */
+  outOfScopeRecall: number | null;
+}
+
+export interface Confusion {
+  expected: string | null;
+  routed: string;
+  count: number;
+  /** The first such message. */
+  line: number;
+}
+
+export interface Report extends Rates {
+  messages: number;
+  inScope: number;
+  outOfScope: number;
+  bar: number;
+  bestGuessAccuracy: number | null;
+  chatModelUsed: boolean;
+  chatModelShare: number | null;
+  medianMilliseconds: number;
+  confusedPairs: Confusion[];
+  curve: (Rates & { bar: number })[];
+  targetPrecision: number;
+  suggestedBar: number | null;
+  /** Every message that did not go where its label says. */
+  misses: Pick<Outcome, 'line' | 'text' | 'expected' | 'routed' | 'guess'>[];
+}
+
+export function summarize(
+  outcomes: Outcome[],
+  run: Pick<Report, 'bar' | 'chatModelUsed' | 'targetPrecision'>,
+): Report {
+  const inScope = outcomes.filter(({ expected }) => expected !== null);
+  const curve = CURVE_BARS.map((bar) => ({ bar, ...ratesOf(outcomes.map((each) => atBar(each, bar))) }));
+  const times = outcomes.map(({ milliseconds }) => milliseconds).toSorted((a, b) => a - b);
+  return {
+    messages: outcomes.length,
+    inScope: inScope.length,
+    outOfScope: outcomes.length - inScope.length,
+    ...run,
+    ...ratesOf(outcomes),
+    bestGuessAccuracy: shareOf(inScope, ({ guess, expected }) => guess === expected),
+    chatModelShare: shareOf(outcomes, ({ neededChat }) => neededChat),
+    medianMilliseconds: times[Math.floor(times.length / 2)] ?? 0,
+    suggestedBar: suggestBar(curve, run.targetPrecision),
+    confusedPairs: confusedPairs(outcomes),
+    curve,
+    misses: outcomes
+      .filter((outcome) => !isRight(outcome))
+      .map(({ line, text, expected, routed, guess }) => ({ line, text, expected, routed, guess })),
+  };
+}
+
+function ratesOf(outcomes: Outcome[]): Rates {
+  const routed = outcomes.filter((outcome) => outcome.routed !== null);
+  const inScope = outcomes.filter(({ expected }) => expected !== null);
+  const outOfScope = outcomes.filter(({ expected }) => expected === null);
+  return {
+    routed: routed.length,
+    routedRightly: routed.filter(isRight).length,
+    precision: shareOf(routed, isRight),
+    coverage: shareOf(inScope, isRight),
+    outOfScopeRecall: shareOf(outOfScope, isRight),
+  };
+}
+
+function atBar(outcome: Outcome, bar: number): Outcome {
+  const { leader, otherwise } = outcome;
+  return { ...outcome, routed: leader && leader.confidence >= bar ? leader.id : otherwise };
+}
+
+/** The most coverage at the wanted precision, and the strictest bar that gives it. */
+function suggestBar(curve: Report['curve'], target: number): number | null {
+  const [best] = curve
+    .filter(({ precision }) => precision !== null && precision >= target)
+    .toSorted((a, b) => b.routedRightly - a.routedRightly || b.bar - a.bar);
+  return best?.bar ?? null;
+}
+
+function confusedPairs(outcomes: Outcome[]): Confusion[] {
+  const pairs = new Map<string, Confusion>();
+  for (const { expected, routed, line } of outcomes) {
+    if (routed === null || routed === expected) continue;
+    const key = JSON.stringify([expected, routed]);
+    const pair = pairs.get(key) ?? { expected, routed, count: 0, line };
+    pairs.set(key, { ...pair, count: pair.count + 1 });
+  }
+  return [...pairs.values()].toSorted((a, b) => b.count - a.count).slice(0, MAX_CONFUSED_PAIRS);
+}
+
+function isRight({ expected, routed }: Outcome): boolean {
+  return routed === expected;
+}
+
+function shareOf(outcomes: Outcome[], holds: (outcome: Outcome) => boolean): number | null {
+  return outcomes.length > 0 ? outcomes.filter(holds).length / outcomes.length : null;
+}

@@ -1,0 +1,107 @@
+import { CsvError, parse } from 'csv-parse/sync';
+import { z } from 'zod';
+import { ConfigError } from '../../config/problems.ts';
+import { readTextFile } from '../../config/text-file.ts';
+import { normalize } from '../../domain/fields.ts';
+
+const DELIMITERS = [',', ';', '\t', '|'];
+const MAX_LINES_ABOVE_HEADER = 20;
+const MAX_ROWS = 100_000;
+
+const cell = z
+  .union([z.string().trim(), z.number().transform(String)], 'must be text')
+  .nullish()
+  .transform((value) => value ?? '');
+
+const cells = z.object({ text: cell, agent: cell, channel: cell, language: cell, team: cell });
+
+/** A labelled text. A cell that is missing is empty. */
+export type Row = z.output<typeof cells> & { line: number };
+
+interface NamedCells {
+  line: number;
+  entries: [name: string, value: unknown][];
+}
+
+/** Reads CSV or JSONL, whatever the file is called. */
+export async function readRows(file: string): Promise<Row[]> {
+  const lines = (await readTextFile(file)).split('\n');
+  const isJsonl = lines.find((line) => line.trim())?.match(/^\s*\{/);
+  const found = isJsonl ? fromJsonl(file, lines) : fromCsv(file, lines);
+  if (found.length > MAX_ROWS) throw new Error(`${file} has more than ${MAX_ROWS} rows.`);
+
+  const rows = found.map(({ line, entries }) => {
+    const row = cells.safeParse(Object.fromEntries(entries.map(([name, value]) => [normalize(name), value])));
+    if (row.error) throw problemAt(file, line, row.error.issues.map(describeIssue).join('; '));
+    if (!row.data.text) throw problemAt(file, line, 'has no text');
+    return { ...row.data, line };
+  });
+  if (!rows.some(({ agent }) => agent)) throw new Error(`${file} has no row with an "agent".`);
+  return rows;
+}
+
+function fromJsonl(file: string, lines: string[]): NamedCells[] {
+  return lines.flatMap((text, index) => {
+    if (!text.trim()) return [];
+    const line = index + 1;
+    try {
+      return { line, entries: Object.entries(z.looseObject({}).parse(JSON.parse(text))) };
+    } catch {
+      throw problemAt(file, line, 'is not a JSON object. JSONL has one on each line.');
+    }
+  });
+}
+
+function fromCsv(file: string, lines: string[]): NamedCells[] {
+  const { names, delimiter, line: headerLine } = findHeader(file, lines);
+  const twice = cells.keyof().options.find((name) => names.indexOf(name) !== names.lastIndexOf(name));
+  if (twice) throw problemAt(file, headerLine, `has two columns named "${twice}"`);
+
+  const found: NamedCells[] = [];
+  let line = headerLine + 1;
+  const take = (values: string[]): void => {
+    if (values.slice(names.findLastIndex(Boolean) + 1).some(Boolean))
+      throw problemAt(file, line, `has more cells than the header. Put text with "${delimiter}" in quotes.`);
+    if (values.some(Boolean) && !isHeader(values.map(normalize)))
+      found.push({ line, entries: names.map((name, index) => [name, values[index]]) });
+    line += values.join('').split('\n').length;
+  };
+  try {
+    const on_record = (values: string[]): null => (take(values), null);
+    parse(lines.slice(headerLine).join('\n'), { delimiter, trim: true, relax_column_count: true, on_record });
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    throw problemAt(
+      file,
+      line,
+      'has a stray quote. Put the cell in quotes, and double each quote inside it.',
+    );
+  }
+  return found;
+}
+
+/** The header tells the delimiter, and whatever stands above it is a title. */
+function findHeader(file: string, lines: string[]): { names: string[]; delimiter: string; line: number } {
+  for (const [index, text] of lines.slice(0, MAX_LINES_ABOVE_HEADER + 1).entries()) {
+    for (const delimiter of DELIMITERS) {
+      const [values = []] = parse(text, { delimiter, trim: true, skip_records_with_error: true });
+      const names = values.map(normalize);
+      if (isHeader(names)) return { names, delimiter, line: index + 1 };
+    }
+  }
+  throw new Error(
+    `${file} has no header with the columns "text" and "agent". It must be CSV, or JSONL with one object a line.`,
+  );
+}
+
+function isHeader(names: string[]): boolean {
+  return names.includes('text') && names.includes('agent');
+}
+
+function describeIssue({ path, message }: z.core.$ZodIssue): string {
+  return `"${path.join('.')}" ${message}`;
+}
+
+function problemAt(file: string, line: number, message: string): ConfigError {
+  return new ConfigError([{ path: [], line, message }], file);
+}

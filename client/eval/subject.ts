@@ -1,0 +1,85 @@
+import { loadConfigFile } from '../../config/load.ts';
+import { ConfigError, describeProblem } from '../../config/problems.ts';
+import { type Settings, toSettings } from '../../config/settings.ts';
+import { normalize } from '../../domain/fields.ts';
+import type { Json } from '../../domain/json.ts';
+import { stagesOf } from '../../domain/routing/route.ts';
+import { readRows, type Row } from './rows.ts';
+
+const MAX_LISTED_LABELS = 10;
+
+export interface SubjectOptions {
+  config: string;
+  examples?: string;
+  bar?: number;
+  model?: string;
+  chat: boolean;
+}
+
+/** The configuration that is measured. Rollouts are lifted, since messages have no customers. */
+export async function loadSubject(options: SubjectOptions, warn: (line: string) => void): Promise<Settings> {
+  const settings = options.examples
+    ? await fromExamples(options.examples, warn)
+    : settingsOf((await loadConfigFile(options.config, process.env)).document);
+  const { models, policy, agents, chat } = settings;
+  return {
+    ...settings,
+    chat: options.chat ? chat : null,
+    models: options.model ? { ...models, embeddings: { local: options.model } } : models,
+    policy: {
+      ...policy,
+      confidence: { ...policy.confidence, agent: options.bar ?? policy.confidence.agent },
+    },
+    agents: agents.map((agent) => ({ ...agent, rollout: 1 })),
+  };
+}
+
+/** One agent for each label, with every default. */
+async function fromExamples(file: string, warn: (line: string) => void): Promise<Settings> {
+  const byLabel = new Map<string, { id: string; examples: string[] }>();
+  for (const { text, agent, line } of await readRows(file)) {
+    if (!agent) {
+      warn(describeProblem({ path: [], line, message: 'names no agent, and is left out' }, file));
+      continue;
+    }
+    const group = byLabel.get(normalize(agent)) ?? { id: agent, examples: [] };
+    group.examples.push(text);
+    byLabel.set(normalize(agent), group);
+  }
+  // Labels and texts go around the schema: a label need not be an id, and `${…}` in a text is no placeholder.
+  const defaults = settingsOf({ agents: [{ id: 'any', steps: [{ reply: 'Never sent.' }] }] });
+  const agents = [...byLabel.values()].flatMap(({ id, examples }) =>
+    defaults.agents.map((agent) => ({ ...agent, id, trigger: { examples, exclusions: [] } })),
+  );
+  return { ...defaults, agents };
+}
+
+function settingsOf(document: Json): Settings {
+  return toSettings({ version: 1, document, firstApplied: {} }, process.env);
+}
+
+/** Reads the messages, and spells each label as the configuration does. */
+export async function readMessages(file: string, { agents, workflows }: Settings): Promise<Row[]> {
+  const ids = [...agents, ...workflows].map(({ id }) => id);
+  const idByLabel = new Map(ids.map((id) => [normalize(id), id]));
+  const rows = await readRows(file);
+
+  const unknown = new Map<string, number>();
+  for (const { agent, line } of rows)
+    if (agent && !idByLabel.has(normalize(agent)) && !unknown.has(agent)) unknown.set(agent, line);
+  if (unknown.size > 0) {
+    const problems = [...unknown].slice(0, MAX_LISTED_LABELS).map(([label, line]) => ({
+      path: [],
+      line,
+      message: `"${label}" is no agent or workflow. Leave "agent" empty where nobody should take the message.`,
+    }));
+    throw new ConfigError(problems, file);
+  }
+
+  // A message meant for a plain catch-all is one that every trigger should leave alone.
+  const catchAlls = agents.filter((agent) => stagesOf(agent)[0] === 'catch_all').map(({ id }) => id);
+  return rows.map((row) => {
+    const id = ids.includes(row.agent) ? row.agent : (idByLabel.get(normalize(row.agent)) ?? '');
+    return { ...row, agent: catchAlls.includes(id) ? '' : id };
+  });
+}

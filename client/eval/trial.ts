@@ -1,0 +1,128 @@
+import { detectLanguage } from '../../activities/intake.ts';
+import type { Embedders } from '../../activities/matching/embedder.ts';
+import { createMatcher, warmUp } from '../../activities/matching/matcher.ts';
+import { embedderFor, matcherFor } from '../../activities/models/meaning.ts';
+import type { Settings } from '../../config/settings.ts';
+import type { Entry } from '../../domain/history.ts';
+import type { Candidate, Decision, Stage } from '../../domain/routing/decision.ts';
+import { whyAgentCannotOwn } from '../../domain/routing/eligibility.ts';
+import type { Matcher, Verdict } from '../../domain/routing/matcher.ts';
+import { route } from '../../domain/routing/route.ts';
+import { newTicket, type Ticket } from '../../domain/ticket.ts';
+import type { Row } from './rows.ts';
+
+/** A catch-all and Classic AI take what is left, which is no claim about the message. */
+const CHOOSING_STAGES: Stage[] = ['exact', 'semantic', 'workflow'];
+
+/** What became of one message. An agent of null is nobody. */
+export interface Outcome {
+  line: number;
+  text: string;
+  expected: string | null;
+  routed: string | null;
+  /** Who was chosen, or else who came closest. */
+  guess: string | null;
+  /** The agent that led by embeddings alone. */
+  leader: { id: string; confidence: number } | null;
+  /** Who takes it by filters or as a workflow, where no agent meets the bar. */
+  otherwise: string | null;
+  neededChat: boolean;
+  milliseconds: number;
+}
+
+export interface Trial {
+  config: Settings;
+  embedders: Embedders;
+  warn: (line: string) => void;
+}
+
+/** Loads the models and embeds the triggers, so that decisions are timed warm. */
+export async function prepare({ config, embedders }: Trial): Promise<void> {
+  const embedder = embedderFor(embedders, config);
+  if (!embedder && !config.chat)
+    throw new Error(
+      'Embeddings are off and there is no chat model, so nothing matches by meaning. Try --model.',
+    );
+  const [problem] = await Promise.all([embedder?.ready(), detectLanguage('')]);
+  if (problem) throw new Error(`The embedding model cannot be used: ${problem}`);
+  await warmUp(
+    embedder,
+    [...config.agents, ...config.workflows].flatMap(({ trigger }) => trigger ?? []),
+  );
+}
+
+/** Routes a message as the first of a new ticket: by embeddings alone, then with the chat model if it is needed. */
+export async function tryMessage(trial: Trial, row: Row): Promise<Outcome> {
+  const { config, warn } = trial;
+  const start = performance.now();
+  const ticket = await ticketFor(row);
+  const decide = (matcher: Matcher) => route(config, ticket, { text: row.text, context: [] }, matcher);
+
+  let neededChat = false;
+  const alone = await decide(embeddingsAlone(trial, () => (neededChat = true)));
+  const decision = neededChat && config.chat ? await withChat(trial, decide) : alone;
+  const milliseconds = performance.now() - start;
+
+  const wanted = config.agents.find(({ id }) => id === row.agent);
+  const whyOut = wanted && whyAgentCannotOwn(config, ticket, wanted);
+  if (whyOut) warn(`${row.agent} cannot take messages that are labelled for it. ${whyOut}`);
+
+  const routed = chosenIn(decision);
+  const leader = mostConfident(alone.candidates.filter(({ stage }) => stage === 'semantic'));
+  return {
+    line: row.line,
+    text: row.text,
+    expected: row.agent || null,
+    routed,
+    guess: routed ?? mostConfident(decision.candidates)?.id ?? null,
+    leader,
+    otherwise: alone.stage === 'semantic' ? null : chosenIn(alone),
+    neededChat,
+    milliseconds,
+  };
+}
+
+async function ticketFor({ text, channel, language, team }: Row): Promise<Ticket> {
+  const ticket = newTicket('eval', '');
+  ticket.fields.channel = channel || null;
+  ticket.fields.team = team || null;
+  ticket.fields.language = language || ((await detectLanguage(text)) ?? null);
+  return ticket;
+}
+
+/** Its judge only notes that it was wanted. An outage stops the run, or it would pass for poor coverage. */
+function embeddingsAlone({ config, embedders }: Trial, onUnclear: () => void): Matcher {
+  const embedder = embedderFor(embedders, config);
+  const matcher = createMatcher({
+    embedder,
+    async judge() {
+      onUnclear();
+      throw new Error('it was not asked');
+    },
+  });
+  const requireMeasured = async (verdict: Verdict): Promise<Verdict> => {
+    if (!embedder || verdict.scores.some(({ confidence }) => confidence !== null)) return verdict;
+    throw new Error(`The embedding model failed during the run. ${verdict.scores[0]?.reason}`);
+  };
+  return {
+    pickOne: (request) => matcher.pickOne(request).then(requireMeasured),
+    pickEach: (request) => matcher.pickEach(request).then(requireMeasured),
+  };
+}
+
+async function withChat(trial: Trial, decide: (matcher: Matcher) => Promise<Decision>): Promise<Decision> {
+  const entries: Entry[] = [];
+  const decision = await decide(matcherFor({ ...trial, entries }, true));
+  if (entries.length > 0) return decision;
+  throw new Error('The chat model did not answer. Check models.chat, or measure with --no-chat.');
+}
+
+function chosenIn({ stage, winner }: Decision): string | null {
+  return CHOOSING_STAGES.includes(stage) ? winner : null;
+}
+
+/** Nobody leads in a tie. */
+function mostConfident(candidates: Candidate[]): Outcome['leader'] {
+  const [first, second] = candidates.toSorted((a, b) => (b.score ?? 0) - (a.score ?? 0));
+  return first?.score && first.score !== second?.score ? { id: first.id, confidence: first.score } : null;
+}
