@@ -237,7 +237,7 @@ describe('a procedure', () => {
   });
 
   test('retries a slow tool under one key, and treats an oversized result as an error', async () => {
-    await configure({ timeout: '200ms' }, { ...call, onError: [{ reply: 'It failed.' }] });
+    await configure({ timeout: '200ms', readOnly: true }, { ...call, onError: [{ reply: 'It failed.' }] });
     baton.shop.answer = () =>
       baton.shop.requests.length === 1 ? gate().passed : { body: 'x'.repeat(100_000) };
     const ticket = baton.ticket();
