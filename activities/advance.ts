@@ -2,7 +2,7 @@ import { ApplicationFailure } from '@temporalio/common';
 import { ticketIdSchema } from '../connectors/events.ts';
 import { nextDeadline } from '../domain/deadlines.ts';
 import type { World } from '../domain/draft.ts';
-import { pendingTasks, type Task } from '../domain/tasks.ts';
+import { pendingTasks } from '../domain/tasks.ts';
 import type { Ticket } from '../domain/ticket.ts';
 import { type Input, transition } from '../domain/transition.ts';
 import { summarize } from '../domain/view.ts';
@@ -10,6 +10,7 @@ import { createTicket, type LoadedTicket, loadTicket, saveChange } from '../stor
 import type { Arrival, Progress } from '../workflows/contract.ts';
 import { detectLanguage, readEvent } from './intake.ts';
 import type { Services } from './services.ts';
+import { summaryOf } from './task-summary.ts';
 
 /**
  * Takes one arrival through the rules and stores the outcome. Running it twice is harmless: what the
@@ -75,28 +76,4 @@ function progressOf(ticket: Ticket, world: World, searchable: boolean): Progress
     deadline: deadline && { ...deadline, inMs: deadline.at - world.now },
     searchable,
   };
-}
-
-/** Shown in Temporal Web, so it holds names from the configuration and never a customer's words. */
-function summaryOf(task: Task): string {
-  switch (task.kind) {
-    case 'route':
-      return 'Choose an owner';
-    case 'screen':
-      return 'Check rules and tags';
-    case 'deliver':
-      return `Deliver ${task.delivery.action.type} from ${task.delivery.by?.id ?? 'Baton'}`;
-    case 'alert':
-      return `Alert on ${task.alert.channel}`;
-    case 'choose':
-      return `${task.run.actor.id} chooses what to do`;
-    case 'prepare':
-      return `Check the guards of ${task.call.tool}`;
-    case 'judge':
-      return `Did the customer agree to ${task.call.tool}?`;
-    case 'call':
-      return `${task.run.actor.id} calls ${task.call.tool}`;
-    case 'search':
-      return `${task.run.actor.id} searches the knowledge`;
-  }
 }

@@ -12,6 +12,8 @@ export interface StoredConfig {
   document: Json;
   /** When each agent id was first applied. */
   firstApplied: Record<string, number>;
+  /** For each agent, the version from which it has been there without a gap. */
+  presentSince?: Record<string, number>;
 }
 
 export type ChatSettings = NonNullable<ConfigFile['models']['chat']>;
@@ -56,7 +58,8 @@ export function parseConfig(
   );
 }
 
-export function toSettings({ version, document, firstApplied }: StoredConfig, env: Environment): Settings {
+export function toSettings(stored: StoredConfig, env: Environment): Settings {
+  const { version, document, firstApplied, presentSince } = stored;
   const file = parseConfig(document, env);
   const { chat } = file.models;
   const hasChatModel = chat !== undefined && chat.model !== '' && chat.apiKey !== '' && !unsetVariable(chat);
@@ -70,6 +73,7 @@ export function toSettings({ version, document, firstApplied }: StoredConfig, en
     agents: file.agents.map((agent) => ({
       ...agent,
       createdAt: agent.createdAt ? Date.parse(agent.createdAt) : (firstApplied[agent.id] ?? 0),
+      presentSince: presentSince?.[agent.id] ?? 0,
     })),
   };
 }

@@ -57,6 +57,8 @@ export interface Agent {
   id: string;
   /** Its `createdAt`, or else when its id was first applied. */
   createdAt: number;
+  /** The version from which it has been configured without a gap, so that a deletion is noticed later. */
+  presentSince: number;
   enabled: boolean;
   consultOnly: boolean;
   catchAll: boolean;

@@ -53,9 +53,16 @@ export class Configs {
         ...Object.fromEntries(agents.map(({ id }) => [id, now])),
         ...latest.firstApplied,
       };
+      const presentSince = Object.fromEntries(
+        agents.map(({ id }) => [id, latest.presentSince?.[id] ?? latest.version + 1]),
+      );
       const { version } = await tx
         .insertInto('configs')
-        .values({ document: toJson(document), first_applied: toJson(firstApplied) })
+        .values({
+          document: toJson(document),
+          first_applied: toJson(firstApplied),
+          present_since: toJson(presentSince),
+        })
         .returning('version')
         .executeTakeFirstOrThrow();
       return { version, changed: true };
@@ -68,7 +75,7 @@ export const latestVersion = sql<number>`(select coalesce(max(version), 0) from 
 async function findConfig(db: Database, version?: number): Promise<StoredConfig> {
   const found = await db
     .selectFrom('configs')
-    .select(['version', 'document', 'first_applied as firstApplied'])
+    .select(['version', 'document', 'first_applied as firstApplied', 'present_since as presentSince'])
     .where('version', '=', version ?? latestVersion)
     .executeTakeFirst();
   return found ?? NO_CONFIG;

@@ -18,6 +18,7 @@ export interface Tables {
     version: Generated<number>;
     document: JsonColumn<Json>;
     first_applied: JsonColumn<Record<string, number>>;
+    present_since: JsonColumn<Record<string, number>>;
     applied_at: Generated<Date>;
   };
   tickets: {

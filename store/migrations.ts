@@ -8,6 +8,7 @@ const MIGRATIONS: Record<string, string> = {
       version integer generated always as identity primary key,
       document json not null,
       first_applied json not null,
+      present_since json not null,
       applied_at timestamptz not null default now()
     );
     create table tickets (

@@ -1,0 +1,25 @@
+import type { Task } from '../domain/tasks.ts';
+
+/** Shown in Temporal Web, so it holds names from the configuration and never a customer's words. */
+export function summaryOf(task: Task): string {
+  switch (task.kind) {
+    case 'route':
+      return 'Choose an owner';
+    case 'screen':
+      return 'Check rules and tags';
+    case 'deliver':
+      return `Deliver ${task.delivery.action.type} from ${task.delivery.by?.id ?? 'Baton'}`;
+    case 'alert':
+      return `Alert on ${task.alert.channel}`;
+    case 'choose':
+      return `${task.run.actor.id} chooses what to do`;
+    case 'prepare':
+      return `Check the guards of ${task.call.tool}`;
+    case 'judge':
+      return `Did the customer agree to ${task.call.tool}?`;
+    case 'call':
+      return `${task.run.actor.id} calls ${task.call.tool}`;
+    case 'search':
+      return `${task.run.actor.id} searches the knowledge`;
+  }
+}
