@@ -42,7 +42,7 @@ export function parseConfig(
 ): ConfigFile & Pick<Settings, 'secrets' | 'unset'> {
   const { document: resolved, secrets, unset, forbidden } = resolvePlaceholders(document, env);
   const parsed = fileSchema.safeParse(resolved, {
-    error: (issue) => (issue.input === undefined ? 'is required' : undefined),
+    error: ({ input }) => (input === undefined ? 'is required' : input === null ? 'has no value' : undefined),
   });
   const problems = [
     ...forbidden,

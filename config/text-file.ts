@@ -12,8 +12,11 @@ export async function readTextFile(path: string): Promise<string> {
   if (file.size > MAX_MEGABYTES * 2 ** 20) throw new Error(`${path} is larger than ${MAX_MEGABYTES} MB.`);
 
   const text = decode(await readFile(path));
-  if (text === null || text.includes('\0'))
-    throw new Error(`${path} is not UTF-8 text. Save it as UTF-8 and try again.`);
+  if (text === null) throw new Error(`${path} is not UTF-8 text. Save it as UTF-8 and try again.`);
+  if (text.includes('\0'))
+    throw new Error(
+      `${path} holds a NUL character. Remove it, or if the file is not UTF-8, save it as that.`,
+    );
   return text.replaceAll(/\r\n?/g, '\n');
 }
 

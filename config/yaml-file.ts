@@ -12,10 +12,16 @@ export interface YamlFile {
 
 export async function readYamlFile(file: string): Promise<YamlFile> {
   const lineCounter = new LineCounter();
-  const document = parseDocument(await readTextFile(file), { lineCounter, merge: true, prettyErrors: false });
+  const text = await readTextFile(file);
+  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false });
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   const [error] = [...document.errors, ...document.warnings];
-  if (error) throw new ConfigError([{ path: [], line: lineAt(error.pos[0]), message: error.message }], file);
+  if (error) {
+    const line = lineAt(error.pos[0]);
+    // Text copied from a web page has these, and an editor shows them as spaces.
+    const hint = text.split('\n')[line - 1]?.includes('\u00A0') ? '; the line holds a no-break space' : '';
+    throw new ConfigError([{ path: [], line, message: error.message + hint }], file);
+  }
   visit(document, {
     Alias(_, alias) {
       if (alias.resolve(document)) return;

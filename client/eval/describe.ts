@@ -10,11 +10,7 @@ export function describeReport(report: Report): string[] {
     '',
     ...figures(report),
     ...confusions(report),
-    '',
-    'By embeddings alone, at each bar',
-    ...curve(report),
-    '',
-    ...suggestion(report),
+    ...(report.curve.length > 0 ? ['', ...curve(report), '', ...suggestion(report)] : []),
   ];
 }
 
@@ -65,7 +61,8 @@ function curve(report: Report): string[] {
   const row = (bar: string, ...cells: string[]) =>
     bar.padStart(6) + cells.map((cell) => cell.padStart(14)).join('');
   return [
-    row('Bar', 'Routed', 'Precision', 'Coverage', 'Out of scope'),
+    'By embeddings alone, at each bar',
+    row('Bar', 'Routed', 'Precision', 'Coverage', 'OOS recall'),
     ...report.curve.map(({ bar, routed, precision, coverage, outOfScopeRecall }) =>
       row(bar.toFixed(2), String(routed), ...[precision, coverage, outOfScopeRecall].map(percent)),
     ),
@@ -78,7 +75,9 @@ function suggestion({ curve, suggestedBar, targetPrecision, outOfScope }: Report
   if (!point) return [`No bar reaches ${target}. Add examples or exclusions, or lower --precision.`];
   return [
     `Suggested bar: ${point.bar}, the most coverage at ${target} or more. Set it as policy.confidence.agent.`,
-    ...(point.routed < FEW_ROUTED ? [`It rests on only ${point.routed} routed messages.`] : []),
+    ...(point.routed < FEW_ROUTED
+      ? [`It rests on only ${point.routed} routed messages, too few to lower a bar on.`]
+      : []),
     ...(outOfScope === 0 ? ['With no out-of-scope messages in the file, it is likely too low.'] : []),
   ];
 }

@@ -1,6 +1,6 @@
 import { Embedders } from '../../activities/matching/embedder.ts';
 import { type Report, summarize } from './report.ts';
-import { loadSubject, readMessages, type SubjectOptions } from './subject.ts';
+import { countExamplesAmong, loadSubject, readMessages, type SubjectOptions } from './subject.ts';
 import { type Outcome, prepare, tryMessage } from './trial.ts';
 
 const PROGRESS_INTERVAL_MS = 2000;
@@ -24,19 +24,25 @@ export async function evaluate(
   };
   const config = await loadSubject(options, warn);
   const messages = await readMessages(file, config);
+  const copies = countExamplesAmong(messages, config);
+  if (copies > 0)
+    warn(`Messages that are also a trigger's example flatter the figures. There are ${copies}.`);
 
   const trial = { config, embedders: new Embedders(tell), warn };
   const outcomes: Outcome[] = [];
   let progress = 'Embedding the triggers';
   tell(progress);
-  const ticker = setInterval(() => tell(progress), PROGRESS_INTERVAL_MS);
+  const start = Date.now();
+  const ticker = setInterval(
+    () => tell(`${progress} (${Math.round((Date.now() - start) / 1000)} s)`),
+    PROGRESS_INTERVAL_MS,
+  );
   try {
     await prepare(trial);
     for (const message of messages) {
+      progress = `Deciding message ${outcomes.length + 1} of ${messages.length}`;
       outcomes.push(await tryMessage(trial, message));
-      progress = `Decided ${outcomes.length} of ${messages.length} messages`;
     }
-    tell(progress);
   } finally {
     clearInterval(ticker);
     await trial.embedders.close();

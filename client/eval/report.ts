@@ -34,6 +34,7 @@ export interface Report extends Rates {
   chatModelShare: number | null;
   medianMilliseconds: number;
   confusedPairs: Confusion[];
+  /** Empty when embeddings scored no agent. */
   curve: (Rates & { bar: number })[];
   targetPrecision: number;
   suggestedBar: number | null;
@@ -46,7 +47,8 @@ export function summarize(
   run: Pick<Report, 'bar' | 'chatModelUsed' | 'targetPrecision'>,
 ): Report {
   const inScope = outcomes.filter(({ expected }) => expected !== null);
-  const curve = CURVE_BARS.map((bar) => ({ bar, ...ratesOf(outcomes.map((each) => atBar(each, bar))) }));
+  const bars = outcomes.some(({ leader }) => leader) ? CURVE_BARS : [];
+  const curve = bars.map((bar) => ({ bar, ...ratesOf(outcomes.map((each) => atBar(each, bar))) }));
   const times = outcomes.map(({ milliseconds }) => milliseconds).toSorted((a, b) => a - b);
   return {
     messages: outcomes.length,

@@ -13,7 +13,16 @@ const cell = z
   .nullish()
   .transform((value) => value ?? '');
 
-const cells = z.object({ text: cell, agent: cell, channel: cell, language: cell, team: cell });
+/** Names that look the same are the same, however their letters were typed. */
+const nameCell = cell.transform((value) => value.normalize('NFKC'));
+
+const cells = z.object({
+  text: cell,
+  agent: nameCell,
+  channel: nameCell,
+  language: nameCell,
+  team: nameCell,
+});
 
 /** A labelled text. A cell that is missing is empty. */
 export type Row = z.output<typeof cells> & { line: number };
@@ -23,17 +32,17 @@ interface NamedCells {
   entries: [name: string, value: unknown][];
 }
 
-/** Reads CSV or JSONL, whatever the file is called. */
 export async function readRows(file: string): Promise<Row[]> {
-  const lines = (await readTextFile(file)).split('\n');
-  const isJsonl = lines.find((line) => line.trim())?.match(/^\s*\{/);
-  const found = isJsonl ? fromJsonl(file, lines) : fromCsv(file, lines);
+  const text = await readTextFile(file);
+  if (!text.trim()) throw new Error(`${file} is empty.`);
+  const isJsonl = /\.(jsonl?|ndjson)$/i.test(file) || /^\s*\{/.test(text);
+  const found = (isJsonl ? fromJsonl : fromCsv)(file, text.split('\n'));
   if (found.length > MAX_ROWS) throw new Error(`${file} has more than ${MAX_ROWS} rows.`);
 
   const rows = found.map(({ line, entries }) => {
     const row = cells.safeParse(Object.fromEntries(entries.map(([name, value]) => [normalize(name), value])));
     if (row.error) throw problemAt(file, line, row.error.issues.map(describeIssue).join('; '));
-    if (!row.data.text) throw problemAt(file, line, 'has no text');
+    if (!row.data.text) throw problemAt(file, line, 'has no "text"');
     return { ...row.data, line };
   });
   if (!rows.some(({ agent }) => agent)) throw new Error(`${file} has no row with an "agent".`);
@@ -62,12 +71,22 @@ function fromCsv(file: string, lines: string[]): NamedCells[] {
   const take = (values: string[]): void => {
     if (values.slice(names.findLastIndex(Boolean) + 1).some(Boolean))
       throw problemAt(file, line, `has more cells than the header. Put text with "${delimiter}" in quotes.`);
-    if (values.some(Boolean) && !isHeader(values.map(normalize)))
-      found.push({ line, entries: names.map((name, index) => [name, values[index]]) });
+    // A footer would otherwise count as a message that nobody should take.
+    if (values.length <= names.indexOf('agent'))
+      throw problemAt(
+        file,
+        line,
+        `has no "agent" cell. Delete the line, or add "${delimiter}" for an empty one.`,
+      );
+    found.push({ line, entries: names.map((name, index) => [name, values[index]]) });
+  };
+  const on_record = (values: string[]): null => {
+    // Files that were joined repeat their header.
+    if (values.some(Boolean) && !isHeader(values.map(normalize))) take(values);
     line += values.join('').split('\n').length;
+    return null;
   };
   try {
-    const on_record = (values: string[]): null => (take(values), null);
     parse(lines.slice(headerLine).join('\n'), { delimiter, trim: true, relax_column_count: true, on_record });
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;

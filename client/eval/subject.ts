@@ -3,6 +3,7 @@ import { ConfigError, describeProblem } from '../../config/problems.ts';
 import { type Settings, toSettings } from '../../config/settings.ts';
 import { normalize } from '../../domain/fields.ts';
 import type { Json } from '../../domain/json.ts';
+import type { Trigger } from '../../domain/routing/matcher.ts';
 import { stagesOf } from '../../domain/routing/route.ts';
 import { readRows, type Row } from './rows.ts';
 
@@ -25,6 +26,8 @@ export async function loadSubject(options: SubjectOptions, warn: (line: string) 
   return {
     ...settings,
     chat: options.chat ? chat : null,
+    // No agent runs here, so those with instructions can be measured without a key.
+    hasChatModel: options.chat ? settings.hasChatModel : models.chat !== undefined,
     models: options.model ? { ...models, embeddings: { local: options.model } } : models,
     policy: {
       ...policy,
@@ -56,6 +59,16 @@ async function fromExamples(file: string, warn: (line: string) => void): Promise
 
 function settingsOf(document: Json): Settings {
   return toSettings({ version: 1, document, firstApplied: {} }, process.env);
+}
+
+/** How many messages are, word for word, an example of some trigger. */
+export function countExamplesAmong(messages: Row[], config: Settings): number {
+  const examples = new Set(triggersOf(config).flatMap((trigger) => trigger.examples.map(normalize)));
+  return messages.filter(({ text }) => examples.has(normalize(text))).length;
+}
+
+export function triggersOf({ agents, workflows }: Settings): Trigger[] {
+  return [...agents, ...workflows].flatMap(({ trigger }) => trigger ?? []);
 }
 
 /** Reads the messages, and spells each label as the configuration does. */

@@ -1,15 +1,18 @@
 import { detectLanguage } from '../../activities/intake.ts';
 import type { Embedders } from '../../activities/matching/embedder.ts';
-import { createMatcher, warmUp } from '../../activities/matching/matcher.ts';
-import { embedderFor, matcherFor } from '../../activities/models/meaning.ts';
+import { type AskJudge, createMatcher, warmUp } from '../../activities/matching/matcher.ts';
+import { judgeFor } from '../../activities/models/chat.ts';
+import { embedderFor } from '../../activities/models/meaning.ts';
+import { redact } from '../../config/placeholders.ts';
 import type { Settings } from '../../config/settings.ts';
-import type { Entry } from '../../domain/history.ts';
 import type { Candidate, Decision, Stage } from '../../domain/routing/decision.ts';
 import { whyAgentCannotOwn } from '../../domain/routing/eligibility.ts';
 import type { Matcher, Verdict } from '../../domain/routing/matcher.ts';
 import { route } from '../../domain/routing/route.ts';
 import { newTicket, type Ticket } from '../../domain/ticket.ts';
+import { messageOf } from '../errors.ts';
 import type { Row } from './rows.ts';
+import { triggersOf } from './subject.ts';
 
 /** A catch-all and Classic AI take what is left, which is no claim about the message. */
 const CHOOSING_STAGES: Stage[] = ['exact', 'semantic', 'workflow'];
@@ -45,10 +48,7 @@ export async function prepare({ config, embedders }: Trial): Promise<void> {
     );
   const [problem] = await Promise.all([embedder?.ready(), detectLanguage('')]);
   if (problem) throw new Error(`The embedding model cannot be used: ${problem}`);
-  await warmUp(
-    embedder,
-    [...config.agents, ...config.workflows].flatMap(({ trigger }) => trigger ?? []),
-  );
+  await warmUp(embedder, triggersOf(config));
 }
 
 /** Routes a message as the first of a new ticket: by embeddings alone, then with the chat model if it is needed. */
@@ -56,11 +56,15 @@ export async function tryMessage(trial: Trial, row: Row): Promise<Outcome> {
   const { config, warn } = trial;
   const start = performance.now();
   const ticket = await ticketFor(row);
-  const decide = (matcher: Matcher) => route(config, ticket, { text: row.text, context: [] }, matcher);
+  const decide = (judge: AskJudge) =>
+    route(config, ticket, { text: row.text, context: [] }, strictMatcher(trial, judge));
 
   let neededChat = false;
-  const alone = await decide(embeddingsAlone(trial, () => (neededChat = true)));
-  const decision = neededChat && config.chat ? await withChat(trial, decide) : alone;
+  const alone = await decide(async () => {
+    neededChat = true;
+    throw new Error('it was not asked');
+  });
+  const decision = neededChat && config.chat ? await withChat(config, decide) : alone;
   const milliseconds = performance.now() - start;
 
   const wanted = config.agents.find(({ id }) => id === row.agent);
@@ -90,17 +94,11 @@ async function ticketFor({ text, channel, language, team }: Row): Promise<Ticket
   return ticket;
 }
 
-/** Its judge only notes that it was wanted. An outage stops the run, or it would pass for poor coverage. */
-function embeddingsAlone({ config, embedders }: Trial, onUnclear: () => void): Matcher {
+/** The matcher rides out a model's outage. Here one must stop the run, or it would pass for poor coverage. */
+function strictMatcher({ config, embedders }: Trial, judge: AskJudge): Matcher {
   const embedder = embedderFor(embedders, config);
-  const matcher = createMatcher({
-    embedder,
-    async judge() {
-      onUnclear();
-      throw new Error('it was not asked');
-    },
-  });
-  const requireMeasured = async (verdict: Verdict): Promise<Verdict> => {
+  const matcher = createMatcher({ embedder, judge });
+  const requireMeasured = (verdict: Verdict): Verdict => {
     if (!embedder || verdict.scores.some(({ confidence }) => confidence !== null)) return verdict;
     throw new Error(`The embedding model failed during the run. ${verdict.scores[0]?.reason}`);
   };
@@ -110,11 +108,17 @@ function embeddingsAlone({ config, embedders }: Trial, onUnclear: () => void): M
   };
 }
 
-async function withChat(trial: Trial, decide: (matcher: Matcher) => Promise<Decision>): Promise<Decision> {
-  const entries: Entry[] = [];
-  const decision = await decide(matcherFor({ ...trial, entries }, true));
-  if (entries.length > 0) return decision;
-  throw new Error('The chat model did not answer. Check models.chat, or measure with --no-chat.');
+async function withChat(config: Settings, decide: (judge: AskJudge) => Promise<Decision>): Promise<Decision> {
+  const ask = judgeFor({ config, entries: [] }, 'matching');
+  let failure = '';
+  const decision = await decide((question) =>
+    ask(question).catch((error: unknown) => {
+      failure = redact(messageOf(error), config.secrets);
+      throw error;
+    }),
+  );
+  if (failure) throw new Error(`${failure}\nCheck models.chat, or measure with --no-chat.`);
+  return decision;
 }
 
 function chosenIn({ stage, winner }: Decision): string | null {

@@ -119,7 +119,7 @@ const knowledge = z.array(z.strictObject({ name: text, text: z.string() }), {
 });
 
 export const fileSchema = z.strictObject({
-  version: z.literal(1).default(1),
+  version: number.pipe(z.literal(1, 'must be 1')).default(1),
   models: z.strictObject({ chat: chat.optional(), embeddings: embeddings.default('local') }).prefault({}),
   policy: policy.prefault({}),
   hours: hours.optional(),
