@@ -1,6 +1,7 @@
 import { postAlert } from '../connectors/alerts.ts';
 import type { TicketActivities } from '../workflows/contract.ts';
 import { advance } from './advance.ts';
+import { analyseTicket } from './analysis.ts';
 import { chooseActions } from './choosers/choose.ts';
 import { deliver } from './delivery.ts';
 import { searchKnowledge } from './knowledge/search.ts';
@@ -17,6 +18,7 @@ export function createActivities(services: Services): TicketActivities {
     advance: (ticketId, arrival, now) => advance(services, ticketId, arrival, now),
     screen: taskActivity(services, 'screen', screenMessage),
     route: taskActivity(services, 'route', routeMessages),
+    analyse: taskActivity(services, 'analyse', analyseTicket),
     choose: taskActivity(services, 'choose', chooseActions),
     prepare: taskActivity(services, 'prepare', prepareCall),
     judge: taskActivity(services, 'judge', judgeConfirmation),

@@ -7,12 +7,14 @@ export function summaryOf(task: Task): string {
       return 'Choose an owner';
     case 'screen':
       return 'Check rules and tags';
+    case 'analyse':
+      return 'Find agents that have something to suggest';
     case 'deliver':
       return `Deliver ${task.delivery.action.type} from ${task.delivery.by?.id ?? 'Baton'}`;
     case 'alert':
       return `Alert on ${task.alert.channel}`;
     case 'choose':
-      return `${task.run.actor.id} chooses what to do`;
+      return `${task.run.actor.id} ${task.turn.proposed ? 'drafts a proposal' : 'chooses what to do'}`;
     case 'prepare':
       return `Check the guards of ${task.call.tool}`;
     case 'judge':

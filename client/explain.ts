@@ -30,9 +30,26 @@ const STAGE_WORDS: Record<Stage, string> = {
   none: 'nobody matched',
 };
 
+const START_WORDS = {
+  owner: 'started',
+  automation: 'started',
+  proposal: 'started a draft',
+  execution: 'started to carry out its proposal',
+};
+
+export const INTENT_WORDS = {
+  not_executed: 'not executed',
+  in_progress: 'in progress',
+  terminated: 'terminated',
+  soft_deleted: 'soft-deleted',
+  deleted: 'deleted',
+};
+
 /** One sentence, followed by any details that belong under it. */
 export function explain(entry: Entry): [string, ...string[]] {
   if (entry.type === 'routed') return [decided(entry), ...entry.candidates.map(weighed)];
+  if (entry.type === 'analysed')
+    return ['Looked for agents with something to suggest', ...entry.candidates.map(weighed)];
   return [sentence(entry)];
 }
 
@@ -41,7 +58,7 @@ export function nameOf(actor: Actor | null): string {
   return actor.kind === 'classic' ? 'Classic AI' : `${actor.kind} ${actor.id}`;
 }
 
-function sentence(entry: Exclude<Entry, { type: 'routed' }>): string {
+function sentence(entry: Exclude<Entry, { type: 'routed' | 'analysed' }>): string {
   const who = 'actor' in entry ? capital(nameOf(entry.actor)) : '';
   switch (entry.type) {
     case 'message':
@@ -55,7 +72,7 @@ function sentence(entry: Exclude<Entry, { type: 'routed' }>): string {
     case 'left_to_team':
       return `Left to the team (${entry.messageIds.join(', ')}): ${entry.reason}`;
     case 'started':
-      return `${who} started, on configuration ${entry.configVersion}`;
+      return `${who} ${START_WORDS[entry.role]}, on configuration ${entry.configVersion}`;
     case 'finished':
       return `${who} finished${entry.quietly ? ' quietly' : ''}${entry.reason ? `: ${entry.reason}` : ''}`;
     case 'stopped':
@@ -86,6 +103,14 @@ function sentence(entry: Exclude<Entry, { type: 'routed' }>): string {
       return `${who} was refused ${entry.action}: ${entry.reason}`;
     case 'consulted':
       return `${who} consulted ${entry.specialist} on "${entry.task}", ${result(entry.outcome)}`;
+    case 'intent':
+      return `The ${entry.kind === 'agent' ? 'intent' : entry.kind} ${entry.intentId} of ${entry.agent} is ${INTENT_WORDS[entry.became]}`;
+    case 'commanded':
+      return `${entry.by ?? 'A teammate'} sent ${entry.command}${entry.intentId ? ` for ${entry.intentId}` : ''}`;
+    case 'proposed':
+      return `${who} made a proposal, in ${entry.intentId}`;
+    case 'draft.dropped':
+      return `${who} dropped its draft: ${entry.reason}`;
     case 'knowledge.searched': {
       const sources = [...new Set(entry.passages.map(({ source }) => source))].join(', ');
       return `${who} searched the knowledge for "${entry.query}" and found ${sources || 'nothing'}`;

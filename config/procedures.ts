@@ -1,6 +1,8 @@
 import type { Step } from '../domain/config.ts';
+import { mapStrings } from './placeholders.ts';
 import type { Path } from './problems.ts';
 import type { ConfigFile } from './schema/file.ts';
+import { asTemplate, namesIn } from './templates.ts';
 
 export interface PlacedStep {
   step: Step;
@@ -21,6 +23,33 @@ export function allSteps({ agents, workflows, rules }: ConfigFile): PlacedStep[]
     ),
     ...rules.flatMap(({ steps }, index) => placed(steps, ['rules', index, 'steps'], true)),
   ];
+}
+
+export function readsName(steps: Step[], name: string): boolean {
+  const templates = placed(steps, [], false).flatMap(({ step }) => templatesOf(step));
+  return templates.some((template) => namesIn(template).includes(name));
+}
+
+function templatesOf(step: Step): string[] {
+  switch (step.type) {
+    case 'if':
+      return [asTemplate(step.condition)];
+    case 'call': {
+      const texts: string[] = [];
+      mapStrings(step.args, (text) => (texts.push(text), text));
+      return texts;
+    }
+    case 'consult':
+      return [step.task];
+    case 'handoff':
+      return [step.notice ?? '', step.reason ?? ''];
+    case 'tag':
+      return step.tags;
+    case 'set':
+      return Object.values(step.fields).map(String);
+    default:
+      return 'text' in step ? [step.text] : [];
+  }
 }
 
 function placed(steps: Step[] | undefined, parent: Path, inAutomation: boolean): PlacedStep[] {

@@ -60,6 +60,11 @@ export function isDecidable(condition: string, scope: object): boolean {
   );
 }
 
+/** The names that a text takes from its scope. */
+export function namesIn(template: string): string[] {
+  return liquid.globalVariablesSync(template);
+}
+
 export function templateProblem(template: string): string | null {
   try {
     return liquid.parse(template) && null;
@@ -83,6 +88,6 @@ export function asText(value: unknown): string {
       : JSON.stringify(value);
 }
 
-function asTemplate(condition: string): string {
+export function asTemplate(condition: string): string {
   return `{% if ${condition} %}true{% endif %}`;
 }

@@ -75,6 +75,14 @@ export const eventSchema = z.discriminatedUnion('type', [
   z.object({ ...command, type: z.literal('ticket.updated'), ticket: ticketFields }),
   z.object({ ...command, type: z.literal('approval.decided'), pauseId: identifier, approved: z.boolean() }),
   z.object({ ...command, type: z.literal('pause.closed'), pauseId: identifier }),
+  z.object({ ...command, type: z.literal(['intents.reset', 'intents.rerun']) }),
+  z.object({
+    ...command,
+    type: z.literal('intent.execute'),
+    intentId: identifier,
+    proposalId: identifier.optional(),
+  }),
+  z.object({ ...command, type: z.literal(['intent.refresh', 'intent.remove']), intentId: identifier }),
 ]);
 
 export type WireEvent = z.input<typeof eventSchema>;

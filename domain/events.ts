@@ -1,9 +1,26 @@
 /** An event after validation and mail clean-up, with `at` in milliseconds. */
 export type TicketEvent = MessageEvent | UpdateEvent | Command;
 
-export type Command = { id: string; at: number; by?: string | undefined } & (
-  { type: 'approval.decided'; pauseId: string; approved: boolean } | { type: 'pause.closed'; pauseId: string }
-);
+export type Command = PauseCommand | IntentCommand;
+
+interface FromTeammate {
+  id: string;
+  at: number;
+  by?: string | undefined;
+}
+
+type PauseCommand = FromTeammate &
+  (
+    | { type: 'approval.decided'; pauseId: string; approved: boolean }
+    | { type: 'pause.closed'; pauseId: string }
+  );
+
+export type IntentCommand = FromTeammate &
+  (
+    | { type: 'intents.reset' | 'intents.rerun' }
+    | { type: 'intent.execute'; intentId: string; proposalId?: string | undefined }
+    | { type: 'intent.refresh' | 'intent.remove'; intentId: string }
+  );
 
 export interface MessageEvent extends Message {
   type: 'message';

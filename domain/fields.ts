@@ -1,5 +1,6 @@
 import { type Draft, record } from './draft.ts';
 import type { Customer, FieldChanges, Fields } from './events.ts';
+import { contractChanged } from './intents/lifecycle.ts';
 import { type Sender, send } from './outbox.ts';
 import { NO_FIELDS, type Ticket } from './ticket.ts';
 
@@ -22,6 +23,7 @@ const NAMES = [
 /** Applies changes that were made at `at`. A field written later than that keeps its value. */
 export function updateFields(draft: Draft, changes: FieldChanges, at: number, by: string | null): void {
   const { ticket } = draft;
+  const { contract } = ticket.fields;
   const whole = {
     ...changes,
     customer: changes.customer && completed(changes.customer, ticket.fields.customer),
@@ -33,6 +35,7 @@ export function updateFields(draft: Draft, changes: FieldChanges, at: number, by
     by,
     ticket: Object.fromEntries(changed.map((n) => [n, ticket.fields[n]])),
   });
+  if (changed.includes('contract')) contractChanged(draft, contract);
 }
 
 /** A change of Baton's own, which the helpdesk is told about. */

@@ -1,9 +1,11 @@
 import type { Actor, Target } from './config.ts';
-import type { FieldChanges, Message } from './events.ts';
+import type { FieldChanges, IntentCommand, Message } from './events.ts';
+import type { Intent, IntentState } from './intents/intent.ts';
 import type { JsonObject } from './json.ts';
 import type { Outward } from './outbox.ts';
-import type { Decision } from './routing/decision.ts';
+import type { Candidate, Decision } from './routing/decision.ts';
 import type { Outcome, Passage } from './runner/actions.ts';
+import type { Turn } from './runner/run.ts';
 import type { Pause } from './ticket.ts';
 import type { State } from './view.ts';
 
@@ -15,7 +17,7 @@ export type Entry =
   | { type: 'state'; state: State; owner: Actor | null }
   | ({ type: 'routed'; messageIds: string[] } & Decision)
   | { type: 'left_to_team'; messageIds: string[]; reason: string }
-  | { type: 'started'; actor: Actor; configVersion: number }
+  | { type: 'started'; actor: Actor; role: Turn['role']; configVersion: number }
   | { type: 'finished'; actor: Actor; quietly: boolean; reason: string | null; messageIds: string[] }
   | { type: 'stopped'; actor: Actor; reason: string }
   | { type: 'failed'; actor: Actor; reason: string }
@@ -37,6 +39,17 @@ export type Entry =
     }
   | { type: 'action.refused'; actor: Actor; action: string; reason: string }
   | { type: 'consulted'; actor: Actor; specialist: string; task: string; outcome: Outcome }
+  | {
+      type: 'intent';
+      intentId: string;
+      kind: Intent['kind'];
+      agent: string;
+      became: IntentState | 'soft_deleted' | 'deleted';
+    }
+  | { type: 'commanded'; command: IntentCommand['type']; intentId: string | null; by: string | null }
+  | { type: 'analysed'; messageIds: string[]; candidates: Candidate[] }
+  | { type: 'proposed'; actor: Actor; intentId: string }
+  | { type: 'draft.dropped'; actor: Actor; reason: string }
   | { type: 'knowledge.searched'; actor: Actor; query: string; passages: Passage[] }
   | { type: 'delivered'; actionId: string; action: Outward; by: Actor | null; answers: string[] }
   | { type: 'undelivered' | 'withdrawn'; actionId: string; action: Outward; reason: string }

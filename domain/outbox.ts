@@ -2,7 +2,7 @@ import type { Actor, Target } from './config.ts';
 import { type Draft, nextId, record } from './draft.ts';
 import type { FieldChanges } from './events.ts';
 import type { JsonObject } from './json.ts';
-import { idsOf, ownerTurn, type Pause } from './ticket.ts';
+import { idsOf, ownerTurn, type Pause, type Ticket } from './ticket.ts';
 
 const MAX_OUTBOX = 500;
 const MAX_ALERTS = 20;
@@ -84,6 +84,8 @@ export function markDelivered(draft: Draft, delivery: Delivery): void {
   markReplied(draft);
   const turn = ownerTurn(draft.ticket);
   if (turn) turn.unanswered = [];
+  // A teammate has answered, in an agent's words.
+  if (turn?.execution) draft.ticket.needsHuman = false;
 }
 
 export function markUndelivered(draft: Draft, { id, action }: Delivery, reason: string): void {
@@ -92,6 +94,12 @@ export function markUndelivered(draft: Draft, { id, action }: Delivery, reason: 
   // Not through `needHuman`: telling this helpdesk would be one more action for it to refuse.
   draft.ticket.needsHuman = true;
   alert(draft, `The helpdesk did not take a ${action.type}: ${reason}`);
+}
+
+export function isReplyOnItsWay({ outbox }: Ticket): boolean {
+  return outbox.some(
+    ({ conversational, action: { type } }) => conversational && (type === 'reply' || type === 'handoff'),
+  );
 }
 
 export function withdrawConversation(draft: Draft, reason: string): void {

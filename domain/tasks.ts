@@ -1,7 +1,7 @@
 import type { Entry } from './history.ts';
 import type { JsonObject } from './json.ts';
 import type { Alert, Delivery } from './outbox.ts';
-import type { Decision } from './routing/decision.ts';
+import type { Candidate, Decision } from './routing/decision.ts';
 import type { Action, Outcome, Passage } from './runner/actions.ts';
 import { type GuardedCall, type Memory, type Run, runsOf, type Turn, type Work } from './runner/run.ts';
 import { allTurns, idsOf, type Ticket } from './ticket.ts';
@@ -10,6 +10,7 @@ import { allTurns, idsOf, type Ticket } from './ticket.ts';
 export type Task = { id: string } & (
   | { kind: 'route'; messageIds: string[] }
   | { kind: 'screen'; messageId: string }
+  | { kind: 'analyse'; messageIds: string[]; wholeTicket: boolean }
   | { kind: 'deliver'; delivery: Delivery }
   | { kind: 'alert'; alert: Alert }
   | (Work & { turn: Turn; run: Run })
@@ -20,6 +21,7 @@ export type TaskKind = Task['kind'];
 /** `entries` say what the task did or cost, and join the history even when it is no longer wanted. */
 export type TaskResult = { entries?: Entry[] } & (
   | { kind: 'route'; decision: Decision }
+  | { kind: 'analyse'; messageIds: string[]; candidates: Candidate[] }
   | { kind: 'screen'; tags: string[]; rules: string[] }
   | { kind: 'deliver'; delivery: Delivery }
   | { kind: 'alert' }
@@ -46,6 +48,11 @@ export function pendingTasks(ticket: Ticket): Task[] {
   const [messageId] = beside.unscreened;
   if (messageId !== undefined && beside.screening && 'taskId' in beside.screening) {
     tasks.push({ id: beside.screening.taskId, kind: 'screen', messageId });
+  }
+  const { analysis } = ticket.suggesting;
+  if (analysis?.taskId) {
+    const { taskId, ...scope } = analysis;
+    tasks.push({ id: taskId, kind: 'analyse', ...scope });
   }
   for (const turn of allTurns(ticket)) {
     for (const run of runsOf(turn)) {

@@ -1,5 +1,7 @@
 import type { Actor } from './config.ts';
 import type { Fields } from './events.ts';
+import type { Intent } from './intents/intent.ts';
+import type { Proposal } from './intents/proposal.ts';
 import type { JsonObject } from './json.ts';
 import type { Alert, Delivery } from './outbox.ts';
 import type { Memory, Turn } from './runner/run.ts';
@@ -35,6 +37,8 @@ export interface Ticket {
   /** The agent that the next routing decision leaves out. */
   sittingOut: string | null;
 
+  intents: Intent[];
+  suggesting: Suggesting;
   beside: Beside;
   outbox: Delivery[];
   alerts: Alert[];
@@ -47,7 +51,7 @@ export type Baton =
   | { state: 'working'; turn: OwnerTurn }
   | { state: 'paused'; turn: OwnerTurn; pause: Pause }
   | { state: 'follow_up'; followUp: FollowUp }
-  | { state: 'taken_over'; owner: Actor; pause: Pause }
+  | { state: 'taken_over'; owner: Actor | null; pause: Pause }
   | { state: 'handed_off' };
 
 export interface OwnerTurn extends Turn {
@@ -56,6 +60,8 @@ export interface OwnerTurn extends Turn {
   /** The follow-up that this turn continues, which stays as it was unless the agent replies. */
   continues: FollowUp | null;
   hadApproval: boolean;
+  /** Who had it executed, and what. The proposal is null for a plan's steps. */
+  execution: { by: string | null; proposal: Proposal | null } | null;
 }
 
 export interface Pause {
@@ -70,6 +76,7 @@ export interface Pause {
 
 export interface FollowUp {
   agent: string;
+  intentId: string | null;
   until: number;
   memory: Memory;
 }
@@ -79,6 +86,21 @@ export interface MessageRef {
   writtenAt: number;
   arrivedAt: number;
   sequence: number;
+}
+
+/** Proposals in the making. */
+export interface Suggesting {
+  /** Its task starts once nothing that may change its answer is under way. */
+  analysis: { taskId: string | null; messageIds: string[]; wholeTicket: boolean } | null;
+  drafts: Drafting[];
+}
+
+/** A draft's turn, with the latest customer message and the contract that it started from. */
+export interface Drafting {
+  agent: string;
+  turn: Turn;
+  lastMessageId: string | null;
+  contract: string | null;
 }
 
 /** Automations that never own the ticket. */
@@ -124,6 +146,8 @@ export function newTicket(id: string, key: string): Ticket {
     lastAgent: null,
     everAssigned: [],
     sittingOut: null,
+    intents: [],
+    suggesting: { analysis: null, drafts: [] },
     beside: { unscreened: [], screening: null, workflows: [], ranOnce: [] },
     outbox: [],
     alerts: [],
@@ -138,7 +162,7 @@ export function ownerOf({ baton }: Ticket): Actor | null {
   switch (baton.state) {
     case 'working':
     case 'paused':
-      return baton.turn.run.actor;
+      return baton.turn.role === 'owner' ? baton.turn.run.actor : null;
     case 'follow_up':
       return { kind: 'agent', id: baton.followUp.agent };
     case 'taken_over':
@@ -155,6 +179,7 @@ export function allTurns(ticket: Ticket): Turn[] {
     ...(owner ? [owner] : []),
     ...(screening && 'rules' in screening ? screening.rules : []),
     ...workflows,
+    ...ticket.suggesting.drafts.map(({ turn }) => turn),
   ];
 }
 

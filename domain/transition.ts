@@ -1,16 +1,19 @@
-import { finishScreening, runAutomations } from './automations.ts';
+import { finishScreening } from './automations.ts';
 import { expireDeadlines } from './deadlines.ts';
 import { type Change, type Draft, record, type World } from './draft.ts';
 import type { Command, MessageEvent, Refusal, TicketEvent, UpdateEvent } from './events.ts';
 import { isSameCustomer, updateFields } from './fields.ts';
+import { finishAnalysis } from './intents/analysis.ts';
+import { applyIntentCommand } from './intents/commands.ts';
+import { terminateFinishedIntents } from './intents/upkeep.ts';
 import { markDelivered, markReplied, markUndelivered } from './outbox.ts';
-import { dispatchWaiting, finishRouting, stopDisallowedOwner } from './ownership/dispatch.ts';
-import { endTurn, forgetAnswered } from './ownership/endings.ts';
+import { finishRouting, stopDisallowedOwner } from './ownership/dispatch.ts';
+import { forgetAnswered } from './ownership/endings.ts';
 import { receiveMessage } from './ownership/messages.ts';
-import { closePauseOnRequest, decideApproval, openPause } from './ownership/pauses.ts';
+import { closePauseOnRequest, decideApproval } from './ownership/pauses.ts';
 import { customerChanged, ticketResolved } from './ownership/team.ts';
 import { applyWorkResult } from './runner/results.ts';
-import { proceed } from './runner/runner.ts';
+import { settle } from './settle.ts';
 import { pendingTasks, type TaskResult } from './tasks.ts';
 import { ownerOf, type Ticket } from './ticket.ts';
 import { stateOf } from './view.ts';
@@ -21,9 +24,6 @@ export type Input =
   | { type: 'result'; taskId: string; result: TaskResult }
   /** Nothing happened but time, or perhaps a new configuration. */
   | { type: 'tick' };
-
-/** One input changes hands a few times at most: a turn ends, the next starts, a pause is answered. */
-const MAX_BATON_MOVES = 10;
 
 /** The whole of Baton's behaviour: a ticket and one input give the next ticket, and what to record. */
 export function transition(ticket: Ticket, input: Input, world: World): Change {
@@ -52,6 +52,7 @@ function begin(ticket: Ticket, world: World, inputAt: number): Draft {
   const draft: Draft = { ...world, ticket: structuredClone(ticket), entries: [], messages: [] };
   expireDeadlines(draft, Math.min(inputAt, world.now));
   stopDisallowedOwner(draft);
+  terminateFinishedIntents(draft);
   return draft;
 }
 
@@ -88,6 +89,8 @@ function applyCommand(draft: Draft, command: Command): Refusal | null {
       return decideApproval(draft, command.pauseId, command.approved, command.by ?? null);
     case 'pause.closed':
       return closePauseOnRequest(draft, command.pauseId);
+    default:
+      return applyIntentCommand(draft, command);
   }
 }
 
@@ -129,26 +132,15 @@ function applyResult(draft: Draft, taskId: string, result: TaskResult): void {
         reason: `Rules could not be checked: ${failure}`,
       });
       return finishScreening(draft, task.messageId, [], []);
+    case 'analyse':
+      if (result.kind === 'analyse') return finishAnalysis(draft, result);
+      record(draft, {
+        type: 'refused',
+        eventId: null,
+        reason: `The ticket could not be analysed: ${failure}`,
+      });
+      return finishAnalysis(draft, null);
     default:
       return applyWorkResult(draft, task.turn, task.run, task, result);
-  }
-}
-
-/** Does everything that needs no I/O, until the ticket has to wait. */
-function settle(draft: Draft): void {
-  const { ticket } = draft;
-  runAutomations(draft);
-  for (let moves = 0; moves < MAX_BATON_MOVES; moves++) {
-    const before = ticket.baton;
-    stopDisallowedOwner(draft);
-    if (ticket.baton.state === 'working') {
-      const { turn } = ticket.baton;
-      proceed(draft, turn);
-      if (turn.run.status.is === 'ended') endTurn(draft, turn, turn.run.status.ending);
-      else openPause(draft, turn);
-    } else {
-      dispatchWaiting(draft);
-    }
-    if (ticket.baton === before) return;
   }
 }

@@ -1,7 +1,7 @@
 import type { Actor } from './config.ts';
 import type { Fields } from './events.ts';
 import type { JsonObject } from './json.ts';
-import { pausingRun } from './ownership/pauses.ts';
+import { pausingRun } from './runner/run.ts';
 import { idsOf, ownerOf, type Pause, type Ticket } from './ticket.ts';
 
 export const STATES = ['idle', 'working', 'paused', 'follow_up', 'taken_over', 'handed_off'] as const;

@@ -18,6 +18,16 @@ export function publicMessages(db: Database, ticketId: string, limit: number): P
   return oldestFirst(messagesOf(db, ticketId).where('private', '=', false).limit(limit), 'cut');
 }
 
+/** The latest that a customer wrote in person, oldest first. */
+export async function customerMessageIds(db: Database, ticketId: string, limit: number): Promise<string[]> {
+  const rows = await messagesOf(db, ticketId)
+    .where((row) => row.and({ sender: 'customer', private: false, automated: false }))
+    .select('id')
+    .limit(limit)
+    .execute();
+  return rows.map(({ id }) => id).toReversed();
+}
+
 /** The latest messages of every kind, whole. */
 export function transcript(db: Database, ticketId: string, limit: number): Promise<Message[]> {
   return oldestFirst(messagesOf(db, ticketId).limit(limit), 'whole');

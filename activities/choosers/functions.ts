@@ -7,6 +7,7 @@ import { type Agent, byId, describeTarget, type Target } from '../../domain/conf
 import { normalize } from '../../domain/fields.ts';
 import { isJsonObject, type JsonObject } from '../../domain/json.ts';
 import type { Action } from '../../domain/runner/actions.ts';
+import { MAX_PLAN_STEPS } from '../../domain/runner/plans.ts';
 import { declaredArguments, visibleParameters } from '../tools/parameters.ts';
 
 // The functions that a model is offered, and the actions that its calls stand for.
@@ -35,6 +36,14 @@ const BUILT_INS = {
   consult: z
     .object({ agent: words, task: z.string().default('') })
     .describe('Give a specialist a task, and get its report. You may consult several at once.'),
+  propose_plan: z
+    .object({
+      steps: z
+        .array(z.object({ agent: words, task: words }))
+        .min(1)
+        .max(MAX_PLAN_STEPS),
+    })
+    .describe('Resolve the ticket in ordered steps, each a task for one specialist. You get their reports.'),
   hand_off: z
     .object({ to: z.unknown().optional(), reason: words, summary: z.string().default('') })
     .describe('Give the ticket to people, with a summary for them. This ends your turn.'),
@@ -54,8 +63,13 @@ export function functionsFor(
     .map((tool) => offer(tool.id, tool.description, visibleParameters(tool)));
   if (config.knowledge.length > 0) offered.push(builtIn('search_knowledge'));
   if (isSpecialist) return offered;
-  if (agent.specialists.length > 0)
-    offered.push(builtIn('consult', { agent: { type: 'string', enum: agent.specialists } }));
+  if (agent.specialists.length > 0) {
+    const specialist = { type: 'string', enum: agent.specialists };
+    const properties = { agent: specialist, task: { type: 'string' } };
+    const items = { type: 'object', properties, required: ['agent', 'task'] };
+    offered.push(builtIn('consult', { agent: specialist }));
+    if (agent.plans) offered.push(builtIn('propose_plan', { steps: { type: 'array', items } }));
+  }
   const targets = agent.handoff.length > 0 ? agent.handoff : [config.policy.fallback];
   const to = { type: 'string', enum: targets.flatMap((target) => Object.values(target)) };
   return [
@@ -91,6 +105,8 @@ function interpret(
       return { type: 'wait', ref, ms: BUILT_INS.wait.parse(args).duration };
     case 'consult':
       return { type: 'consult', ref, ...BUILT_INS.consult.parse(args) };
+    case 'propose_plan':
+      return { type: 'plan', ref, ...BUILT_INS.propose_plan.parse(args) };
     case 'search_knowledge':
       return { type: 'search', ref, ...BUILT_INS.search_knowledge.parse(args) };
     case 'end_quietly':

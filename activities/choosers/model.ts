@@ -1,5 +1,6 @@
 import type { ChatCompletion, ChatCompletionMessageParam } from 'openai/resources/chat/completions';
 import type { Agent } from '../../domain/config.ts';
+import type { Message } from '../../domain/events.ts';
 import type { Action } from '../../domain/runner/actions.ts';
 import type { DialogueItem, Run, Turn } from '../../domain/runner/run.ts';
 import { idsOf } from '../../domain/ticket.ts';
@@ -73,14 +74,20 @@ async function conversation(
     messagesById(store.db, ticket.id, givenIds),
     publicMessages(store.db, ticket.id, MAX_EARLIER_MESSAGES + ticket.waiting.length + 2 * givenIds.length),
   ]);
-  const notYetGiven = new Set(idsOf(ticket.waiting));
+  const notYetGiven = new Set(idsOf(ticket.waiting).filter((id) => !givenIds.includes(id)));
   const known = recent.filter(({ id }) => !notYetGiven.has(id));
   const firstGiven = known.findIndex(({ id }) => givenIds.includes(id));
   const earlier = run.brief ? known : known.slice(0, Math.max(0, firstGiven)).slice(-MAX_EARLIER_MESSAGES);
-  const present = presenterOf(run.brief ? earlier : [...earlier, ...given], config.chat?.images ?? false);
+  const between =
+    turn.proposed && !run.brief ? saidBetween(known, given, dialogue, run) : new Map<string, Message[]>();
+  const shown = run.brief ? earlier : [...earlier, ...given, ...[...between.values()].flat()];
+  const present = presenterOf(shown, config.chat?.images ?? false);
 
   const own = dialogue.flatMap((item): ChatCompletionMessageParam[] => {
-    if (item.role === 'customer') return given.filter(({ id }) => item.messageIds.includes(id)).map(present);
+    if (item.role === 'customer') {
+      const messages = given.filter(({ id }) => item.messageIds.includes(id));
+      return messages.flatMap((message) => [...(between.get(message.id) ?? []), message]).map(present);
+    }
     if (item.role === 'result') return [{ role: 'tool', tool_call_id: item.callId, content: item.text }];
     const toolCalls = item.calls.map(({ id, ...call }) => ({
       id,
@@ -95,6 +102,28 @@ async function conversation(
     run.brief &&
     `Your task, from the agent handling this ticket: ${run.brief.task || 'Help with the above.'}`;
   return [...earlier.map(present), ...(task ? [{ role: 'user' as const, content: task }] : []), ...own];
+}
+
+/**
+ * Teammates and owners go on talking while an agent only suggests. This gives what they said before each
+ * given message but the first. The agent's own executed replies are in its dialogue already.
+ */
+function saidBetween(
+  known: Message[],
+  given: Message[],
+  dialogue: DialogueItem[],
+  run: Run,
+): Map<string, Message[]> {
+  const hasSpoken = dialogue.some((item, index) => index > 0 && item.role === 'customer');
+  const isOwn = ({ from, author }: Message): boolean =>
+    hasSpoken && from === 'bot' && author === run.actor.id;
+  const places = given.map(({ id }) => known.findIndex((message) => message.id === id));
+  return new Map(
+    given.slice(1).map(({ id }, index) => {
+      const said = known.slice((places[index] ?? -1) + 1, Math.max(0, places[index + 1] ?? 0));
+      return [id, said.filter((message) => !isOwn(message))];
+    }),
+  );
 }
 
 /** Some servers refuse a history in which the model's own arguments are not JSON. */

@@ -1,3 +1,4 @@
+import { readsName } from '../../config/procedures.ts';
 import { holds, renderText, renderValue } from '../../config/templates.ts';
 import type { AskStep, SettableFields, Step } from '../../domain/config.ts';
 import type { Message } from '../../domain/events.ts';
@@ -95,7 +96,15 @@ class Procedure {
           name,
           renderValue(value, this.#scope),
         ]);
-        return this.#await(step, { type: 'call', ref, tool: step.tool, args: Object.fromEntries(args) });
+        const needsResult = step.save !== undefined && readsName(this.memory.steps, step.save);
+        return this.#await(step, {
+          type: 'call',
+          ref,
+          tool: step.tool,
+          args: Object.fromEntries(args),
+          save: step.save,
+          needsResult,
+        });
       }
       case 'consult':
         return this.#await(step, { type: 'consult', ref, agent: step.agent, task: this.#render(step.task) });

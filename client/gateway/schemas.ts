@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ticketIdSchema } from '../../connectors/events.ts';
+import { INTENT_KINDS, INTENT_STATES, VISIBILITIES } from '../../domain/intents/intent.ts';
 import { STAGES } from '../../domain/routing/decision.ts';
 import { STATES } from '../../domain/view.ts';
 
@@ -66,12 +67,35 @@ const message = z.object({
   ),
 });
 
+const intent = z
+  .object({
+    id: z.string(),
+    kind: z.enum(INTENT_KINDS),
+    agent: z.string(),
+    state: z.enum(INTENT_STATES),
+    visibility: z.enum(VISIBILITIES),
+    contract: text,
+    planId: text,
+    task: text.describe("A step's task."),
+    executed: z.boolean().nullable().describe('Whether a step was begun.'),
+    proposal: z
+      .object({
+        id: z.string(),
+        reply: text,
+        calls: z.array(z.object({ tool: z.string(), args: z.record(z.string(), z.unknown()) })),
+        effects: z.array(z.string()).describe('Everything but the reply, in words.'),
+        stale: z.boolean().describe('The customer has written since.'),
+      })
+      .nullable(),
+  })
+  .meta({ id: 'Intent' });
+
 export const ticketView = ticketSummary
   .extend({
     settled: z.boolean().describe('Nothing is being decided or delivered.'),
     workflowUrl: text.describe("The ticket's page in Temporal Web."),
     messages: z.array(message),
-    intents: z.array(z.record(z.string(), z.unknown())),
+    intents: z.array(intent),
   })
   .meta({ id: 'Ticket' });
 

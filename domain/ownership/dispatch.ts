@@ -1,10 +1,20 @@
 import { type Actor, agentOf, byId, definitionOf, isRunnable, takesFollowUps } from '../config.ts';
 import { type Draft, nextId, record, type World } from '../draft.ts';
 import { normalize } from '../fields.ts';
-import { needHuman } from '../outbox.ts';
+import { holderIntentId, whyDiscontinued } from '../intents/intent.ts';
+import { ownerIntent } from '../intents/opening.ts';
+import { isReplyOnItsWay, needHuman } from '../outbox.ts';
 import { type Decision, winnerOf } from '../routing/decision.ts';
-import { newRun, newTurn } from '../runner/run.ts';
-import { type FollowUp, idsOf, type MessageRef, ownerOf, ownerTurn, type Ticket } from '../ticket.ts';
+import { newRun, newTurn, type Turn } from '../runner/run.ts';
+import {
+  type FollowUp,
+  idsOf,
+  type MessageRef,
+  ownerOf,
+  type OwnerTurn,
+  ownerTurn,
+  type Ticket,
+} from '../ticket.ts';
 import { stopOwner } from './endings.ts';
 import { answerPause } from './pauses.ts';
 
@@ -23,8 +33,7 @@ export function dispatchWaiting(draft: Draft): void {
   if (blocker)
     return applyDecision(draft, waiting.splice(0), { ...NO_WINNER, stage: 'blocked', reason: blocker });
   // So does a reply or a handoff that is still on its way, which stopping the next owner would withdraw.
-  const onItsWay = ticket.outbox.filter(({ conversational }) => conversational);
-  if (onItsWay.some(({ action }) => action.type === 'reply' || action.type === 'handoff')) return;
+  if (isReplyOnItsWay(ticket)) return;
   if (draft.now < (burstEnd(draft, ticket) ?? -Infinity)) return;
 
   if (baton.state === 'paused') {
@@ -67,7 +76,10 @@ export function stopDisallowedOwner(draft: Draft): void {
   if (state === 'idle' || state === 'handed_off' || state === 'taken_over') return;
   const isFinishingUp = state === 'working' && ownerTurn(ticket)?.madeHumanOnly && !config.policy.paused;
   const owner = ownerOf(ticket);
-  const reason = (isFinishingUp ? null : blockerOf(draft, ticket)) ?? (owner && whyGone(draft, owner));
+  const reason =
+    (isFinishingUp ? null : blockerOf(draft, ticket)) ??
+    (owner && whyGone(draft, owner)) ??
+    whyDiscontinued(config, ticket, holderIntentId(ticket));
   if (reason) stopOwner(draft, reason);
 }
 
@@ -80,6 +92,15 @@ export function burstEnd({ config }: World, { waiting, fields }: Ticket): number
   return Math.min(last.arrivedAt + burstWindow, first.arrivedAt + MAX_BURST_WINDOWS * burstWindow);
 }
 
+export function giveBaton({ ticket }: Draft, turn: Turn, more?: Partial<OwnerTurn>): void {
+  const fresh = { unanswered: [], continues: null, hadApproval: false, execution: null };
+  ticket.baton = { state: 'working', turn: { ...turn, ...fresh, ...more } };
+  const owner = ownerOf(ticket);
+  if (owner?.kind !== 'agent') return;
+  ticket.lastAgent = owner.id;
+  if (!ticket.everAssigned.includes(owner.id)) ticket.everAssigned.push(owner.id);
+}
+
 const NO_WINNER = { winner: null, candidates: [] };
 
 function applyDecision(draft: Draft, messages: MessageRef[], decision: Decision): void {
@@ -90,13 +111,11 @@ function applyDecision(draft: Draft, messages: MessageRef[], decision: Decision)
 }
 
 function startTurn(draft: Draft, owner: Actor, messages: MessageRef[], continues: FollowUp | null): void {
-  const { ticket, config } = draft;
+  const { config } = draft;
   const steps = continues ? byId(config.agents, owner.id)?.onFollowUp : definitionOf(config, owner)?.steps;
   const turn = newTurn(draft, 'owner', newRun(owner, steps, continues?.memory), idsOf(messages));
-  ticket.baton = { state: 'working', turn: { ...turn, unanswered: messages, continues, hadApproval: false } };
-  if (owner.kind !== 'agent') return;
-  ticket.lastAgent = owner.id;
-  if (!ticket.everAssigned.includes(owner.id)) ticket.everAssigned.push(owner.id);
+  if (owner.kind === 'agent') turn.run.intentId = ownerIntent(draft, owner.id).id;
+  giveBaton(draft, turn, { unanswered: messages, continues });
 }
 
 function whyGone({ config, ticket }: Draft, owner: Actor): string | null {

@@ -1,7 +1,7 @@
 import { agentOf, definitionOf, takesFollowUps } from '../config.ts';
 import { type Draft, record } from '../draft.ts';
 import { setFields, updateFields } from '../fields.ts';
-import { alert, needHuman, send, withdrawConversation } from '../outbox.ts';
+import { alert, BATON_ITSELF, needHuman, send, withdrawConversation } from '../outbox.ts';
 import { type HandoffAction, hasEscalationMarker } from '../runner/actions.ts';
 import { configOf, type Ending, senderOf } from '../runner/run.ts';
 import { isOverReplyLimit } from '../runner/runner.ts';
@@ -16,6 +16,7 @@ export function endTurn(draft: Draft, turn: OwnerTurn, ending: Ending): void {
   if (ending.type === 'handoff') return handOff(draft, turn, ending);
   record(draft, { type: 'failed', actor, reason: ending.reason });
   alert(draft, `${actor.id} failed: ${ending.reason}`);
+  if (turn.execution) return abandon(draft, turn, ending.reason);
   handOff(draft, turn, { type: 'handoff', reason: `${actor.id} failed: ${ending.reason}`, summary: '' });
 }
 
@@ -64,14 +65,17 @@ export function leaveToTeam(draft: Draft, messages: MessageRef[], reason: string
 
 function finish(draft: Draft, turn: OwnerTurn, reason: string | null): void {
   const { ticket } = draft;
-  const { actor, memory } = turn.run;
+  const { actor, memory, intentId } = turn.run;
   const config = configOf(draft, turn);
   const agent = agentOf(config, actor);
-  record(draft, { type: 'finished', actor, quietly: !turn.replied, reason, messageIds: turn.messageIds });
+  // An execution answers for nothing that the customer writes meanwhile.
+  if (turn.execution) ticket.waiting.unshift(...turn.unanswered.splice(0));
+  const messageIds = turn.execution ? [] : turn.messageIds;
+  record(draft, { type: 'finished', actor, quietly: !turn.replied, reason, messageIds });
   const until = turn.replied ? draft.now + config.policy.followUpWindow : turn.continues?.until;
   ticket.baton =
-    agent && takesFollowUps(agent) && until !== undefined
-      ? { state: 'follow_up', followUp: { agent: agent.id, until, memory } }
+    agent && takesFollowUps(agent) && !turn.execution && until !== undefined
+      ? { state: 'follow_up', followUp: { agent: agent.id, intentId, until, memory } }
       : { state: 'idle' };
   const isReplyLost = turn.replied && turn.unanswered.length > 0 && ticket.needsHuman;
   // A message that came in meanwhile would reopen the ticket at once.
@@ -87,7 +91,8 @@ function handOff(draft: Draft, turn: OwnerTurn, handoff: HandoffAction): void {
   const config = configOf(draft, turn);
   const definition = definitionOf(config, actor);
   const to = handoff.to ?? definition?.handoff[0] ?? config.policy.fallback;
-  const notice = handoff.notice ?? definition?.handoffNotice;
+  // An execution says only what was reviewed.
+  const notice = handoff.notice ?? (turn.execution ? undefined : definition?.handoffNotice);
   const { reason } = handoff;
   const summary = handoff.summary || summarize(turn);
 
@@ -101,6 +106,14 @@ function handOff(draft: Draft, turn: OwnerTurn, handoff: HandoffAction): void {
   }
   send(draft, senderOf(turn), { type: 'handoff', to, reason, summary });
   if (config.policy.afterHandoff === 'stop') updateFields(draft, { humanOnly: true }, draft.now, null);
+}
+
+/** The teammate who had it executed already has the ticket, so there is nobody to hand off to. */
+function abandon(draft: Draft, turn: OwnerTurn, reason: string): void {
+  stopOwner(draft, reason);
+  const text = `The proposal of ${turn.run.actor.id} was stopped, and the rest of it was not carried out: ${reason}`;
+  send(draft, BATON_ITSELF, { type: 'note', text });
+  needHuman(draft);
 }
 
 function escalate(draft: Draft, turn: OwnerTurn, reason: string): void {

@@ -1,6 +1,8 @@
 import { type Draft, nextSequence, record } from '../draft.ts';
 import type { MessageEvent, Refusal } from '../events.ts';
 import { updateFields } from '../fields.ts';
+import { analyseMessage } from '../intents/analysis.ts';
+import { executeByNote } from '../intents/commands.ts';
 import { BATON_ITSELF, needHuman, send, withdrawResolution } from '../outbox.ts';
 import { decideApproval } from './pauses.ts';
 import { teammateReplied } from './team.ts';
@@ -41,6 +43,7 @@ function customerWrote(draft: Draft, { id, at }: MessageEvent): void {
   updateFields(draft, { status: 'open' }, at, null);
   withdrawResolution(draft, 'the customer wrote again');
   ticket.lastMessage = { id, writtenAt: at, arrivedAt: now, sequence: nextSequence(draft) };
+  analyseMessage(draft, { ...ticket.lastMessage });
   if (ticket.waiting.length < MAX_WAITING_MESSAGES) {
     ticket.waiting.push({ ...ticket.lastMessage });
   } else {
@@ -49,11 +52,15 @@ function customerWrote(draft: Draft, { id, at }: MessageEvent): void {
   }
 }
 
-/** A private note that starts with `/approve` or `/reject` decides the open approval. */
+/** A private note that starts with `/approve` or `/reject` decides the open approval, and `/execute` a proposal. */
 function teammateNoted(draft: Draft, { id, at, text, author }: MessageEvent): void {
-  const [, verb, namedPause] = /^\s*\/(approve|reject)(?:\s+([\da-f]+-\d+)\b|\s|$)/i.exec(text) ?? [];
+  const [, verb, named] =
+    /^\s*\/(approve|reject|execute)(?:\s+([\da-f]+-\d+)\b|\s|$)/.exec(text.toLowerCase()) ?? [];
   if (!verb) return;
-  const refusal = decideByNote(draft, at, namedPause, verb.toLowerCase() === 'approve', author ?? null);
+  const refusal =
+    verb === 'execute'
+      ? executeByNote(draft, named, at, author)
+      : decideByNote(draft, at, named, verb === 'approve', author ?? null);
   if (!refusal) return;
   record(draft, { type: 'refused', eventId: id, reason: refusal.reason });
   send(draft, BATON_ITSELF, { type: 'note', text: `That decision did not count. ${refusal.reason}` });

@@ -3,13 +3,15 @@ import { type Draft, nextId, nextSequence, record } from '../draft.ts';
 import type { Refusal } from '../events.ts';
 import { normalize } from '../fields.ts';
 import { needHuman, send } from '../outbox.ts';
-import { applyConfirmation, passNextGuard } from '../runner/calls.ts';
+import { applyConfirmation, beginJudging, canAgree, passNextGuard } from '../runner/calls.ts';
 import {
   configOf,
   end,
   giveOutcome,
   type GuardedCall,
-  type PauseRequest,
+  giveMessages,
+  pausingRun,
+  type Turn,
   type Run,
   runsOf,
   senderOf,
@@ -26,17 +28,7 @@ import {
 } from '../ticket.ts';
 import { endTurn, leaveToTeam, sitOut, stopOwner } from './endings.ts';
 
-/** How far a helpdesk's clock may be behind ours before a "yes" looks older than its question. */
-const CLOCK_SKEW_MS = 5000;
-
 type Paused = Extract<Baton, { state: 'paused' }>;
-
-/** The run that a pause is, or will be, for. With several specialists waiting, they take turns. */
-export function pausingRun(turn: OwnerTurn): { run: Run; request: PauseRequest } | undefined {
-  return runsOf(turn).flatMap((run) =>
-    run.status.is === 'pausing' ? [{ run, request: run.status.request }] : [],
-  )[0];
-}
 
 /** Opens a pause once nothing else in the turn is under way, so a paused ticket has no work in flight. */
 export function openPause(draft: Draft, turn: OwnerTurn): void {
@@ -80,9 +72,7 @@ export function answerPause(draft: Draft, paused: Paused): void {
     resume(draft, paused, 'the customer wrote');
     giveOutcome(run, request.ref, { ok: true, value: idsOf(later) });
   } else if (request.for === 'confirmation') {
-    // Only what was written after the question could be read can agree to it.
-    const readableAt = (pause.shownAt ?? -Infinity) - CLOCK_SKEW_MS;
-    const answers = later.filter((message) => message.writtenAt >= readableAt);
+    const answers = later.filter((message) => canAgree(message, pause.shownAt ?? -Infinity));
     if (answers.length === 0) return;
     resume(draft, paused, 'the customer wrote');
     if (pause.shownAt === null) applyConfirmation(draft, turn, run, request.call, false);
@@ -93,20 +83,16 @@ export function answerPause(draft: Draft, paused: Paused): void {
 /** A "yes" may have been taken back while it was being judged. */
 export function finishJudging(
   draft: Draft,
+  turn: Turn,
   run: Run,
   call: GuardedCall,
   messageIds: string[],
   agreed: boolean,
 ): void {
-  const turn = ownerTurn(draft.ticket);
-  if (!turn) return;
-  const newer = agreed ? giveWaiting(draft, turn) : [];
+  const holder = ownerTurn(draft.ticket);
+  const newer = agreed && holder === turn ? giveWaiting(draft, holder) : [];
   if (newer.length > 0) beginJudging(draft, run, call, [...messageIds, ...newer]);
   else applyConfirmation(draft, turn, run, call, agreed);
-}
-
-function beginJudging(draft: Draft, run: Run, call: GuardedCall, messageIds: string[]): void {
-  run.status = { is: 'busy', taskId: nextId(draft), work: { kind: 'judge', call, messageIds } };
 }
 
 export function decideApproval(
@@ -179,16 +165,19 @@ export function closePause(draft: Draft, reason: string): void {
   }
 }
 
-function giveUpOn(draft: Draft, messages: MessageRef[], reason: string): void {
+export function giveUpOn(draft: Draft, messages: MessageRef[], reason: string): void {
   if (messages.length > 0) needHuman(draft);
   leaveToTeam(draft, messages, reason);
 }
 
 /** The owner goes back to work, and gets the messages that were held for it. */
-function resume(draft: Draft, { turn, pause }: Paused, reason: string): void {
+export function resume(draft: Draft, { turn, pause }: Paused, reason: string): void {
   record(draft, { type: 'pause.closed', pauseId: pause.id, reason });
   draft.ticket.baton = { state: 'working', turn };
-  giveWaiting(draft, turn);
+  const { status } = turn.run;
+  const isNews = giveWaiting(draft, turn).length > 0 && pause.reason !== 'customer';
+  // An answer to a step's own question is no reason to plan again. Anything else that the customer wrote is.
+  if (isNews && status.is === 'consulting' && status.plan) status.plan.isCutShort = true;
 }
 
 function giveWaiting(draft: Draft, turn: OwnerTurn): string[] {
@@ -197,10 +186,7 @@ function giveWaiting(draft: Draft, turn: OwnerTurn): string[] {
   const messageIds = idsOf(held);
   record(draft, { type: 'routed', messageIds, stage: 'existing', winner: turn.run.actor.id, candidates: [] });
   turn.unanswered.push(...held);
-  turn.messageIds.push(...messageIds);
-  turn.run.news.push({ type: 'messages', ids: messageIds });
-  // What it chose before it saw these messages may no longer fit them.
-  turn.run.queue = [];
+  giveMessages(turn, [...messageIds]);
   return messageIds;
 }
 

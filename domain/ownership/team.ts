@@ -1,7 +1,9 @@
 import { type Draft, record } from '../draft.ts';
 import { updateFields } from '../fields.ts';
+import { isSuggestion } from '../intents/intent.ts';
+import { befall } from '../intents/lifecycle.ts';
 import { BATON_ITSELF, markReplied, needHuman, send, withdrawConversation } from '../outbox.ts';
-import { type MessageRef, ownerTurn } from '../ticket.ts';
+import { type MessageRef, ownerOf, ownerTurn } from '../ticket.ts';
 import { leaveToTeam, sitOut, stopOwner } from './endings.ts';
 import { closePause } from './pauses.ts';
 
@@ -20,7 +22,7 @@ export function teammateReplied(draft: Draft, writtenAt: number): void {
     ticket.waiting.unshift(...baton.turn.unanswered);
     ticket.baton = {
       state: 'taken_over',
-      owner,
+      owner: ownerOf(ticket),
       pause: { ...baton.pause, until: now + config.policy.pauseLimit },
     };
     if (baton.pause.reason === 'approval') {
@@ -59,4 +61,6 @@ export function ticketResolved(draft: Draft): void {
 export function customerChanged(draft: Draft): void {
   draft.ticket.identity = null;
   stopOwner(draft, 'the customer changed');
+  draft.ticket.suggesting.drafts = [];
+  befall(draft, 'over', draft.ticket.intents.filter(isSuggestion));
 }

@@ -12,6 +12,7 @@ export type Action =
   | { type: 'approval'; ref: string; text: string }
   | CallAction
   | ConsultAction
+  | PlanAction
   | { type: 'search'; ref: string; query: string }
   | HandoffAction
   | { type: 'tag'; tags: string[] }
@@ -28,11 +29,26 @@ export interface CallAction {
   ref: string;
   tool: string;
   args: JsonObject;
+  /** Later steps read its result, so a draft cannot go past it. */
+  needsResult?: boolean;
+  /** The name under which a procedure keeps its result. */
+  save?: string | undefined;
 }
 
 export interface ConsultAction {
   type: 'consult';
   ref: string;
+  agent: string;
+  task: string;
+}
+
+export interface PlanAction {
+  type: 'plan';
+  ref: string;
+  steps: PlannedStep[];
+}
+
+export interface PlannedStep {
   agent: string;
   task: string;
 }
@@ -46,7 +62,8 @@ export interface HandoffAction {
 }
 
 /** `declined` means that a teammate or the customer said no, rather than that something broke. */
-export type Outcome = { ok: true; value: Json } | { ok: false; error: string; declined?: true };
+export type Outcome<Value = Json> =
+  { ok: true; value: Value } | { ok: false; error: string; declined?: true };
 
 export interface Passage {
   source: string;

@@ -1,11 +1,16 @@
 import { agentOf, byId } from '../config.ts';
 import { type Draft, nextId, record } from '../draft.ts';
 import { sameJson } from '../json.ts';
+import { type MessageRef, ownerTurn } from '../ticket.ts';
 import type { CallAction } from './actions.ts';
+import { proposeCall } from './proposing.ts';
 import { configOf, giveOutcome, type GuardedCall, refuse, type Run, type Turn } from './run.ts';
 
 // A call passes its guards in this order: bind and preview, confirm, approval. Its arguments are fixed
 // at the first, so the customer and the approver see exactly what will run.
+
+/** How far a helpdesk's clock may be behind ours before a "yes" looks older than its question. */
+const CLOCK_SKEW_MS = 5000;
 
 export function beginCall(draft: Draft, turn: Turn, run: Run, call: CallAction): void {
   const config = configOf(draft, turn);
@@ -13,6 +18,10 @@ export function beginCall(draft: Draft, turn: Turn, run: Run, call: CallAction):
   const tool = byId(config.tools, call.tool);
   if (!tool || (agent?.instructions !== undefined && !agent.tools.includes(tool.id))) {
     refuse(draft, run, call.ref, call.tool, `There is no tool named ${call.tool}.`);
+  } else if (turn.role === 'execution' && !run.brief) {
+    // Its guards were passed when it was drafted, and a teammate has reviewed it since.
+    const approvedBy = ownerTurn(draft.ticket)?.execution?.by ?? 'a teammate';
+    passNextGuard(draft, turn, run, { ...call, confirm: null, approval: null, approvedBy });
   } else if (tool.bind || tool.confirm || tool.approval !== false) {
     run.status = { is: 'busy', taskId: nextId(draft), work: { kind: 'prepare', call } };
   } else {
@@ -34,12 +43,28 @@ export function passNextGuard(draft: Draft, turn: Turn, run: Run, call: GuardedC
     );
   } else if (call.confirm !== null) {
     run.status = { is: 'pausing', request: { for: 'confirmation', text: call.confirm, call } };
-  } else if (call.approval) {
+  } else if (call.approval && !turn.proposed) {
     run.status = { is: 'pausing', request: { for: 'approval', ref, text: describeCall(run, call), call } };
   } else {
-    if (!byId(configOf(draft, turn).tools, tool)?.readOnly) turn.writes.push({ tool, args });
-    run.status = { is: 'busy', taskId: nextId(draft), work: { kind: 'call', call } };
+    const writes = !byId(configOf(draft, turn).tools, tool)?.readOnly;
+    if (writes) turn.writes.push({ tool, args });
+    if (call.approval) turn.proposed?.approvals.push(describeCall(run, call));
+    if (turn.proposed && (writes || call.approval)) {
+      // What is read is always needed.
+      proposeCall(draft, turn.proposed, run, writes ? call : { ...call, needsResult: true });
+    } else {
+      run.status = { is: 'busy', taskId: nextId(draft), work: { kind: 'call', call } };
+    }
   }
+}
+
+/** Only what was written after a question could be read can agree to it. */
+export function canAgree({ writtenAt }: MessageRef, askedAt: number): boolean {
+  return writtenAt >= askedAt - CLOCK_SKEW_MS;
+}
+
+export function beginJudging(draft: Draft, run: Run, call: GuardedCall, messageIds: string[]): void {
+  run.status = { is: 'busy', taskId: nextId(draft), work: { kind: 'judge', call, messageIds } };
 }
 
 export function applyConfirmation(

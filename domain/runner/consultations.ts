@@ -1,5 +1,7 @@
 import { agentOf, byId, describeTarget, isRunnable } from '../config.ts';
 import { type Draft, record } from '../draft.ts';
+import type { Intent } from '../intents/intent.ts';
+import { specialistIntent } from '../intents/opening.ts';
 import type { ConsultAction, Outcome } from './actions.ts';
 import {
   configOf,
@@ -21,6 +23,7 @@ export function beginConsultations(draft: Draft, turn: Turn, run: Run, first: Co
   run.status = {
     is: 'consulting',
     consultations: actions.map((action) => consultation(draft, turn, action)),
+    plan: null,
   };
 }
 
@@ -36,21 +39,26 @@ export function collectReports(draft: Draft, run: Run, consultations: Consultati
   }
 }
 
-function consultation(draft: Draft, turn: Turn, action: ConsultAction): Consultation {
+export function consultation(draft: Draft, turn: Turn, action: ConsultAction, step?: Intent): Consultation {
   const config = configOf(draft, turn);
   const router = agentOf(config, turn.run.actor);
   const specialist = byId(config.agents, action.agent);
   const run = newRun({ kind: 'agent', id: action.agent }, specialist?.steps);
+  run.intentId = step?.id ?? null;
   run.brief = { task: action.task, report: [] };
   if (!specialist || (router?.instructions !== undefined && !router.specialists.includes(specialist.id))) {
     end(run, { type: 'fail', reason: 'it is not one of the specialists' });
   } else if (!isRunnable(config, specialist)) {
     end(run, { type: 'fail', reason: 'it is disabled or has no chat model' });
+  } else if (!byId(draft.config.agents, specialist.id)) {
+    end(run, { type: 'fail', reason: 'it was deleted from the configuration' });
+  } else if (!step && !turn.proposed) {
+    run.intentId = specialistIntent(draft, specialist.id).id;
   }
   return { ...action, run };
 }
 
-function reportOf({ actor, brief }: Run, ending: Ending): Outcome {
+export function reportOf({ actor, brief }: Run, ending: Ending): Outcome<{ report: string }> {
   if (ending.type === 'fail')
     return { ok: false, error: `The specialist ${actor.id} failed: ${ending.reason}` };
   const lines = [...(brief?.report ?? [])];

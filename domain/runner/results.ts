@@ -17,7 +17,7 @@ export function applyWorkResult(draft: Draft, turn: Turn, run: Run, work: Work, 
     if ('refusal' in result) refuse(draft, run, work.call.ref, work.call.tool, result.refusal);
     else passNextGuard(draft, turn, run, result.call);
   } else if (work.kind === 'judge' && result.kind === 'judge') {
-    finishJudging(draft, run, work.call, work.messageIds, result.agreed);
+    finishJudging(draft, turn, run, work.call, work.messageIds, result.agreed);
   } else if (work.kind === 'call' && result.kind === 'call') {
     if (result.identity) draft.ticket.identity ??= result.identity;
     giveOutcome(run, work.call.ref, result.outcome);

@@ -2,11 +2,12 @@ import type { Actor, Config, Step } from '../config.ts';
 import { type Draft, record } from '../draft.ts';
 import type { Json, JsonObject } from '../json.ts';
 import type { Sender } from '../outbox.ts';
-import type { Action, CallAction, ConsultAction, HandoffAction, Outcome } from './actions.ts';
+import type { Action, CallAction, ConsultAction, HandoffAction, Outcome, PlannedStep } from './actions.ts';
 
 /** One piece of work, its pauses and consultations included, on one configuration version. */
 export interface Turn {
-  role: 'owner' | 'automation';
+  /** A `proposal` is drafted without side effects. An `execution` carries out what a teammate accepted. */
+  role: 'owner' | 'automation' | 'proposal' | 'execution';
   configVersion: number;
   run: Run;
   /** The customer messages that it was given. */
@@ -17,11 +18,20 @@ export interface Turn {
   resolves: boolean;
   /** It made the ticket human-only itself, and may still finish what it is doing. */
   madeHumanOnly: boolean;
+  /** Set while a proposal is drafted. */
+  proposed: Proposed | null;
+}
+
+export interface Proposed {
+  actions: Action[];
+  approvals: string[];
+  plan: PlannedStep[] | null;
 }
 
 /** One actor choosing and carrying out actions: the one whose turn it is, or a specialist that it consults. */
 export interface Run {
   actor: Actor;
+  intentId: string | null;
   /** Set for a specialist: what it was asked, and what it has said so far. */
   brief: { task: string; report: string[] } | null;
   memory: Memory;
@@ -37,7 +47,9 @@ export type RunStatus =
   | { is: 'ready' }
   | { is: 'busy'; taskId: string; work: Work }
   | { is: 'sending'; deliveryId: string }
-  | { is: 'consulting'; consultations: Consultation[] }
+  | { is: 'consulting'; consultations: Consultation[]; plan: PlanProgress | null }
+  /** In a draft, it waits for the result of a proposed call. */
+  | { is: 'deferred'; ref: string; callRef: string }
   | { is: 'pausing'; request: PauseRequest }
   | { is: 'ended'; ending: Ending };
 
@@ -58,6 +70,14 @@ export interface GuardedCall extends CallAction {
 
 export interface Consultation extends ConsultAction {
   run: Run;
+}
+
+export interface PlanProgress {
+  ref: string;
+  stepIds: string[];
+  reports: { agent: string; task: string; report: string }[];
+  /** No further step starts: one failed, or the customer wrote. */
+  isCutShort: boolean;
 }
 
 export type PauseRequest =
@@ -88,12 +108,21 @@ export type DialogueItem =
 
 export function newRun(actor: Actor, steps: Step[] = [], earlier?: Memory): Run {
   const memory = { saved: earlier?.saved ?? {}, dialogue: earlier?.dialogue ?? [], steps, awaiting: null };
-  return { actor, brief: null, memory, news: [], queue: [], modelCalls: 0, status: { is: 'ready' } };
+  return {
+    actor,
+    intentId: null,
+    brief: null,
+    memory,
+    news: [],
+    queue: [],
+    modelCalls: 0,
+    status: { is: 'ready' },
+  };
 }
 
 export function newTurn(draft: Draft, role: Turn['role'], run: Run, messageIds: string[]): Turn {
   const configVersion = draft.config.version;
-  record(draft, { type: 'started', actor: run.actor, configVersion });
+  record(draft, { type: 'started', actor: run.actor, role, configVersion });
   run.news.push({ type: 'messages', ids: [...messageIds] });
   return {
     role,
@@ -104,12 +133,20 @@ export function newTurn(draft: Draft, role: Turn['role'], run: Run, messageIds: 
     replied: false,
     resolves: false,
     madeHumanOnly: false,
+    proposed: role === 'proposal' ? { actions: [], approvals: [], plan: null } : null,
   };
 }
 
 /** The turn's own run, and those of the specialists that it is consulting. */
 export function runsOf({ run }: Turn): Run[] {
   return [run, ...(run.status.is === 'consulting' ? run.status.consultations.map((each) => each.run) : [])];
+}
+
+/** The run that a pause is, or will be, for. With several specialists waiting, they take turns. */
+export function pausingRun(turn: Turn): { run: Run; request: PauseRequest } | undefined {
+  return runsOf(turn).flatMap((run) =>
+    run.status.is === 'pausing' ? [{ run, request: run.status.request }] : [],
+  )[0];
 }
 
 export function configOf(draft: Draft, turn: Turn): Config {
@@ -124,6 +161,13 @@ export function senderOf(turn: Turn): Sender {
 export function giveOutcome(run: Run, ref: string, outcome: Outcome): void {
   run.news.push({ type: 'outcome', ref, outcome });
   run.status = { is: 'ready' };
+}
+
+export function giveMessages(turn: Turn, ids: string[]): void {
+  turn.messageIds.push(...ids);
+  turn.run.news.push({ type: 'messages', ids });
+  // What it chose before it saw these messages may no longer fit them.
+  turn.run.queue = [];
 }
 
 export function refuse(draft: Draft, run: Run, ref: string, action: string, reason: string): void {

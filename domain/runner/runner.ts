@@ -1,35 +1,51 @@
 import { agentOf, isModelDriven } from '../config.ts';
 import { type Draft, isOverBudget, nextId } from '../draft.ts';
 import { addTags, setFields } from '../fields.ts';
+import { carryAlong } from '../intents/opening.ts';
 import { send } from '../outbox.ts';
 import { type Action, hasEscalationMarker } from './actions.ts';
 import { beginCall } from './calls.ts';
 import { beginConsultations, collectReports } from './consultations.ts';
+import { beginPlan, collectStep } from './plans.ts';
+import { propose } from './proposing.ts';
 import { configOf, end, type Ending, refuse, type Run, senderOf, type Turn } from './run.ts';
 
 /** Actors differ in what they may do, not in how it is done. */
 export const FORBIDDEN: Record<Turn['role'] | 'specialist', Action['type'][]> = {
   owner: [],
-  specialist: ['wait', 'consult', 'resolve'],
-  automation: ['ask', 'wait', 'approval', 'consult', 'handoff'],
+  proposal: [],
+  execution: [],
+  specialist: ['wait', 'consult', 'plan', 'resolve'],
+  automation: ['ask', 'wait', 'approval', 'consult', 'plan', 'handoff'],
 };
 
 /** Carries out a run's actions until it has to wait for something, or ends. */
 export function proceed(draft: Draft, turn: Turn, run: Run = turn.run): void {
-  // Each pass takes an action off the queue or leaves the run waiting, so the queue bounds the loop.
+  // Each pass takes an action off the queue or leaves the run waiting, so the queue and a plan's steps bound the loop.
   for (;;) {
     const { status } = run;
     if (status.is === 'sending' && !draft.ticket.outbox.some(({ id }) => id === status.deliveryId)) {
       run.status = { is: 'ready' };
     } else if (status.is === 'consulting') {
       for (const consultation of status.consultations) proceed(draft, turn, consultation.run);
-      collectReports(draft, run, status.consultations);
+      const [step] = status.consultations;
+      if (status.plan && step) collectStep(draft, turn, run, step, status.plan);
+      else collectReports(draft, run, status.consultations);
+      if (run.status !== status) continue;
     }
     if (run.status.is !== 'ready') return;
-    const action = run.queue.shift();
+    const action = turn.role === 'execution' && !run.brief ? nextReviewed(run) : run.queue.shift();
     if (action) perform(draft, turn, run, action);
     else chooseNext(draft, turn, run);
   }
+}
+
+/** An execution chooses nothing. Its reply was written for calls that succeed, so a failed one ends it. */
+function nextReviewed({ news, queue }: Run): Action {
+  const [reason] = news.flatMap((each) =>
+    each.type === 'outcome' && !each.outcome.ok ? each.outcome.error : [],
+  );
+  return reason === undefined ? (queue.shift() ?? { type: 'end' }) : { type: 'fail', reason };
 }
 
 /** How a run ends instead of saying this to the customer, or null when it may say it. */
@@ -68,6 +84,7 @@ function perform(draft: Draft, turn: Turn, run: Run, action: Action): void {
       ? refuse(draft, run, action.ref, action.type, reason)
       : end(run, { type: 'fail', reason });
   }
+  if (turn.proposed && propose(turn.proposed, run, action)) return;
   switch (action.type) {
     case 'reply':
       return reply(draft, turn, run, action.text);
@@ -96,6 +113,8 @@ function perform(draft: Draft, turn: Turn, run: Run, action: Action): void {
       return beginCall(draft, turn, run, action);
     case 'consult':
       return beginConsultations(draft, turn, run, action);
+    case 'plan':
+      return beginPlan(draft, turn, run, action);
     case 'tag':
       return addTags(draft, senderOf(turn), action.tags);
     case 'note':
@@ -103,6 +122,8 @@ function perform(draft: Draft, turn: Turn, run: Run, action: Action): void {
       return;
     case 'set':
       if (action.fields.humanOnly) turn.madeHumanOnly = true;
+      if (action.fields.contract !== undefined && turn.role !== 'automation')
+        carryAlong(draft, action.fields.contract);
       return setFields(draft, senderOf(turn), action.fields);
     case 'resolve':
       turn.resolves = true;
@@ -124,6 +145,7 @@ function reply(draft: Draft, turn: Turn, run: Run, text: string): void {
   }
   const objection = objectionToSaying(draft, text);
   if (objection) return end(run, objection);
+  if (turn.proposed) return void turn.proposed.actions.push({ type: 'reply', text });
   const deliveryId = send(draft, senderOf(turn), { type: 'reply', text });
   turn.replied = true;
   // An automation does not wait, because routing waits for rules.

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import type { DatedEntry } from '../../../store/listings.ts';
-import { explain, nameOf, PAUSE_WORDS, STATE_WORDS } from '../../explain.ts';
+import { explain, INTENT_WORDS, nameOf, PAUSE_WORDS, STATE_WORDS } from '../../explain.ts';
 import type { TicketView } from '../../gateway/schemas.ts';
 import { GatewayApi } from '../gateway-api.ts';
 import { jsonOption, urlOption } from '../options.ts';
@@ -19,7 +19,7 @@ export const showCommand = new Command('show')
     const history = await api.history(id);
     const ticket = await api.ticket(id);
     if (json) return printJson({ ...ticket, history });
-    for (const line of standing(ticket)) if (line) printLine(line);
+    for (const line of standing(ticket)) if (line) printLine(line, '  ');
     printHistory(history, ticket);
   });
 
@@ -33,8 +33,15 @@ function standing(ticket: TicketView): (string | false | null)[] {
     ticket.needsHuman && 'It needs a teammate.',
     ticket.humanOnly && 'It is for teammates only.',
     tags.length > 0 && `Tags: ${tags.join(', ')}`,
+    ...ticket.intents.filter(({ state }) => state !== 'terminated').map(describeIntent),
     workflowUrl && `In Temporal Web: ${workflowUrl}`,
   ];
+}
+
+function describeIntent({ id, kind, agent, state, task, proposal }: TicketView['intents'][number]): string {
+  const details = [task, proposal?.reply && `Reply: ${proposal.reply}`, ...(proposal?.effects ?? [])];
+  const title = `${{ agent: 'Intent', plan: 'Plan', step: 'Step' }[kind]} ${id} of ${agent}: ${INTENT_WORDS[state]}`;
+  return [title, ...details.filter(Boolean)].join('\n');
 }
 
 function printHistory(history: DatedEntry[], ticket: TicketView): void {

@@ -15,7 +15,7 @@ const sendEvent = createRoute({
   request: { params: ticketParams, body: { required: true, ...json('The event.', eventSchema) } },
   responses: {
     202: json('Stored, now or earlier.', z.object({ ticketId: z.string(), eventId: z.string() })),
-    404: problem('The command names an unknown ticket or pause.'),
+    404: problem('The command names an unknown ticket, pause or intent.'),
     409: problem('The command does not apply to the ticket as it stands.'),
     410: problem('The ticket was erased.'),
     ...TOO_LARGE,

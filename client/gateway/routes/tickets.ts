@@ -1,5 +1,6 @@
 import { createRoute, type OpenAPIHono, z } from '@hono/zod-openapi';
 import { ticketIdSchema } from '../../../connectors/events.ts';
+import { intentViews } from '../../../domain/intents/view.ts';
 import { pendingTasks } from '../../../domain/tasks.ts';
 import { STATES, summarize } from '../../../domain/view.ts';
 import { listHistory, listTickets } from '../../../store/listings.ts';
@@ -8,7 +9,15 @@ import { type LoadedTicket, loadTicket, type Store } from '../../../store/ticket
 import { WORKFLOW_ID_PREFIX } from '../../../workflows/contract.ts';
 import type { Context } from '../context.ts';
 import { HttpProblem, problem, USUAL_PROBLEMS } from '../problems.ts';
-import { historyEntry, json, nextCursor, ticketParams, ticketSummary, ticketView } from '../schemas.ts';
+import {
+  historyEntry,
+  json,
+  nextCursor,
+  ticketParams,
+  ticketSummary,
+  type TicketView,
+  ticketView,
+} from '../schemas.ts';
 
 const MAX_SHOWN_MESSAGES = 100;
 const MAX_PAGE_SIZE = 1000;
@@ -72,13 +81,17 @@ export function ticketRoutes(app: OpenAPIHono, context: Context): void {
     const { ticket, world } = await requireTicket(store, c.req.valid('param').id);
     const messages = await transcript(store.db, ticket.id, MAX_SHOWN_MESSAGES);
     const summary = summarize(ticket);
+    const wantsAll = c.req.valid('query').intents === 'all';
+    const intents: TicketView['intents'] = intentViews(world.config, ticket).filter(
+      ({ visibility }) => wantsAll || visibility === 'shown',
+    );
     const view = {
       ...summary,
       updatedAt: new Date(world.now).toISOString(),
       settled: summary.state !== 'working' && pendingTasks(ticket).length === 0,
       workflowUrl: workflowUrl(context, ticket.id),
       messages: messages.map((message) => ({ ...message, at: new Date(message.at).toISOString() })),
-      intents: [],
+      intents,
     };
     return c.json(view, 200);
   });

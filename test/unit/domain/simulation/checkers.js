@@ -10,15 +10,22 @@ const AUTOMATIONS = ['rule', 'static'];
 const ENDINGS = ['finished', 'stopped', 'handed_off', 'escalated'];
 
 const isOwner = (actor) => Boolean(actor) && !AUTOMATIONS.includes(actor.id);
-const isOwners = (task) => isOwner(task.delivery?.by ?? task.turn?.run.actor);
+/** A draft, and the note that shows it, are for the team alone. */
+const isOwners = ({ delivery, turn }) =>
+  delivery
+    ? isOwner(delivery.by) && !isForTeam(delivery.action)
+    : turn?.role !== 'proposal' && isOwner(turn?.run.actor);
+const isForTeam = ({ type, text }) => type === 'note' && / suggests| was asked/.test(text);
+const startsOwner = ({ type, actor, role }) => type === 'started' && isOwner(actor) && role !== 'proposal';
 const isPublicFrom = (from, { event }) => event?.from === from && !event.private && !event.automated;
 
 function atMostOneOwner() {
   let owner = null;
   return {
     afterStep({ entries, after }) {
-      for (const { type, actor } of entries.filter((entry) => isOwner(entry.actor))) {
-        if (type === 'started') {
+      for (const entry of entries.filter(({ actor }) => isOwner(actor))) {
+        const { type, actor } = entry;
+        if (startsOwner(entry)) {
           assert.equal(owner, null, `${actor.id} started while ${owner} held the ticket`);
           owner = actor.id;
         } else if (ENDINGS.includes(type)) {
@@ -50,13 +57,13 @@ function silenceAfterTeammateReply() {
       }
       for (const entry of entries) {
         if (entry.type === 'pause.closed' && entry.pauseId === deadPauseId) deadPauseId = null;
-        if (entry.type === 'started' && isOwner(entry.actor)) {
+        if (startsOwner(entry)) {
           assert.equal(deadPauseId, null, 'an owner started during a takeover');
           silenced = false;
         }
         const landedLate = entry.actionId === input.taskId;
         if (silenced && entry.type === 'delivered' && !landedLate)
-          assert(!isOwner(entry.by), 'an owner spoke');
+          assert(!isOwners({ delivery: entry }), 'an owner spoke');
       }
       if (silenced)
         assert.deepEqual(pendingTasks(after).filter(isOwners), [], 'an owner acts after a teammate');
@@ -86,6 +93,7 @@ function noMessageLost() {
           close(messageIds);
         } else if (type === 'finished' && isOwner(entry.actor)) {
           close(messageIds);
+          given().forEach((id) => open.set(id, false));
         } else if (type === 'stopped') {
           given().forEach((id) => open.set(id, false));
         } else if (type === 'withdrawn') {

@@ -24,7 +24,18 @@ const move = (type, fields = {}) =>
 
 const steps = [{ tag: 'seen' }];
 
+const planner = { ...SHOP.agents[0], plans: true };
+const drafter = { ...planner, id: 'drafter', mode: 'suggest' };
+const SUGGESTING = [planner, drafter, ...SHOP.agents.slice(1)];
+
 export const CONFIGS = [
+  { agents: SUGGESTING },
+  { agents: SUGGESTING, policy: { burstWindow: '3s' }, rules: { id: 'rule', steps } },
+  {
+    agents: SUGGESTING.map((agent) => ({ ...agent, specialists: agent.specialists && 'damage' })).filter(
+      ({ id }) => id !== 'billing',
+    ),
+  },
   {},
   { policy: { burstWindow: '3s' }, autoResolve: { after: '1d' } },
   { rules: { id: 'rule', steps }, workflows: [...SHOP.workflows, { id: 'static', repeat: true, steps }] },
@@ -38,7 +49,14 @@ export const CONFIGS = [
   ...(classic === null && { classic: undefined }),
 }));
 
+const plan = (...agents) => ({
+  type: 'plan',
+  ref: 'plan',
+  steps: agents.map((agent) => ({ agent, task: '' })),
+});
+
 const action = weighted(
+  [2, fc.constantFrom(plan('damage'), plan('damage', 'billing', 'damage'))],
   [4, fc.constantFrom(reply(), ask(), END)],
   [3, fc.constantFrom(call('lookup'), call('cancel'), call('refund'), call('close_account'))],
   [
@@ -61,6 +79,8 @@ const action = weighted(
       { type: 'tag', tags: ['vip'] },
       { type: 'note', text: 'FYI' },
       { type: 'set', fields: { humanOnly: true } },
+      { type: 'set', fields: { contract: 'B' } },
+      { ...call('cancel', { again: true }), needsResult: true },
       { type: 'resolve' },
       { type: 'fail', reason: 'it broke' },
     ),
@@ -94,11 +114,24 @@ const fields = fc.constantFrom(
   { humanOnly: true },
   { humanOnly: false },
   { assignee: 'sam' },
+  { contract: 'A' },
+  { contract: 'B' },
+  { contract: null },
   { customer: { id: '2' } },
 );
 
 const moves = weighted(
-  [40, move('result', outcome)],
+  [50, move('result', outcome)],
+  [5, move('finishAll', outcome)],
+  [2, move('analyse', { command: fc.constantFrom('intents.reset', 'intents.rerun') })],
+  [
+    3,
+    move('intent', {
+      command: fc.constantFrom('intent.execute', 'intent.refresh', 'intent.remove'),
+      pick: fc.nat(20),
+    }),
+  ],
+  [8, move('executeOpen', { pick: fc.nat(20) })],
   [3, move('lateResult', outcome)],
   [14, move('customer', { delayMs, automated: oneIn(10) })],
   [3, move('teammate', { delayMs })],
@@ -113,7 +146,7 @@ const moves = weighted(
 );
 
 export const runs = fc.record({
-  configIndex: fc.nat(4),
+  configIndex: fc.nat(7),
   connector: fc.constantFrom('desk', 'desk', 'desk', null),
   moves: fc.array(moves, { maxLength: 100, size: 'max' }),
 });

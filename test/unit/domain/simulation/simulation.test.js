@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { STATES } from '../../../../domain/view.ts';
 import { CHECKERS } from './checkers.js';
 import { runs } from './generators.js';
+import { INTENT_CHECKERS } from './intent-checkers.js';
 import { Simulator } from './simulator.js';
 
 const seed = Number(process.env.SIMULATION_SEED ?? 1);
@@ -13,16 +14,18 @@ test('the promises hold under random, repeated and reordered events', () => {
     fc.property(runs, (run) => {
       const simulator = new Simulator(
         run,
-        CHECKERS.map((checker) => checker()),
+        [...CHECKERS, ...INTENT_CHECKERS].map((checker) => checker()),
       );
       for (const move of run.moves) simulator.play(move);
       simulator.drain({ deadlines: false });
       simulator.drain({ deadlines: true });
-      for (const { type, state } of simulator.history) seen.add(state ?? type);
+      for (const { type, state, role, became, kind } of simulator.history)
+        for (const each of [state ?? type, role, became, kind]) seen.add(each);
     }),
     { seed, numRuns },
   );
   // Runs that never get far would prove nothing.
   const depths = ['consulted', 'confirmation', 'approval.decided', 'withdrawn', 'undelivered', 'escalated'];
-  expect([...seen]).toEqual(expect.arrayContaining([...STATES, ...depths]));
+  const intents = ['proposed', 'execution', 'plan', 'soft_deleted', 'deleted'];
+  expect([...seen]).toEqual(expect.arrayContaining([...STATES, ...depths, ...intents]));
 });

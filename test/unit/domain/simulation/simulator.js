@@ -50,6 +50,16 @@ export class Simulator extends Scenario {
       update: () => this.updated(move.fields, { at }),
       decide: () => this.decides(move.approved, { pauseId: pauseId() }),
       closePause: () => this.event({ type: 'pause.closed', pauseId: pauseId() }),
+      analyse: () => this.event({ type: move.command }),
+      intent: () => this.event({ type: move.command, intentId: pick(this.ticket.intents)?.id ?? 'unknown' }),
+      executeOpen: () => {
+        const open = pick(this.ticket.intents.filter(({ state }) => state !== 'terminated'));
+        if (open) this.event({ type: 'intent.execute', intentId: open.id });
+      },
+      finishAll: () => {
+        for (let count = 0; count < 8; count++)
+          this.finish(pendingTasks(this.ticket)[0], { ...move, fails: false });
+      },
       repeat: () => this.event(pick(this.events)),
       result: () => this.finish(pick(pendingTasks(this.ticket)), move),
       lateResult: () => this.finish(this.cancelled.splice(-1 - (move.pick % 2), 1)[0], move),
@@ -69,6 +79,10 @@ export class Simulator extends Scenario {
     const results = {
       route: () => ({ decision: decisionFor(winner) }),
       screen: () => ({ tags: [], rules: yes ? ['rule'] : [] }),
+      analyse: () => ({
+        messageIds: task.messageIds,
+        candidates: ['drafter', ...(task.wholeTicket ? [winner] : [])].map((id) => ({ id, won: yes })),
+      }),
       deliver: () => ({ delivery: task.delivery }),
       alert: () => ({}),
       choose: () => ({ actions, memory: task.run.memory, entries: [{ type: 'model.called', tokens: 10 }] }),

@@ -1,0 +1,60 @@
+import { agentOf, byId } from '../config.ts';
+import { type Draft, record } from '../draft.ts';
+import type { Json } from '../json.ts';
+import { giveBaton } from '../ownership/dispatch.ts';
+import type { Action } from '../runner/actions.ts';
+import { giveOutcome, type News, runsOf, type Turn } from '../runner/run.ts';
+import type { OwnerTurn } from '../ticket.ts';
+import { MAX_DRAFT_MESSAGES, startDraft } from './drafts.ts';
+import { questionOf } from './proposal.ts';
+import { continueFrom } from './storing.ts';
+
+/** After a proposal was carried out in full, an automatic agent owns the ticket and a suggesting one drafts on. */
+export function continueAfterExecution(draft: Draft, executed: OwnerTurn): void {
+  const { ticket, config } = draft;
+  const proposal = executed.execution?.proposal;
+  const intent = byId(ticket.intents, executed.run.intentId ?? '');
+  if (!proposal?.rest || !intent) return;
+  const { rest } = proposal;
+  const isOwner = goesOnAsOwner(draft, rest);
+  takeResults(rest, proposal.actions, executed.run.news);
+  for (const run of runsOf(rest)) {
+    const { status } = run;
+    if (!isOwner && status.is === 'pausing' && status.request.for === 'delay') {
+      // The teammate who executes the next proposal chooses the moment.
+      giveOutcome(run, status.request.ref, { ok: true, value: null });
+    }
+  }
+  if (isOwner) {
+    const { actor } = rest.run;
+    const { replied, madeHumanOnly } = executed;
+    if (questionOf({ rest }) !== null) ticket.needsHuman = false;
+    rest.run.intentId = intent.id;
+    record(draft, { type: 'started', actor, role: 'owner', configVersion: config.version });
+    giveBaton(draft, { ...rest, role: 'owner', configVersion: config.version, replied, madeHumanOnly });
+  } else {
+    continueFrom(draft, intent, rest, structuredClone(ticket.waiting).slice(-MAX_DRAFT_MESSAGES));
+    if (intent.continuation && !ticket.suggesting.analysis) startDraft(draft, intent.agent, []);
+  }
+}
+
+/** The draft went on without the results of its calls, or stopped to wait for one. */
+function takeResults(rest: Turn, actions: Action[], news: News[]): void {
+  const valueOf = (callRef: string): Json => {
+    const outcome = news
+      .filter((each) => each.type === 'outcome')
+      .find(({ ref }) => ref === callRef)?.outcome;
+    return outcome?.ok ? outcome.value : null;
+  };
+  for (const action of actions) {
+    if (action.type === 'call' && action.save) rest.run.memory.saved[action.save] = valueOf(action.ref);
+  }
+  for (const run of runsOf(rest)) {
+    const { status } = run;
+    if (status.is === 'deferred') giveOutcome(run, status.ref, { ok: true, value: valueOf(status.callRef) });
+  }
+}
+
+export function goesOnAsOwner(draft: Draft, { run }: Turn): boolean {
+  return agentOf(draft.config, run.actor)?.mode === 'auto';
+}

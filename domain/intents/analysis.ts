@@ -1,0 +1,122 @@
+import { type Agent, byId, type Config } from '../config.ts';
+import { type Draft, nextId, record } from '../draft.ts';
+import { burstEnd } from '../ownership/dispatch.ts';
+import type { Candidate } from '../routing/decision.ts';
+import { whyAgentCannotRun } from '../routing/eligibility.ts';
+import type { Matcher, MatchRequest } from '../routing/matcher.ts';
+import { stagesOf, withBar } from '../routing/route.ts';
+import { type MessageRef, ownerTurn, type Ticket } from '../ticket.ts';
+import { MAX_DRAFT_MESSAGES, startDraft, whyNoDrafts } from './drafts.ts';
+import { isOpen, isSuggestion, openIntentOf, shownIntents } from './intent.ts';
+import { befall } from './lifecycle.ts';
+
+// Which agents get to propose something: after a customer message, a reset or a re-run.
+
+const MAX_DETECTED = 10;
+
+export function analyseMessage(draft: Draft, message: MessageRef): void {
+  const suggestions = shownIntents(draft).filter((intent) => isOpen(intent) && isSuggestion(intent));
+  for (const { continuation } of suggestions) {
+    if (continuation) continuation.messages = [...continuation.messages, message].slice(-MAX_DRAFT_MESSAGES);
+  }
+  const { analysis, drafts } = draft.ticket.suggesting;
+  const anySuggests = draft.config.agents.some(({ mode }) => mode === 'suggest');
+  if (anySuggests || analysis || drafts.length + suggestions.length > 0) ask(draft, [message.id], false);
+}
+
+export function analyseWholeTicket(draft: Draft): void {
+  draft.ticket.suggesting.drafts = [];
+  ask(draft, [], true);
+}
+
+/** Analysis waits for whatever may change its answer: rules, routing, a burst, an execution. */
+export function beginAnalysis(draft: Draft): void {
+  const { ticket } = draft;
+  const { suggesting } = ticket;
+  if (whyNoDrafts(draft)) suggesting.analysis = null;
+  const mustWait =
+    ticket.beside.unscreened.length > 0 ||
+    ticket.baton.state === 'routing' ||
+    draft.now < (burstEnd(draft, ticket) ?? -Infinity) ||
+    ownerTurn(ticket)?.role === 'execution';
+  if (suggesting.analysis && !mustWait) suggesting.analysis.taskId ??= nextId(draft);
+}
+
+/** Each agent is judged by itself, against each question, so that one message may yield several. */
+export async function detect(
+  config: Config,
+  ticket: Ticket,
+  wholeTicket: boolean,
+  questions: Omit<MatchRequest, 'candidates'>[],
+  matcher: Matcher,
+): Promise<Candidate[]> {
+  const agents = config.agents.filter(
+    ({ consultOnly, mode }) => !consultOnly && (wholeTicket || mode === 'suggest'),
+  );
+  const candidates: Candidate[] = [];
+  const unmatched = new Map<Agent, Candidate>();
+  for (const agent of agents) {
+    const whyOut = whyAgentCannotRun(config, ticket, agent) ?? whySkipped(config, ticket, agent, wholeTicket);
+    const won = whyOut === null && !agent.trigger;
+    const [stage = 'semantic'] = stagesOf(agent);
+    const reason = whyOut ?? (won ? 'Its filters pass.' : 'There is no message to match.');
+    const candidate: Candidate = { kind: 'agent', id: agent.id, stage, won, reason, score: null };
+    candidates.push(candidate);
+    if (whyOut === null && !won) unmatched.set(agent, candidate);
+  }
+  for (const question of questions) {
+    if (unmatched.size === 0) break;
+    const wanted = withBar([...unmatched.keys()], config.policy.confidence.agent);
+    const { scores } = await matcher.pickEach({ ...question, candidates: wanted });
+    for (const [agent, candidate] of unmatched) {
+      const score = byId(scores, agent.id);
+      if (!score || (!score.matched && (score.confidence ?? 0) < (candidate.score ?? 0))) continue;
+      Object.assign(candidate, { won: score.matched, reason: score.reason, score: score.confidence });
+      if (score.matched) unmatched.delete(agent);
+    }
+  }
+  const surplus = candidates.filter(({ won }) => won).toSorted((a, b) => (b.score ?? 0) - (a.score ?? 0));
+  for (const candidate of surplus.slice(MAX_DETECTED))
+    Object.assign(candidate, { won: false, reason: `Only ${MAX_DETECTED} agents propose at once.` });
+  return candidates;
+}
+
+/** `found` is null when detection failed. What is already open is then brought up to date all the same. */
+export function finishAnalysis(
+  draft: Draft,
+  found: { messageIds: string[]; candidates: Candidate[] } | null,
+): void {
+  const { suggesting } = draft.ticket;
+  const { analysis } = suggesting;
+  if (!analysis) return;
+  suggesting.analysis = null;
+  if (found) record(draft, { type: 'analysed', messageIds: found.messageIds, candidates: found.candidates });
+  const agents = new Set(found?.candidates.filter(({ won }) => won).map(({ id }) => id));
+  if (found && analysis.wholeTicket) {
+    const others = shownIntents(draft).filter(({ agent }) => !agents.has(agent));
+    befall(draft, 'notDetected', others);
+  }
+  if (analysis.messageIds.length > 0) {
+    for (const { agent } of suggesting.drafts) agents.add(agent);
+    for (const intent of shownIntents(draft)) {
+      if (intent.kind !== 'step' && isOpen(intent) && isSuggestion(intent)) agents.add(intent.agent);
+    }
+  }
+  for (const agent of agents) startDraft(draft, agent, found?.messageIds ?? analysis.messageIds);
+}
+
+/** A request joins the one under way, which starts again. */
+function ask({ ticket: { suggesting } }: Draft, messageIds: string[], wholeTicket: boolean): void {
+  const earlier = suggesting.analysis;
+  suggesting.analysis = {
+    taskId: null,
+    messageIds: [...(earlier?.messageIds ?? []), ...messageIds].slice(-MAX_DRAFT_MESSAGES),
+    wholeTicket: wholeTicket || (earlier?.wholeTicket ?? false),
+  };
+}
+
+function whySkipped(config: Config, ticket: Ticket, { id }: Agent, wholeTicket: boolean): string | null {
+  const open = openIntentOf({ config, ticket }, id);
+  if (open?.state === 'in_progress') return 'It has an intent in progress.';
+  return open && !wholeTicket ? 'It has an intent already, which is updated.' : null;
+}

@@ -1,0 +1,91 @@
+import { type Agent, agentOf, byId, isRunnable } from '../config.ts';
+import { type Draft, record } from '../draft.ts';
+import { whyAgentCannotRun } from '../routing/eligibility.ts';
+import { beginJudging, canAgree } from '../runner/calls.ts';
+import { giveMessages, giveOutcome, newRun, newTurn, pausingRun, runsOf, type Turn } from '../runner/run.ts';
+import { proceed } from '../runner/runner.ts';
+import { idsOf } from '../ticket.ts';
+import { type Continuation, isSuggestion, openIntentOf } from './intent.ts';
+import { befall } from './lifecycle.ts';
+import { storeProposal } from './storing.ts';
+
+// A draft is a turn that runs beside the owner, in which the runner collects side effects instead of causing them.
+
+export const MAX_DRAFT_MESSAGES = 50;
+
+export function whyNoDrafts({ ticket, config }: Draft): string | null {
+  if (ticket.fields.humanOnly) return 'the ticket is human-only';
+  return config.policy.paused ? 'automation is paused' : null;
+}
+
+/** Replaces the agent's draft under way, and takes over the messages of that and of its last proposal. */
+export function startDraft(draft: Draft, agentId: string, messageIds: string[], keepsPlan = false): void {
+  const { ticket, config } = draft;
+  const { suggesting, lastMessage, fields } = ticket;
+  const agent = byId(config.agents, agentId);
+  const intent = openIntentOf(draft, agentId);
+  const earlier = suggesting.drafts.find((each) => each.agent === agentId);
+  suggesting.drafts = suggesting.drafts.filter((each) => each !== earlier);
+  if (!agent || (intent && !isSuggestion(intent))) return;
+  // As with an owner, filters choose who starts, not who goes on.
+  if (intent?.state === 'in_progress' ? !isRunnable(config, agent) : whyAgentCannotRun(config, ticket, agent))
+    return;
+
+  const all = [intent?.messageIds ?? [], earlier?.turn.messageIds ?? [], messageIds, lastMessage?.id ?? []];
+  const given = [...new Set(all.flat())].slice(-MAX_DRAFT_MESSAGES);
+  if (intent?.kind === 'plan' && !keepsPlan) befall(draft, 'over', [intent]);
+  const turn = intent?.continuation
+    ? continued(draft, agent, structuredClone(intent.continuation))
+    : newTurn(draft, 'proposal', newRun({ kind: 'agent', id: agentId }, agent.steps), given);
+  if (turn)
+    suggesting.drafts.push({
+      agent: agentId,
+      turn,
+      lastMessageId: lastMessage?.id ?? null,
+      contract: fields.contract,
+    });
+}
+
+export function runDrafts(draft: Draft): void {
+  const { ticket, config } = draft;
+  const { suggesting } = ticket;
+  suggesting.drafts = suggesting.drafts.filter(({ turn }) => {
+    const { actor } = turn.run;
+    const reason =
+      whyNoDrafts(draft) ?? (agentOf(config, actor)?.enabled ? null : 'it is no longer configured');
+    if (reason) record(draft, { type: 'draft.dropped', actor, reason });
+    return !reason;
+  });
+  for (const { agent, contract } of suggesting.drafts) {
+    if (contract !== ticket.fields.contract) startDraft(draft, agent, []);
+  }
+  for (const drafting of suggesting.drafts) {
+    const { turn } = drafting;
+    proceed(draft, turn);
+    // An analysis under way is about to draft it again, with more to go on.
+    if (suggesting.analysis || runsOf(turn).some(({ status }) => status.is === 'busy')) continue;
+    suggesting.drafts = suggesting.drafts.filter((other) => other !== drafting);
+    storeProposal(draft, drafting);
+  }
+}
+
+/** The next step after an executed proposal, or null while it has to wait for the customer. */
+function continued(draft: Draft, agent: Agent, { turn, executedAt, messages }: Continuation): Turn | null {
+  const ids = idsOf(messages);
+  const { actor, memory, status } = turn.run;
+  const pausing = pausingRun(turn);
+  if (ids.length === 0 && (pausing || status.is === 'ended')) return null;
+  if (status.is === 'ended') return newTurn(draft, 'proposal', newRun(actor, agent.onFollowUp, memory), ids);
+
+  if (pausing?.request.for === 'confirmation') {
+    const answers = messages.filter((message) => canAgree(message, executedAt));
+    if (answers.length === 0) return null;
+    beginJudging(draft, pausing.run, pausing.request.call, idsOf(answers));
+  } else if (pausing) {
+    giveOutcome(pausing.run, pausing.request.ref, { ok: true, value: ids });
+  }
+  if (ids.length > 0) giveMessages(turn, ids);
+  const configVersion = draft.config.version;
+  record(draft, { type: 'started', actor, role: 'proposal', configVersion });
+  return { ...turn, configVersion, proposed: { actions: [], approvals: [], plan: null } };
+}

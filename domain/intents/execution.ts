@@ -1,0 +1,86 @@
+import { byId } from '../config.ts';
+import type { Draft } from '../draft.ts';
+import { blockerOf, giveBaton } from '../ownership/dispatch.ts';
+import { stopOwner } from '../ownership/endings.ts';
+import { mayApprove } from '../ownership/pauses.ts';
+import { isReplyOnItsWay } from '../outbox.ts';
+import type { Action } from '../runner/actions.ts';
+import { beginSteps } from '../runner/plans.ts';
+import { newRun, newTurn, type Turn } from '../runner/run.ts';
+import { stateOf } from '../view.ts';
+import { goesOnAsOwner } from './after-execution.ts';
+import { type Intent, shownIntents, stepsOf } from './intent.ts';
+import { setState } from './lifecycle.ts';
+import { beginToRun } from './opening.ts';
+import { type Proposal, questionOf } from './proposal.ts';
+
+// An execution holds the baton like an owner, so nobody talks over it and a teammate's reply stops it.
+
+export interface Request {
+  by: string | null;
+  /** The proposal that the teammate read, if they say. */
+  proposalId: string | undefined;
+}
+
+/** Starts to carry out a shown intent, or says why not. */
+export function execute(draft: Draft, intent: Intent, request: Request): string | null {
+  const proposer = intent.step ? byId(draft.ticket.intents, intent.step.planId) : intent;
+  const proposal = proposer?.proposal;
+  if (intent.state === 'terminated') return 'It is terminated.';
+  const objection = whyNotNow(draft, proposer ?? intent);
+  if (objection) return objection;
+  if (!proposer || !proposal) return 'It has no proposal to execute.';
+  const flaw = whyNotThis(draft, proposer, proposal, request);
+  if (flaw) return flaw;
+  const steps = shownIntents(draft).filter(
+    (each) =>
+      each.state === 'not_executed' &&
+      (intent.step ? each === intent : stepsOf(draft.ticket, intent).includes(each)),
+  );
+  if (proposer.kind === 'plan' && steps.length === 0) return 'It has no step left that can be executed.';
+
+  stopOwner(draft, 'a teammate executed a proposal');
+  const run = { ...newRun({ kind: 'agent', id: proposer.agent }), intentId: intent.id };
+  const turn = newTurn(draft, 'execution', run, [...proposer.messageIds]);
+  if (proposer.kind === 'plan') {
+    proposer.configVersion = draft.config.version;
+    setState(draft, proposer, 'in_progress');
+    giveBaton(draft, turn, { execution: { by: request.by, proposal: null } });
+    beginSteps(draft, turn, run, 'plan', steps);
+  } else {
+    beginToRun(draft, intent);
+    run.queue = [...proposal.actions, ...closingQuestion(draft, turn, proposal)];
+    giveBaton(draft, turn, { execution: { by: request.by, proposal } });
+  }
+  return null;
+}
+
+function whyNotNow(draft: Draft, { agent }: Intent): string | null {
+  const { ticket, config } = draft;
+  const { analysis, drafts } = ticket.suggesting;
+  const blocker = blockerOf(draft, ticket);
+  const state = stateOf(ticket);
+  if (blocker) return `Nothing is executed while ${blocker}.`;
+  if (state === 'working' || state === 'paused') return `Nothing is executed while the ticket is ${state}.`;
+  if (isReplyOnItsWay(ticket)) return 'An earlier reply or handoff has not reached the helpdesk yet.';
+  if (byId(config.agents, agent)?.enabled === false) return `${agent} is disabled.`;
+  const isRedrafted = analysis !== null || drafts.some((each) => each.agent === agent);
+  return isRedrafted ? 'Its proposal may be out of date, and is being drafted again.' : null;
+}
+
+function whyNotThis(draft: Draft, { kind }: Intent, proposal: Proposal, request: Request): string | null {
+  const { by, proposalId = proposal.id } = request;
+  if (proposalId !== proposal.id) return `The proposal ${proposalId} was replaced by ${proposal.id}.`;
+  if (proposal.lastMessageId !== (draft.ticket.lastMessage?.id ?? null)) {
+    const remedy = kind === 'plan' ? 'Run the agents again' : 'Refresh it';
+    return `Its proposal is older than the latest customer message. ${remedy}.`;
+  }
+  if (proposal.approvals.length === 0 || mayApprove(draft, by)) return null;
+  return `It needs an approval, and ${by ?? 'nobody named'} is not in policy.approvers.`;
+}
+
+/** An owner asks it by pausing. */
+function closingQuestion(draft: Draft, turn: Turn, proposal: Proposal): Action[] {
+  const text = questionOf(proposal);
+  return text === null || goesOnAsOwner(draft, turn) ? [] : [{ type: 'reply', text }];
+}

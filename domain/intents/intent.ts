@@ -1,0 +1,97 @@
+import { byId, type Config } from '../config.ts';
+import { runsOf, type Turn } from '../runner/run.ts';
+import { type MessageRef, ownerTurn, type Ticket } from '../ticket.ts';
+import type { Proposal } from './proposal.ts';
+
+export const INTENT_KINDS = ['agent', 'plan', 'step'] as const;
+export const INTENT_STATES = ['not_executed', 'in_progress', 'terminated'] as const;
+export const VISIBILITIES = ['shown', 'hidden', 'soft_deleted'] as const;
+
+export type IntentState = (typeof INTENT_STATES)[number];
+export type Visibility = (typeof VISIBILITIES)[number];
+
+/** One agent on one ticket: what was recognised, what it proposes, and how far it got. */
+export interface Intent {
+  id: string;
+  kind: (typeof INTENT_KINDS)[number];
+  agent: string;
+  state: IntentState;
+  /** The ticket's contract when this was made. */
+  contract: string | null;
+  /** It was made without a contract, and the ticket has had one since. */
+  predatesContract: boolean;
+  softDeleted: boolean;
+  /** The version on which it last began to run. */
+  configVersion: number;
+  /** The customer messages that its proposal is for. */
+  messageIds: string[];
+  /** What a teammate may execute. A suggested plan has one too, which only dates it. */
+  proposal: Proposal | null;
+  continuation: Continuation | null;
+  step: { planId: string; task: string; executed: boolean; report: string | null } | null;
+}
+
+/** Where a suggesting agent's executed proposal left off. Its next proposal is drafted from here. */
+export interface Continuation {
+  turn: Turn;
+  executedAt: number;
+  /** What the customer has written since. */
+  messages: MessageRef[];
+}
+
+/** Hiding is derived, so neither a change of contract nor an agent's deletion has to rewrite intents. */
+export function visibilityOf(config: Config, ticket: Ticket, intent: Intent): Visibility {
+  if (intent.softDeleted) return 'soft_deleted';
+  const isOnContract = intent.contract === ticket.fields.contract && !intent.predatesContract;
+  return isOnContract && byId(config.agents, intent.agent) ? 'shown' : 'hidden';
+}
+
+export function shownIntents({ config, ticket }: { config: Config; ticket: Ticket }): Intent[] {
+  return ticket.intents.filter((intent) => visibilityOf(config, ticket, intent) === 'shown');
+}
+
+export function isOpen({ state, softDeleted }: Intent): boolean {
+  return state !== 'terminated' && !softDeleted;
+}
+
+/** The one open intent or plan that an agent can have. The steps that name it do not count. */
+export function openIntentOf(scope: { config: Config; ticket: Ticket }, agent: string): Intent | undefined {
+  return shownIntents(scope).find((each) => each.agent === agent && each.kind !== 'step' && isOpen(each));
+}
+
+/** It waits for a teammate, unlike the intent of an owner or a specialist at work. */
+export function isSuggestion({ state, proposal, continuation }: Intent): boolean {
+  return state === 'not_executed' || proposal !== null || continuation !== null;
+}
+
+export function stepsOf({ intents }: Ticket, plan: Intent): Intent[] {
+  return intents.filter(({ step }) => step?.planId === plan.id);
+}
+
+/** The intent of whatever holds the baton. */
+export function holderIntentId(ticket: Ticket): string | null {
+  const { baton } = ticket;
+  return baton.state === 'follow_up' ? baton.followUp.intentId : (ownerTurn(ticket)?.run.intentId ?? null);
+}
+
+/** The holder's intent, and those of its specialists that have yet to report. */
+export function intentsAtWork(ticket: Ticket): Intent[] {
+  const turn = ownerTurn(ticket);
+  const running = turn ? runsOf(turn).filter(({ status }) => status.is !== 'ended') : [];
+  const ids = [holderIntentId(ticket), ...running.map(({ intentId }) => intentId)];
+  return ticket.intents.filter(({ id }) => ids.includes(id));
+}
+
+/** Also when the agent has come back while the ticket slept. */
+export function lostItsAgent(config: Config, { agent, configVersion }: Intent): boolean {
+  return (byId(config.agents, agent)?.presentSince ?? Infinity) > configVersion;
+}
+
+/** Why the run that has this intent may not go on, if that is so. */
+export function whyDiscontinued(config: Config, ticket: Ticket, intentId: string | null): string | null {
+  if (intentId === null) return null;
+  const intent = byId(ticket.intents, intentId);
+  if (intent?.softDeleted) return 'its intent was removed';
+  if (intent && lostItsAgent(config, intent)) return `${intent.agent} was deleted from the configuration`;
+  return intent && visibilityOf(config, ticket, intent) === 'shown' ? null : 'the contract changed';
+}

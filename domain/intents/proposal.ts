@@ -1,0 +1,54 @@
+import { describeTarget } from '../config.ts';
+import type { Action } from '../runner/actions.ts';
+import { pausingRun, type Turn } from '../runner/run.ts';
+
+/** What an agent would do, worked out without doing it. */
+export interface Proposal {
+  /** Changes with the content, so that a teammate can execute the very draft that they read. */
+  id: string;
+  actions: Action[];
+  /** What an owner would have paused for. Executing approves these. */
+  approvals: string[];
+  /** The latest customer message when it was drafted. */
+  lastMessageId: string | null;
+  /** The turn as it stands after these actions. Null for a plan. */
+  rest: Turn | null;
+}
+
+/** The question with which a proposal ends, after its actions. */
+export function questionOf({ rest }: Pick<Proposal, 'rest'>): string | null {
+  const request = rest && pausingRun(rest)?.request;
+  return request?.for === 'answer' || request?.for === 'confirmation' ? request.text : null;
+}
+
+/** Everything that the customer would read. */
+export function replyOf(proposal: Proposal): string | null {
+  const texts = proposal.actions.map((action) =>
+    action.type === 'reply' ? action.text : action.type === 'handoff' ? action.notice : null,
+  );
+  return [...texts, questionOf(proposal)].filter(Boolean).join('\n\n') || null;
+}
+
+/** What a proposal does besides writing to the customer, a line for each. */
+export function effectsOf({ actions, approvals }: Proposal): string[] {
+  return [...actions.flatMap(describe), ...approvals.map((text) => `Approve: ${text}`)];
+}
+
+function describe(action: Action): string[] {
+  switch (action.type) {
+    case 'call':
+      return [`Call ${action.tool} with ${JSON.stringify(action.args)}`];
+    case 'tag':
+      return [`Tag the ticket ${action.tags.join(', ')}`];
+    case 'set':
+      return [`Set ${JSON.stringify(action.fields)}`];
+    case 'note':
+      return [`Add the note: ${action.text}`];
+    case 'resolve':
+      return ['Resolve the ticket'];
+    case 'handoff':
+      return [`Hand off to ${action.to ? describeTarget(action.to) : 'the team'}: ${action.reason}`];
+    default:
+      return [];
+  }
+}

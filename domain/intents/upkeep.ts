@@ -1,0 +1,55 @@
+import type { Draft } from '../draft.ts';
+import { resume } from '../ownership/pauses.ts';
+import { end, pausingRun, runsOf } from '../runner/run.ts';
+import { ownerTurn, type Ticket } from '../ticket.ts';
+import { type Intent, intentsAtWork, isOpen, shownIntents, stepsOf, whyDiscontinued } from './intent.ts';
+import { befall, setState } from './lifecycle.ts';
+
+// Keeps intents in line with the baton, so that no way of ending a run has to remember its intent.
+
+/** A ticket's history keeps the changes of those that are dropped. */
+export const MAX_INTENTS = 200;
+
+export function terminateFinishedIntents(draft: Draft): void {
+  const { ticket } = draft;
+  const atWork = intentsAtWork(ticket);
+  const inProgress = ticket.intents.filter(({ state }) => state === 'in_progress');
+  for (const intent of inProgress) {
+    if (intent.kind !== 'plan' && !atWork.includes(intent) && !intent.continuation)
+      setState(draft, intent, 'terminated');
+  }
+  const finished = inProgress.filter((intent) => intent.kind === 'plan' && !goesOn(ticket, intent));
+  befall(draft, 'over', finished);
+}
+
+/** A specialist whose intent is hidden or removed is reported to its router as failed. */
+export function stopDiscontinuedSpecialists(draft: Draft): void {
+  const { ticket, config } = draft;
+  const turn = ownerTurn(ticket);
+  if (!turn) return;
+  for (const run of runsOf(turn).filter(({ brief, status }) => brief && status.is !== 'ended')) {
+    const reason = whyDiscontinued(config, ticket, run.intentId);
+    if (!reason) continue;
+    if (ticket.baton.state === 'paused' && pausingRun(turn)?.run === run) resume(draft, ticket.baton, reason);
+    end(run, { type: 'fail', reason });
+  }
+}
+
+/** Drops the oldest that nobody can act on. */
+export function keepToLimit(draft: Draft): void {
+  const { ticket } = draft;
+  const excess = ticket.intents.length - MAX_INTENTS;
+  if (excess <= 0) return;
+  const needed = [...intentsAtWork(ticket), ...shownIntents(draft).filter(isOpen)];
+  const spare = ticket.intents.filter(
+    (intent) => !needed.includes(intent) && !needed.some(({ step }) => step?.planId === intent.id),
+  );
+  const dropped = [...spare.filter((intent) => !isOpen(intent)), ...spare.filter(isOpen)].slice(0, excess);
+  ticket.intents = ticket.intents.filter((intent) => !dropped.includes(intent));
+}
+
+function goesOn(ticket: Ticket, plan: Intent): boolean {
+  const steps = stepsOf(ticket, plan);
+  // A suggested plan waits for a teammate between its steps. An owner's does not.
+  return steps.some(({ state }) => state === 'in_progress' || (state === 'not_executed' && plan.proposal));
+}

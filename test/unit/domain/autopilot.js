@@ -1,0 +1,86 @@
+import { chooseBySteps } from '../../../activities/choosers/steps.ts';
+import { detect } from '../../../domain/intents/analysis.ts';
+import { intentViews } from '../../../domain/intents/view.ts';
+import { route } from '../../../domain/routing/route.ts';
+import { pendingTasks } from '../../../domain/tasks.ts';
+import { refusalOf } from '../../../domain/transition.ts';
+import { configFrom, Scenario } from './scenario.js';
+
+/** A scenario in which procedures, routing and analysis run by themselves. Agents go by their filters. */
+export class Autopilot extends Scenario {
+  /** For each agent with instructions, a function that gives its next actions. */
+  models = {};
+  /** The tools that were called, each as "tool args". */
+  called = [];
+  /** What each tool answers, and the guards that it has. */
+  outcomes = {};
+  guards = { refund: { approval: { preview: null } }, close_account: { confirm: 'Sure?' } };
+
+  constructor(changes) {
+    super(configFrom({ workflows: [], classic: undefined, ...changes }));
+  }
+
+  get intents() {
+    return intentViews(this.world.config, this.ticket);
+  }
+  get notes() {
+    return this.sent('note').map(({ text }) => text);
+  }
+  refusal(command) {
+    return refusalOf(this.ticket, { id: 'try', at: this.now, ...command }, this.world);
+  }
+  /** The latest intent, unless another is given. */
+  executes(intent = this.intents.at(-1), more = {}) {
+    return this.event({ type: 'intent.execute', intentId: intent.id, ...more });
+  }
+
+  /** Completes every task, except those of the kind that is held. */
+  async run(heldKind) {
+    for (;;) {
+      const task = pendingTasks(this.ticket).find(({ kind }) => kind !== heldKind);
+      if (!task) return this;
+      this.lands(task, await this.#resultOf(task));
+    }
+  }
+
+  async #resultOf(task) {
+    const { ticket } = this;
+    const { config } = this.world;
+    const fromCustomer = this.transcript.filter(({ from }) => from === 'customer');
+    switch (task.kind) {
+      case 'route':
+        return { decision: await route(config, ticket, {}, null) };
+      case 'analyse': {
+        const messageIds = task.wholeTicket ? fromCustomer.map(({ id }) => id) : task.messageIds;
+        return { messageIds, candidates: await detect(config, ticket, task.wholeTicket, [], null) };
+      }
+      case 'choose': {
+        const model = this.models[task.run.actor.id];
+        if (model) return { actions: model(task.run), memory: task.run.memory };
+        const messages = fromCustomer.filter(({ id }) => task.turn.messageIds.includes(id));
+        return chooseBySteps(task.run, messages, { ticket: ticket.fields, message: messages.at(-1) });
+      }
+      case 'prepare':
+        return {
+          call: {
+            ...task.call,
+            confirm: null,
+            approval: null,
+            approvedBy: null,
+            ...this.guards[task.call.tool],
+          },
+        };
+      case 'judge':
+        return { agreed: fromCustomer.at(-1).text === 'Yes' };
+      case 'call': {
+        const { tool, args, approvedBy } = task.call;
+        this.called.push(
+          [tool, JSON.stringify(args), approvedBy && `by ${approvedBy}`].filter(Boolean).join(' '),
+        );
+        return { outcome: this.outcomes[tool] ?? { ok: true, value: { id: 'R-1' } }, identity: null };
+      }
+      default:
+        return { delivery: task.delivery };
+    }
+  }
+}

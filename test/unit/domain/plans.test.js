@@ -1,0 +1,120 @@
+import { Autopilot } from './autopilot.js';
+import { END, reply } from './scenario.js';
+
+const plan = (...agents) => ({
+  type: 'plan',
+  ref: 'plan',
+  steps: agents.map((agent) => ({ agent, task: 'Do it.' })),
+});
+const specialist = (id, tool) => ({
+  id,
+  consultOnly: true,
+  steps: [{ call: tool }, { reply: `${id} is done` }],
+});
+const states = (ticket) => ticket.intents.map(({ kind, state }) => `${kind} ${state}`);
+
+/** The planner proposes these steps, and replies the next time that it is asked. `told` is what it heard then. */
+function planning(mode, ...steps) {
+  const specialists = [
+    specialist('check', 'lookup'),
+    specialist('stop', 'cancel'),
+    specialist('repay', 'refund'),
+    specialist('close', 'close_account'),
+  ];
+  const planner = {
+    id: 'planner',
+    mode,
+    plans: true,
+    instructions: 'Plan.',
+    specialists: specialists.map(({ id }) => id),
+  };
+  const ticket = new Autopilot({ agents: [planner, ...specialists] });
+  ticket.models.planner = ({ modelCalls, news }) => {
+    ticket.told = news.find(({ outcome }) => outcome)?.outcome;
+    return modelCalls === 1 ? [plan(...steps)] : [reply(), END];
+  };
+  return ticket.customerWrites('m1');
+}
+
+describe('an automatic plan', () => {
+  test('runs its steps in order, and the planner sends the one reply', async () => {
+    const ticket = await planning('auto', 'stop', 'check').run('call');
+    expect(states(ticket)).toEqual(['plan in_progress', 'step in_progress', 'step not_executed']);
+    await ticket.run();
+    expect(ticket.called).toEqual(['cancel {}', 'lookup {}']);
+    expect(ticket.told.value.reports.map(({ report }) => report)).toEqual(['stop is done', 'check is done']);
+    expect(ticket.replies).toEqual(['On Friday.']);
+    expect(states(ticket)).toEqual(['plan terminated', 'step terminated', 'step terminated']);
+    expect(ticket.view.state).toBe('follow_up');
+  });
+
+  test('goes no further after a step fails', async () => {
+    const ticket = planning('auto', 'check', 'stop');
+    ticket.outcomes.lookup = { ok: false, error: 'no such order' };
+    await ticket.run();
+    expect(ticket.told.value).toMatchObject({
+      stepsNotRun: 1,
+      reports: [{ report: expect.stringMatching(/no such order/) }],
+    });
+    expect(ticket.intents.map(({ executed }) => executed)).toEqual([null, true, false]);
+  });
+
+  test("goes on after a step's approval or confirmation", async () => {
+    const ticket = await planning('auto', 'repay', 'close', 'check').run();
+    await (await ticket.decides(true).run()).customerWrites('m2', { text: 'Yes' }).run();
+    expect(ticket.called.map((each) => each.split(' ')[0])).toEqual(['refund', 'close_account', 'lookup']);
+  });
+
+  test('ends when the planner is given a message that was held meanwhile', async () => {
+    const ticket = await planning('auto', 'repay', 'stop').run();
+    await ticket.customerWrites('m2').decides(true).run();
+    expect(ticket.called).toHaveLength(1);
+    expect(states(ticket)).toEqual(['plan terminated', 'step terminated', 'step terminated']);
+  });
+
+  test("ends at a teammate's reply", async () => {
+    const ticket = (await planning('auto', 'stop', 'check').run('call')).teammateReplies();
+    expect(states(ticket)).toEqual(['plan terminated', 'step terminated', 'step terminated']);
+    expect(ticket.pending).toEqual([]);
+  });
+
+  test('is refused when a step names a stranger', async () => {
+    const ticket = await planning('auto', 'check', 'planner').run();
+    expect(ticket.told.error).toMatch(/not one of the specialists/);
+    expect(states(ticket)).toEqual(['agent in_progress']);
+  });
+});
+
+describe('a suggested plan', () => {
+  test('does nothing until it is executed, then reports in notes and not to the customer', async () => {
+    const ticket = await planning('suggest', 'check', 'stop').run();
+    expect(ticket.called).toEqual([]);
+    await (await ticket.executes(ticket.intents[2]).run()).executes(ticket.intents[0]).run();
+    expect(ticket.called).toEqual(['cancel {}', 'lookup {}']);
+    expect(ticket.notes).toEqual(
+      [/suggests a plan/, /stop is done/, /check is done/].map((text) => expect.stringMatching(text)),
+    );
+    expect(ticket.replies).toEqual([]);
+    expect(states(ticket)).toEqual(['plan terminated', 'step terminated', 'step terminated']);
+  });
+
+  test('still pauses for the approval of a call that nobody has seen', async () => {
+    const ticket = await (await planning('suggest', 'repay').run()).executes().run();
+    expect(ticket.view).toMatchObject({ state: 'paused', owner: null, pause: { reason: 'approval' } });
+    expect((await ticket.decides(true, { by: 'kim' }).run()).called).toEqual(['refund {} by kim']);
+  });
+
+  test('skips a step whose agent is deleted', async () => {
+    const ticket = await planning('suggest', 'stop', 'check').run();
+    ticket.reconfigured({
+      agents: [
+        { id: 'planner', mode: 'suggest', instructions: 'Plan.', specialists: 'check' },
+        specialist('check', 'lookup'),
+      ],
+    });
+    expect(ticket.refusal({ type: 'intent.execute', intentId: ticket.intents[1].id }).reason).toMatch(
+      /hidden/,
+    );
+    expect((await ticket.executes(ticket.intents[0]).run()).called).toEqual(['lookup {}']);
+  });
+});
