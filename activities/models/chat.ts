@@ -57,6 +57,8 @@ export async function complete(
   const estimate = JSON.stringify([request, choice.message]).length / CHARACTERS_PER_TOKEN;
   const tokens = Math.ceil(Number(completion.usage?.total_tokens) || estimate);
   entries.push({ type: 'model.called', actor, purpose, tokens });
+  // llama.cpp returns as much of a call as was written. No part of an unfinished answer is acted on.
+  if (choice.finish_reason === 'length') delete choice.message.tool_calls;
   return { ...choice, tokens };
 }
 

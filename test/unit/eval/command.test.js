@@ -108,3 +108,8 @@ test.each([
 ])('refuses with %s', async (message, row, config, flags) => {
   expect(await run([row], config, flags)).toEqual(failure(message));
 });
+
+test('a no-break space in the configuration is named', async () => {
+  const file = await write('pasted.yaml', 'version:\u00A01\nagents: []\n');
+  expect(await runCli(['eval', 'unread.csv', '--config', file])).toEqual(failure(/:1: .*no-break space/));
+});
