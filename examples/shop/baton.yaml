@@ -114,6 +114,18 @@ agents:
         reason: Damaged on arrival, with a photo. It qualifies for a replacement.
         notice: Thank you. Our returns team will arrange a replacement.
 
+  # It only drafts. `baton show` lists its proposal, and a teammate has it carried out.
+  - id: invoices
+    mode: suggest
+    trigger:
+      description: The customer wants an invoice.
+      examples: [Can I have the invoice?, I need a receipt for my order, Bitte schicken Sie mir die Rechnung]
+    steps:
+      - *ask-number
+      - *look-up
+      - tag: invoice
+      - reply: We will mail you the invoice for the {{ order.item }} (€{{ order.total }}) today.
+
 workflows:
   - id: talk-to-a-person
     trigger:
