@@ -8,6 +8,7 @@ import { type Input, transition } from '../domain/transition.ts';
 import { summarize } from '../domain/view.ts';
 import { createTicket, type LoadedTicket, loadTicket, saveChange } from '../store/tickets.ts';
 import type { Arrival, Progress } from '../workflows/contract.ts';
+import { requestErasure } from './erasure.ts';
 import { detectLanguage, readEvent } from './intake.ts';
 import type { Services } from './services.ts';
 import { summaryOf } from './task-summary.ts';
@@ -32,7 +33,11 @@ export async function advance(
 
   const load = (): Promise<LoadedTicket | null> => loadTicket(store, ticketId, { now, eventId, taskId });
   const loaded = (await load()) ?? (await createTicket(store.db, ticketId, now).then(load));
-  if (!loaded) return 'erased';
+  if (!loaded) {
+    // This run may have been started by a late signal, whose text is now in its history.
+    await requestErasure(services, ticketId);
+    return 'erased';
+  }
 
   const { ticket, world, isRepeat } = loaded;
   const input = read && !isRepeat ? await withLanguage(read.input, ticket) : resultOrTick(arrival, loaded);

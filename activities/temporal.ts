@@ -4,6 +4,9 @@ import type { Environment } from '../config/placeholders.ts';
 import type { WireEvent } from '../connectors/events.ts';
 import {
   DEFAULT_TASK_QUEUE,
+  ERASURE_ID_PREFIX,
+  ERASURE_WORKFLOW,
+  erasureSignal,
   eventSignal,
   TICKET_WORKFLOW,
   WORKFLOW_ID_PREFIX,
@@ -11,6 +14,8 @@ import {
 
 /** Helpdesks give a webhook about five seconds. */
 const SIGNAL_DEADLINE_MS = 4000;
+/** How long a workflow stands still when a worker dies in the middle of a workflow task. */
+const WORKFLOW_TASK_TIMEOUT = '5s';
 
 export interface TemporalTarget {
   connectionOptions: ReturnType<typeof loadClientConnectConfig>['connectionOptions'];
@@ -42,10 +47,31 @@ export async function signalTicket(
     client.workflow.signalWithStart(TICKET_WORKFLOW, {
       workflowId: WORKFLOW_ID_PREFIX + ticketId,
       taskQueue,
-      // How long a ticket stands still when a worker dies in the middle of a workflow task.
-      workflowTaskTimeout: '5s',
+      workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT,
       signal: eventSignal,
       signalArgs: [event],
     }),
   );
+}
+
+/** Starts the erasure for a tombstone, or has a running one look again. Gives its workflow id. */
+export async function signalErasure(client: Client, taskQueue: string, hash: string): Promise<string> {
+  const { workflowId } = await client.withDeadline(Date.now() + SIGNAL_DEADLINE_MS, () =>
+    client.workflow.signalWithStart(ERASURE_WORKFLOW, {
+      workflowId: ERASURE_ID_PREFIX + hash,
+      taskQueue,
+      workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT,
+      args: [hash],
+      signal: erasureSignal,
+    }),
+  );
+  return workflowId;
+}
+
+/** The runs of a workflow, as far as Temporal's listing has caught up. */
+export async function* listedRunIds(client: Client, workflowId: string): AsyncGenerator<string> {
+  // The server finds nothing for a quote or a backslash, even an escaped one, so the query stops short of them.
+  const start = workflowId.replace(/["\\].*/s, '');
+  const query = `WorkflowId ${start === workflowId ? '=' : 'STARTS_WITH'} "${start}"`;
+  for await (const run of client.workflow.list({ query })) if (run.workflowId === workflowId) yield run.runId;
 }

@@ -61,7 +61,12 @@ export interface Tables {
   task_results: { ticket_id: string; task_id: string; result: JsonColumn<TaskResult> };
   token_usage: { day: string; tokens: string };
   passage_vectors: { model: string; hash: string; vector: number[] };
-  tombstones: { hash: string };
+  tombstones: {
+    hash: string;
+    /** Set only while the erasure is unfinished. */
+    ticket_id: string | null;
+    requests: Generated<number>;
+  };
 }
 
 export type Database = Kysely<Tables>;

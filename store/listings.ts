@@ -49,7 +49,8 @@ export async function listTickets(
   let query = db
     .selectFrom('tickets')
     .select(['ticket', 'updated_at as updatedAt'])
-    .where('revision', '>', 0);
+    .where('revision', '>', 0)
+    .where(sql<boolean>`not exists (select from tombstones where ticket_id = tickets.id)`);
   if (state) query = query.where('state', '=', state);
   if (needsHuman !== undefined) query = query.where('needs_human', '=', needsHuman);
   if (agent && relation === 'was_assigned') query = query.where(sql<boolean>`${agent} = any(ever_assigned)`);

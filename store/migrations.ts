@@ -65,7 +65,8 @@ const MIGRATIONS: Record<string, string> = {
       primary key (ticket_id, task_id)
     );
     create table token_usage (day date primary key, tokens bigint not null);
-    create table tombstones (hash text primary key);
+    create table tombstones (hash text primary key, ticket_id text, requests integer not null default 1);
+    create index on tombstones (ticket_id) where ticket_id is not null;
   `,
   '0002-knowledge': `
     create table passages (hash text primary key, words tsvector not null);

@@ -15,3 +15,44 @@ export async function isErased(db: Database, ticketId: string): Promise<boolean>
 export async function lockTicketId(tx: Database, ticketId: string): Promise<void> {
   await sql`select pg_advisory_xact_lock(hashtextextended(${ticketId}, 0))`.execute(tx);
 }
+
+/** From here on the ticket can be neither read nor written. The tombstone names it until it is erased. */
+export async function buryTicket(db: Database, ticketId: string): Promise<void> {
+  await db.transaction().execute(async (tx) => {
+    await lockTicketId(tx, ticketId);
+    await tx
+      .insertInto('tombstones')
+      .values({ hash: tombstoneOf(ticketId), ticket_id: ticketId })
+      .onConflict((conflict) =>
+        conflict.column('hash').doUpdateSet({ ticket_id: ticketId, requests: sql`tombstones.requests + 1` }),
+      )
+      .execute();
+  });
+}
+
+export interface UnfinishedErasure {
+  ticketId: string;
+  /** How often it has been asked for. */
+  requests: number;
+}
+
+export async function unfinishedErasure(db: Database, hash: string): Promise<UnfinishedErasure | null> {
+  const row = await db.selectFrom('tombstones').selectAll().where('hash', '=', hash).executeTakeFirst();
+  return row?.ticket_id ? { ticketId: row.ticket_id, requests: row.requests } : null;
+}
+
+/** Deletes the ticket's rows, then its id. The id stays, and this gives false, if there was a further request. */
+export async function finishErasure(
+  db: Database,
+  { ticketId, requests }: UnfinishedErasure,
+): Promise<boolean> {
+  // Every other row of a ticket goes with this one.
+  await db.deleteFrom('tickets').where('id', '=', ticketId).execute();
+  const { numUpdatedRows } = await db
+    .updateTable('tombstones')
+    .set({ ticket_id: null })
+    .where('hash', '=', tombstoneOf(ticketId))
+    .where('requests', '=', requests)
+    .executeTakeFirst();
+  return numUpdatedRows > 0;
+}

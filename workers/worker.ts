@@ -1,5 +1,6 @@
 import { NativeConnection, Worker } from '@temporalio/worker';
 import type { Logger } from 'pino';
+import { createErasureActivities } from '../activities/erasure.ts';
 import { createActivities } from '../activities/index.ts';
 import { detectLanguage } from '../activities/intake.ts';
 import type { Embedders } from '../activities/matching/embedder.ts';
@@ -43,13 +44,14 @@ export async function startWorker(options: WorkerOptions): Promise<RunningWorker
   const connection = await NativeConnection.connect(target.connectionOptions);
   const temporal = temporalClient(target);
   const searchable = await registerSearchAttributes(temporal, log);
+  const services = { store, embedders, temporal, taskQueue, searchable, log };
 
   const worker = await Worker.create({
     connection,
     namespace,
     taskQueue,
     workflowBundle: { codePath: bundlePath(options.movableClock ? 'scenario-workflows' : 'workflows') },
-    activities: createActivities({ store, embedders, temporal, taskQueue, searchable, log }),
+    activities: { ...createActivities(services), ...createErasureActivities(services) },
     maxCachedWorkflows: MAX_CACHED_TICKETS,
     maxConcurrentActivityTaskExecutions: MAX_CONCURRENT_ACTIVITIES,
     // When a worker dies, its tickets move to another after this long.

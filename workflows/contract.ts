@@ -9,9 +9,14 @@ import type { State } from '../domain/view.ts';
 export const DEFAULT_TASK_QUEUE = 'baton';
 export const TICKET_WORKFLOW = 'ticket';
 export const WORKFLOW_ID_PREFIX = 'ticket/';
+export const ERASURE_WORKFLOW = 'erasure';
+export const ERASURE_ID_PREFIX = 'erasure/';
 
 /** Anyone with a Temporal client can send it, so its payload is unknown until an activity has validated it. */
 export const eventSignal: SignalDefinition<[unknown]> = defineSignal('event');
+
+/** Keeps an erasure that is about to complete from missing a further request. */
+export const erasureSignal: SignalDefinition = defineSignal('requested');
 
 export const stateQuery: QueryDefinition<Snapshot> = defineQuery('state');
 
@@ -54,3 +59,13 @@ export interface Snapshot {
 export type TicketActivities = Record<TaskKind, (task: TaskRef) => Promise<void>> & {
   advance(ticketId: string, arrival: Arrival, now: number): Promise<Progress | 'erased'>;
 };
+
+/** Each takes the tombstone's hash. Nothing that they take, give or throw holds the ticket's id. */
+export interface ErasureActivities {
+  /** Gives the number of requests that this pass covers. */
+  terminateTicket: (hash: string) => Promise<number>;
+  /** Fails until Temporal has no run left. */
+  deleteRuns: (hash: string) => Promise<void>;
+  /** False when there have been more requests. */
+  deleteRows: (hash: string, requests: number) => Promise<boolean>;
+}

@@ -44,13 +44,17 @@ export class GatewayApi {
     return entries;
   }
 
+  erase(id: string): Promise<{ ticketId: string; workflowId: string }> {
+    return this.#request('DELETE', ticketPath(id));
+  }
+
   apply(document: JsonObject): Promise<{ version: number; changed: boolean }> {
     return this.#request('PUT', '/v1/config', document);
   }
 
   async #request<Answer>(method: string, path: string, body?: object): Promise<Answer> {
     const { BATON_API_TOKEN: api, BATON_ADMIN_TOKEN: admin } = process.env;
-    const token = path === '/v1/config' ? admin || api : api || admin;
+    const token = path === '/v1/config' || method === 'DELETE' ? admin || api : api || admin;
     const { origin } = new URL(this.#url);
     const response = await fetch(this.#url + path, {
       method,

@@ -4,6 +4,7 @@ import { messageOf } from '../errors.ts';
 import { applyCommand } from './commands/apply.ts';
 import { chatCommand } from './commands/chat.ts';
 import { devCommand } from './commands/dev.ts';
+import { eraseCommand } from './commands/erase.ts';
 import { evalCommand } from './commands/eval.ts';
 import { gatewayCommand } from './commands/gateway.ts';
 import { migrateCommand } from './commands/migrate.ts';
@@ -18,6 +19,7 @@ const COMMANDS = [
   chatCommand,
   sendCommand,
   showCommand,
+  eraseCommand,
   applyCommand,
   evalCommand,
   migrateCommand,

@@ -8,12 +8,21 @@ import type { Context } from './context.ts';
 import { HttpProblem, invalid } from './problems.ts';
 import { configRoutes } from './routes/config.ts';
 import { connectorRoutes } from './routes/connectors.ts';
+import { erasureRoutes } from './routes/erasure.ts';
 import { eventRoutes } from './routes/events.ts';
 import { healthRoutes } from './routes/health.ts';
 import { routingRoutes } from './routes/routing.ts';
 import { ticketRoutes } from './routes/tickets.ts';
 
-const RESOURCES = [eventRoutes, ticketRoutes, connectorRoutes, routingRoutes, configRoutes, healthRoutes];
+const RESOURCES = [
+  eventRoutes,
+  ticketRoutes,
+  erasureRoutes,
+  connectorRoutes,
+  routingRoutes,
+  configRoutes,
+  healthRoutes,
+];
 
 export function createApp(context: Context): OpenAPIHono {
   const app = new OpenAPIHono({

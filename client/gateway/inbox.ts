@@ -1,6 +1,7 @@
 import type { Client } from '@temporalio/client';
 import { sql } from 'kysely';
 import type { Logger } from 'pino';
+import { requestErasure } from '../../activities/erasure.ts';
 import { signalTicket, temporalClient, type TemporalTarget } from '../../activities/temporal.ts';
 import type { Settings } from '../../config/settings.ts';
 import type { ValidEvent } from '../../connectors/events.ts';
@@ -35,6 +36,17 @@ export class Inbox {
     } catch (error) {
       this.#log.error({ ticketId, reason: messageOf(error) }, 'Temporal did not take an event');
       throw new HttpProblem(retryStatus, 'The event could not be stored. Send it again with the same id.');
+    }
+  }
+
+  /** Gives the id of the workflow that erases the ticket. Unlike an event, this needs Postgres too. */
+  async erase(ticketId: string): Promise<string> {
+    const services = { store: this.#store, temporal: this.#client, taskQueue: this.#target.taskQueue };
+    try {
+      return await within(SIGNAL_LIMIT_MS, this.#track(requestErasure(services, ticketId)));
+    } catch (error) {
+      this.#log.error({ ticketId, reason: messageOf(error) }, 'An erasure could not be started');
+      throw new HttpProblem(503, 'The erasure could not be started. Ask for it again.');
     }
   }
 

@@ -1,22 +1,37 @@
 import { sql } from 'kysely';
+import { tombstoneOf } from '../../store/tombstones.ts';
 
-/** Every row in Postgres, every run of these tickets in Temporal, and the log, as one text to search. */
+const GRPC_NOT_FOUND = 5;
+
+/** Every row in Postgres, every run of these tickets and their erasures, and the log, as one text to search. */
 export async function everythingStored(baton, ticketIds) {
-  const { db } = baton.store;
-  const texts = [...baton.logs];
+  const histories = ticketIds
+    .flatMap((id) => [`ticket/${id}`, `erasure/${tombstoneOf(id)}`])
+    .map((workflowId) => historiesText(baton, workflowId));
+  return [...baton.logs, ...(await Promise.all([rowsText(baton), ...histories]))].join('\n');
+}
+
+export async function rowsText({ store: { db } }) {
+  const texts = [];
   for (const { name } of await db.introspection.getTables()) {
     const { rows } = await sql`select t::text as row from ${sql.table(name)} as t`.execute(db);
     texts.push(...rows.map(({ row }) => row));
   }
-  for (const id of ticketIds) {
-    const workflowId = `ticket/${id}`;
-    const runIds = [undefined];
-    for await (const { runId } of baton.temporal.workflow.list({ query: `WorkflowId = "${workflowId}"` }))
-      runIds.push(runId);
-    for (const runId of runIds)
-      texts.push(await historyText(baton.temporal.workflow.getHandle(workflowId, runId)));
-  }
   return texts.join('\n');
+}
+
+/** Found without the id in the query, so that it cannot share a mistake with the erasure's own. */
+export async function listedRunIds({ temporal, taskQueue }, workflowId) {
+  const runIds = [];
+  for await (const run of temporal.workflow.list({ query: `TaskQueue = "${taskQueue}"` }))
+    if (run.workflowId === workflowId) runIds.push(run.runId);
+  return runIds;
+}
+
+export async function historiesText(baton, workflowId) {
+  const runIds = [undefined, ...(await listedRunIds(baton, workflowId))];
+  const handles = runIds.map((runId) => baton.temporal.workflow.getHandle(workflowId, runId));
+  return (await Promise.all(handles.map(historyText))).join('\n');
 }
 
 export async function historyText(handle) {
@@ -26,7 +41,7 @@ export async function historyText(handle) {
       .map((event) => Buffer.from(event.constructor.encode(event).finish()).toString())
       .join('\n');
   } catch (error) {
-    if (error.name === 'WorkflowNotFoundError' || error.cause?.code === 5) return '';
+    if (error.code === GRPC_NOT_FOUND) return '';
     throw error;
   }
 }

@@ -18,6 +18,8 @@ const DYNAMIC_CONFIG = [
   'system.enableActivityEagerExecution=true',
   // Otherwise no timer is shorter than about a second.
   'history.timerProcessorMaxTimeShift="10ms"',
+  // A run is deleted only once its closing is acknowledged, which otherwise happens every 30 seconds.
+  'history.transferProcessorUpdateAckInterval="1s"',
 ];
 
 export interface TemporalOptions extends ServiceOptions {
