@@ -3,25 +3,20 @@
 
 const COURTESIES = [
   'Hi',
-  'Hello there!',
   'Good morning',
   'Hey, how are you doing?',
-  'Is anybody there?',
   'Dear Sir or Madam',
-  'Thanks',
   'Thank you very much for your help!',
   'Great, that is all I needed',
   'Okay',
   'Yes please',
   'No',
   'Never mind',
-  'Sorry, my mistake',
   'Bye, have a nice day',
   'Kind regards',
   'Hallo',
   'Guten Tag, ist da jemand?',
   'Sehr geehrte Damen und Herren',
-  'Danke',
   'Vielen Dank für Ihre Hilfe!',
   'Ja, gerne',
   'Nein, das hat sich erledigt',
@@ -35,18 +30,11 @@ const VAGUE = [
   'I have a question',
   'I have a problem',
   'It does not work',
-  'Something is wrong',
   'What do you mean?',
-  'Why is that?',
-  'What should I do now?',
   'Please tell me more',
-  'I need some information',
   'I would like the other one',
-  'Is that possible?',
-  'One moment, let me look',
   'See the attachment',
   'It is urgent',
-  'This is a test',
   'asdf qwer',
   '???',
   '48213',
@@ -54,8 +42,21 @@ const VAGUE = [
   'Können Sie mir bitte helfen?',
   'Es funktioniert nicht',
   'Ich habe ein Problem damit',
-  'Wie meinen Sie das?',
-  'Was soll ich jetzt machen?',
+];
+
+/** What a mail says around its request. Read alone, such a sentence would pass for one. */
+const ASIDES = [
+  'I placed an order with you last week',
+  'My order was delivered yesterday',
+  'The parcel has arrived, thank you',
+  'Here is my order number',
+  'I have been a customer for years',
+  'My name is Alex Miller',
+  'I look forward to your reply',
+  'I am out of the office and will return on Monday',
+  'Ich habe letzte Woche bei Ihnen bestellt',
+  'Das Paket ist gestern angekommen',
+  'Meine Kundennummer lautet',
 ];
 
 /** No two of these have anything in common. */
@@ -88,8 +89,8 @@ export const OFF_TOPIC = [
   'Wann wurde das Fahrrad erfunden?',
 ];
 
-/** Common requests, for which a configuration may have no trigger. Each row is one topic. */
-const REQUESTS = [
+/** Common requests, for which a configuration may have no trigger. The texts of a row mean the same. */
+export const REQUESTS = [
   [
     'I forgot my password',
     'I cannot sign in to my account',
@@ -98,13 +99,9 @@ const REQUESTS = [
   ],
   ['Please delete my account and my data', 'Bitte löschen Sie mein Konto'],
   ['I have moved and need to change my address', 'Meine Adresse hat sich geändert'],
-  [
-    'Please send me a copy of the invoice',
-    'You charged me twice',
-    'My payment did not go through',
-    'Bitte schicken Sie mir die Rechnung',
-    'Der Betrag wurde zweimal abgebucht',
-  ],
+  ['Please send me a copy of the invoice', 'Bitte schicken Sie mir die Rechnung'],
+  ['You charged me twice', 'Der Betrag wurde zweimal abgebucht'],
+  ['My payment did not go through'],
   ['How much does it cost?', 'Wie viel kostet das?'],
   ['My voucher is not accepted', 'Mein Gutschein wird nicht angenommen'],
   ['I would like my money back', 'Can I get a refund for my order?', 'Ich möchte mein Geld zurück'],
@@ -117,19 +114,25 @@ const REQUESTS = [
     'Has my order been sent yet?',
     'When will my delivery arrive?',
     'I want to track my parcel',
+    'What is the status of my order?',
+    'My order has not arrived',
+    'I am still waiting for my package',
+    'I need the tracking number',
     'Wo bleibt meine Bestellung?',
     'Wann kommt mein Paket an?',
   ],
-  ['Do you ship abroad?', 'What do you charge for shipping?', 'Was kostet der Versand?'],
+  ['Do you ship abroad?'],
+  ['What do you charge for shipping?', 'Was kostet der Versand?'],
   [
     'I would like to return this item',
     'I want to send back my order',
-    'Can I exchange it?',
     'Ich möchte den Artikel zurückschicken',
-    'Kann ich das umtauschen?',
   ],
-  ['The item is broken', 'You sent me the wrong thing', 'Die Ware ist beschädigt'],
-  ['Is this available in another colour?', 'What is it made of?', 'Ist der Artikel auf Lager?'],
+  ['Can I exchange it?', 'Kann ich das umtauschen?'],
+  ['The item is broken', 'It was damaged in transit', 'Die Ware ist beschädigt', 'Der Artikel ist kaputt'],
+  ['You sent me the wrong thing'],
+  ['Is this available in another colour?', 'Ist der Artikel auf Lager?'],
+  ['What is it made of?'],
   ['How do I set it up?'],
   ['Your website shows an error'],
   ['What are your opening hours?', 'Wann haben Sie geöffnet?'],
@@ -141,8 +144,4 @@ const REQUESTS = [
   ['I am unhappy with your service', 'I am very disappointed', 'Ich bin sehr unzufrieden'],
 ];
 
-/** A trigger that says what one text of a topic says claims the whole topic. */
-export const BACKGROUND_TOPICS = [
-  ...[...COURTESIES, ...VAGUE, ...OFF_TOPIC].map((text) => [text]),
-  ...REQUESTS,
-];
+export const BACKGROUND = [...COURTESIES, ...VAGUE, ...ASIDES, ...OFF_TOPIC, ...REQUESTS.flat()];

@@ -140,14 +140,16 @@ function rate(
   all: number[],
   source: string,
 ): Score {
-  const gives = `${source} gives a confidence of ${(Math.floor(confidence * 100) / 100).toFixed(2)}`;
+  const meetsBar = confidence >= bar;
+  // Rounding must not carry the figure across the bar.
+  const shown = Math.max(Math.floor(confidence * 100) / 100, meetsBar ? bar : 0);
+  const gives = `${source} gives a confidence of ${shown === bar ? bar : shown.toFixed(2)}`;
   const score = (matched: boolean, rest: string) => ({
     id,
     matched,
     confidence,
     reason: `${gives}, ${rest}.`,
   });
-  const meetsBar = confidence >= bar;
   if (!meetsBar) return score(false, `below the bar of ${bar}`);
   if (mode === 'one' && all.filter((other) => other >= confidence).length > 1) {
     return score(false, 'but another candidate fits at least as well');

@@ -1,8 +1,17 @@
+import { setImmediate } from 'node:timers/promises';
 import type { MatchRequest } from '../../domain/routing/matcher.ts';
 import type { Embedder } from './caching-embedder.ts';
-import { profilesOf, RELATED, spaceOf, type Profile } from './profiles.ts';
-import { explain, MAX_NEIGHBOURS } from './ridge.ts';
-import { toPhrases, type Phrase, type Similarity } from './similarity.ts';
+import {
+  contenderOf,
+  evidenceNeeded,
+  sceneOf,
+  weighEvidence,
+  type Contender,
+  type Scene,
+} from './evidence.ts';
+import { profilesOf, spaceOf, type Profile } from './profiles.ts';
+import { readingsOf } from './readings.ts';
+import { ALIKE, RELATED, toPhrases } from './similarity.ts';
 
 /** Whether the candidates compete for the message, or each is judged by itself. */
 export type Mode = 'one' | 'each';
@@ -15,127 +24,89 @@ export interface Measurement {
   examples: string[];
 }
 
-/** A lead of this much evidence makes one reading e times as likely as another. */
-const TEMPERATURE = 0.1;
-const PLAUSIBLE_EVIDENCE = 0.12;
-
-/** The more examples a trigger has, the nearer to one of them a message that means it will be. */
-function evidenceNeeded(exampleCount: number): number {
-  return 0.16 + (0.6 * exampleCount) / (exampleCount + 10);
-}
-
-interface Neighbour {
-  phrase: Phrase;
-  closeness: number;
-}
-
-/** One message, and how close it is to the background. Lists of neighbours are nearest first. */
-interface Scene {
-  message: Phrase;
-  similarity: Similarity;
-  background: Neighbour[];
-}
-
-/** How close the message is to one trigger. */
-interface Contender {
-  profile: Profile;
-  examples: Neighbour[];
-  nearestExample: number;
-  nearestExclusion: number;
-  excluded: boolean;
-  verbatim: boolean;
-}
+/** A lead of this much evidence makes one trigger e times as likely as another. */
+const TEMPERATURE = 0.07;
+const PLAUSIBLE_EVIDENCE = 0.08;
+/** Among many sentences, one is more likely to resemble a trigger by chance. */
+const SENTENCE_HANDICAP = 0.03;
 
 /** One measurement for each candidate, in order. Rejects when the embedder does. */
 export async function measure(embedder: Embedder, mode: Mode, request: MatchRequest): Promise<Measurement[]> {
   const triggers = request.candidates.map(({ trigger }) => trigger);
   const profiles = await profilesOf(embedder, triggers);
-  const { similarity, background } = await spaceOf(embedder);
-  const [message] = await toPhrases(embedder, [request.text]);
-  if (!message) throw new Error('the model gave no vector');
+  const space = await spaceOf(embedder);
+  const readings = await toPhrases(embedder, readingsOf(request.text));
+  const scenes = readings.map((reading) => sceneOf(space, reading));
 
-  const near = (phrases: Phrase[]) =>
-    phrases.map((phrase) => ({ phrase, closeness: similarity(message, phrase) })).toSorted(nearestFirst);
-  const scene = { message, similarity, background: near(background) };
-  const contenders = profiles.map((profile): Contender => {
-    const examples = near(profile.examples);
-    const nearestExample = examples[0]?.closeness ?? 0;
-    const nearestExclusion = near(profile.exclusions)[0]?.closeness ?? -Infinity;
-    const verbatim = profile.examples.some(({ wording }) => wording === message.wording);
-    const excluded = !verbatim && nearestExclusion >= Math.max(RELATED, nearestExample);
-    return { profile, examples, nearestExample, nearestExclusion, excluded, verbatim };
-  });
-  return mode === 'one' ? compete(scene, contenders) : contenders.flatMap((one) => compete(scene, [one]));
+  const measurements: Measurement[] = [];
+  for (const rivals of mode === 'one' ? [profiles] : profiles.map((profile) => [profile])) {
+    measurements.push(...(await measureRivals(scenes, rivals)));
+  }
+  return measurements;
 }
 
-/** Shares a confidence of 1 between the contenders and "none of them". */
-function compete(scene: Scene, contenders: Contender[]): Measurement[] {
-  const verbatim = contenders.filter((contender) => contender.verbatim);
-  const running = contenders.filter(({ excluded, examples }) => !excluded && examples.length > 0);
-  const evidence = weighEvidence(scene, running);
-  const evidenceFor = (contender: Contender) => evidence.get(contender) ?? -Infinity;
-  const odds = (amount: number) => Math.exp(amount / TEMPERATURE);
+/** Each trigger counts with its best reading. The first scene is that of the whole message. */
+async function measureRivals(scenes: Scene[], profiles: Profile[]): Promise<Measurement[]> {
+  const byScene: Measurement[][] = [];
+  for (const [index, scene] of scenes.entries()) {
+    // Other work must go on between the sentences of a long mail, and between many tags.
+    await setImmediate();
+    byScene.push(compete(scene, profiles, index === 0));
+  }
+  const best = profiles.map((_, index) => bestOf(byScene.flatMap((row) => row[index] ?? [])));
 
-  const [leader] = running.toSorted((a, b) => evidenceFor(b) - evidenceFor(a));
-  const none = odds(evidenceNeeded(leader?.examples.length ?? 0));
-  const total = running.reduce((sum, contender) => sum + odds(evidenceFor(contender)), none);
+  const wording = scenes[0]?.reading.wording;
+  const verbatim = profiles.map(({ examples }) => examples.some((example) => example.wording === wording));
+  const measurements = verbatim.includes(true)
+    ? best.map((one, index) => quoted(one, verbatim[index]))
+    : best;
+  // A message whose sentences mean different triggers is ambiguous.
+  const total = measurements.reduce((sum, { confidence }) => sum + confidence, 0);
+  return measurements.map((one) => ({ ...one, confidence: one.confidence / Math.max(1, total) }));
+}
+
+function bestOf(measurements: Measurement[]): Measurement {
+  const best = measurements.reduce((a, b) => (b.confidence > a.confidence ? b : a));
+  const findings = measurements.map(({ finding }) => finding);
+  if (findings.includes('excluded')) return { ...best, confidence: 0, finding: 'excluded' };
+  return findings.includes('plausible') ? { ...best, finding: 'plausible' } : best;
+}
+
+/** A message in the very words of an example belongs to the triggers that have that example. */
+function quoted(measurement: Measurement, hasExample = false): Measurement {
+  return hasExample
+    ? { ...measurement, confidence: 1, finding: 'plausible' }
+    : { ...measurement, confidence: 0 };
+}
+
+/** Shares a confidence of 1 between the triggers and "none of them". */
+function compete(scene: Scene, profiles: Profile[], isWhole: boolean): Measurement[] {
+  const contenders = profiles.map((profile) => contenderOf(scene, profile));
+  const isExcluded = ({ exclusionLead, nearestExclusion }: Contender) =>
+    exclusionLead >= 0 && nearestExclusion >= (isWhole ? RELATED : ALIKE);
+  const running = contenders.filter((one) => !isExcluded(one) && one.examples.length > 0);
+  const evidence = weighEvidence(scene, running);
+  const evidenceFor = (one: Contender) =>
+    (evidence.get(one) ?? -Infinity) - (isWhole ? 0 : SENTENCE_HANDICAP);
+  const oddsOf = (one: Contender) =>
+    evidence.has(one) ? odds(evidenceFor(one) - evidenceNeeded(one.profile, running.length)) : 0;
+  const total = running.reduce((sum, one) => sum + oddsOf(one), 1);
 
   return contenders.map((contender) => {
-    const notExcluded = 1 / (1 + odds(2 * (contender.nearestExclusion - contender.nearestExample)));
-    const plausible =
-      contender.verbatim || evidenceFor(contender) >= PLAUSIBLE_EVIDENCE || sharesTopic(scene, contender);
+    const plausible = evidenceFor(contender) >= PLAUSIBLE_EVIDENCE || sharesTopic(scene, contender);
     return {
-      confidence:
-        verbatim.length > 0
-          ? Number(contender.verbatim) / verbatim.length
-          : (notExcluded * odds(evidenceFor(contender))) / total,
-      finding: contender.excluded ? 'excluded' : plausible ? 'plausible' : 'unrelated',
+      confidence: oddsOf(contender) / total / (1 + odds(contender.exclusionLead)),
+      finding: isExcluded(contender) ? 'excluded' : plausible ? 'plausible' : 'unrelated',
       examples: contender.examples.map(({ phrase }) => phrase.text),
     };
   });
 }
 
-/**
- * Evidence is the mean of three views: the nearest example, the centre of the examples, and the lead over
- * the best rival in explaining the message. A background text that is nearer still takes some away.
- */
-function weighEvidence(scene: Scene, contenders: Contender[]): Map<Contender, number> {
-  const background = scene.background.filter(
-    ({ phrase }) => !contenders.some(({ profile }) => profile.claimed.has(phrase.text)),
-  );
-  const shares = explainedShares(scene, contenders, background);
-  const [first = 0, second = 0] = shares.toSorted((a, b) => b - a);
-
-  return new Map(
-    contenders.map((contender, index) => {
-      const { profile, examples, nearestExample } = contender;
-      const share = shares[index] ?? 0;
-      const lead = share - Math.max(0, share === first ? second : first);
-      const centre = examples.reduce((sum, { closeness }) => sum + closeness, 0) / profile.length;
-      const distraction = Math.max(0, (background[0]?.closeness ?? 0) - nearestExample);
-      return [contender, (nearestExample + centre + lead) / 3 - distraction];
-    }),
-  );
+function odds(lead: number): number {
+  return Math.exp(lead / TEMPERATURE);
 }
 
-/** How much of the message each contender's examples explain. */
-function explainedShares(scene: Scene, contenders: Contender[], background: Neighbour[]): number[] {
-  // Saves the regression for each of the many tags and workflows that a message has nothing to do with.
-  if (contenders.every(({ nearestExample }) => nearestExample < PLAUSIBLE_EVIDENCE)) return [];
-  const neighbours = [...contenders.flatMap(({ examples }) => examples), ...background]
-    .toSorted(nearestFirst)
-    .slice(0, MAX_NEIGHBOURS);
-  const phrases = neighbours.map(({ phrase }) => phrase);
-  const weights = explain(scene.message, phrases, scene.similarity);
-  const weightOf = new Map(neighbours.map((neighbour, index) => [neighbour, weights[index]]));
-  return contenders.map(({ examples }) => examples.reduce((sum, one) => sum + (weightOf.get(one) ?? 0), 0));
-}
-
-/** Topics are in German and English, so this holds across the two even for a model that knows one. */
+/** Requests are in German and English, so this holds across the two even for a model that knows one. */
 function sharesTopic({ background: [nearest] }: Scene, { profile }: Contender): boolean {
   return nearest !== undefined && nearest.closeness >= RELATED && profile.claimed.has(nearest.phrase.text);
-}
-
-function nearestFirst(a: Neighbour, b: Neighbour): number {
-  return b.closeness - a.closeness;
 }

@@ -7,11 +7,17 @@ export interface Phrase {
   /** The text without letter case and punctuation. */
   wording: string;
   vector: Float32Array;
-  trigrams: Set<string>;
+  /** Each run of three letters as a number, in ascending order. */
+  trigrams: Float64Array;
 }
 
 /** About 0 for unrelated texts and 1 for the same text, whatever the model. */
 export type Similarity = (a: Phrase, b: Phrase) => number;
+
+/** Texts at least this similar are about the same kind of thing. */
+export const RELATED = 0.4;
+/** Texts at least this similar say much the same. */
+export const ALIKE = 0.5;
 
 const SPELLING_WEIGHT = 0.2;
 
@@ -21,7 +27,8 @@ export async function toPhrases(embedder: Embedder, texts: string[]): Promise<Ph
     const text = texts[index] ?? '';
     const start = withoutReferences(text).normalize('NFKC').toLowerCase();
     const words = start.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
-    return { text, wording: words.join(' ') || start, vector, trigrams: new Set(words.flatMap(trigramsOf)) };
+    const trigrams = Float64Array.from(new Set(words.flatMap(trigramsOf))).toSorted();
+    return { text, wording: words.join(' ') || start, vector, trigrams };
   });
 }
 
@@ -46,13 +53,21 @@ function withoutReferences(text: string): string {
     .replaceAll(/ #?\d{5,}\b/g, '');
 }
 
-function trigramsOf(word: string): string[] {
-  return Array.from({ length: word.length }, (_, start) => ` ${word} `.slice(start, start + 3));
+function trigramsOf(word: string): number[] {
+  const code = (index: number) => word.charCodeAt(index) || 0;
+  return Array.from(
+    { length: word.length },
+    (_, i) => code(i - 1) * 2 ** 32 + code(i) * 2 ** 16 + code(i + 1),
+  );
 }
 
-function overlap(a: Set<string>, b: Set<string>): number {
-  if (a.size > b.size) return overlap(b, a);
+function overlap(a: Float64Array, b: Float64Array): number {
   let shared = 0;
-  for (const trigram of a) if (b.has(trigram)) shared++;
-  return shared && shared / Math.sqrt(a.size * b.size);
+  for (let i = 0, j = 0; i < a.length && j < b.length;) {
+    const difference = (a[i] ?? 0) - (b[j] ?? 0);
+    if (difference === 0) shared++;
+    if (difference <= 0) i++;
+    if (difference >= 0) j++;
+  }
+  return shared && shared / Math.sqrt(a.length * b.length);
 }

@@ -43,6 +43,12 @@ describe.each([0, 0.8])('with embeddings alone, where unrelated texts have a cos
     ['hello', []],
     ['giraffes eat leaves', []],
     ['boiler leaks water, meter display blank', []],
+    [
+      'Dear Jo,\nGiraffes eat leaves high up in tall trees. Our boiler leaks water. Zebras graze.\nAl',
+      ['boiler'],
+    ],
+    ['Boiler leaks water. Meter display blank.', []],
+    ['Boiler makes noise. Boiler leaks gas.', []],
     ['  ', []],
   ])('%j matches %j', async (text, ids) => {
     expect(matchedIds(await pickOne(null, text))).toEqual(ids);
@@ -52,6 +58,23 @@ describe.each([0, 0.8])('with embeddings alone, where unrelated texts have a cos
     expect(matchedIds(await pickOne(null, 'Boiler makes noise!', [{ ...boiler, bar: 1 }]))).toEqual([
       'boiler',
     ]);
+  });
+
+  test('a reason never rounds the confidence across the bar', async () => {
+    const scoreAt = async (bar) =>
+      (await pickOne(null, 'boiler leaks badly', [{ ...boiler, bar }])).scores[0];
+    const figureIn = ({ reason }) => Number(/confidence of ([\d.]+),/.exec(reason)[1]);
+    const { confidence } = await scoreAt(0.6);
+    expect(figureIn(await scoreAt(confidence + 1e-6))).toBeLessThan(confidence + 1e-6);
+    expect(figureIn(await scoreAt(confidence - 1e-6))).toBeGreaterThanOrEqual(confidence - 1e-6);
+  });
+
+  test('a trigger borrows the wordings of a common request, unless it excludes that request', async () => {
+    const examples = ['I forgot my password again'];
+    const text = 'Ich habe leider mein Passwort vergessen';
+    expect(matchedIds(await pickOne(null, text, [candidate('login', examples)]))).toEqual(['login']);
+    const narrow = candidate('login', examples, ['I cannot sign in to my account']);
+    expect(matchedIds(await pickOne(null, text, [narrow]))).toEqual([]);
   });
 
   test('a lone candidate does not win by default', async () => {
