@@ -1,0 +1,112 @@
+import {
+  attributionLength,
+  isForwardedSubject,
+  isForwardMarker,
+  MAX_HEADER_LINES,
+  opensWithHeader,
+} from './headers.ts';
+
+export const MAX_MAIL_LINES = 20_000;
+export const MAX_QUESTION_LINES = 10;
+const MIN_UNATTRIBUTED_HISTORY_LINES = 3;
+
+const POSTSCRIPT = /^P\.? ?(P\.? ?)?S[.: ]/i;
+const RULE = /^[-_]{5,}$/;
+const DEVICE_SIGNATURE = /^(sent from|get outlook for|von meinem|gesendet (von|mit)) [^\n.,?!]{1,40}$/i;
+const POINTS_BELOW =
+  /\b(below|inline|in red|fyi|forwarded|forwarding|unten|untenstehend\w*|in rot|weitergeleitet\w*|leite)\b/i;
+
+const isQuoted = (line: string) => line.startsWith('>');
+const unquoted = (line: string) => line.replace(/^[> ]+/, '');
+
+/** A mail without the earlier messages that it quotes. In doubt, text stays. */
+export function withoutHistory(mail: string): string {
+  const received = mail.split(/\r\n?|\n/, MAX_MAIL_LINES + 1);
+  if (received.length > MAX_MAIL_LINES) return mail;
+  const lines = received.map((line) => line.replace(/[\u00a0\u202f]/g, ' ').trimEnd());
+
+  const found = lines.findIndex((_, index) => opensUnquotedMessage(lines, index));
+  const end = found < 0 ? lines.length : found;
+  const own = textOf(withoutQuotes(lines.slice(0, end)));
+  if (own === '' || DEVICE_SIGNATURE.test(own)) return lines.join('\n').trim();
+  return textOf([own, '', ...keptOfUnquotedMessage(lines.slice(end), own)]);
+}
+
+/** A forward, or history in the manner of Outlook: a header, and then no mark of where it ends. */
+function opensUnquotedMessage(lines: string[], index: number): boolean {
+  const ahead = lines.slice(index, index + MAX_HEADER_LINES).map((line) => line.trimStart());
+  if (isForwardMarker(ahead[0] ?? '')) return true;
+  return opensWithHeader(ahead) && !isQuoted(ahead.slice(1).find(Boolean) ?? '');
+}
+
+function keptOfUnquotedMessage(lines: string[], ownText: string): string[] {
+  const header = lines.slice(0, MAX_HEADER_LINES).map(unquoted);
+  // Outlook writes one header for replies and forwards, so the sender's note has to tell them apart.
+  const isForward = isForwardMarker(header[0] ?? '') || header.some(isForwardedSubject);
+  if (isForward || POINTS_BELOW.test(ownText)) return lines;
+  const written = textOf(lines).split('\n');
+  const lastParagraph = written.slice(written.lastIndexOf('') + 1);
+  const postscript = lastParagraph.findIndex((line) => POSTSCRIPT.test(line));
+  return postscript < 0 ? [] : lastParagraph.slice(postscript);
+}
+
+function withoutQuotes(lines: string[]): string[] {
+  const [opening = [], ...runs] = runsOf(lines);
+  const kept = [opening];
+  let inHistory = false;
+  for (let index = 0; index < runs.length; index += 2) {
+    const [quote = [], after = [], nextQuote] = runs.slice(index, index + 3);
+    const before = kept.at(-1) ?? [];
+    const written = before.slice(0, before.findLastIndex(Boolean) + 1);
+    const attribution = attributionLength(written);
+    const inside = quote.map(unquoted).filter(Boolean).slice(0, MAX_HEADER_LINES);
+    const answer = after.find(Boolean);
+
+    const isForward = attribution === 0 && isForwardMarker(inside[0] ?? '');
+    const startsHistory =
+      attribution > 0 || opensWithHeader(inside) || attributionLength(inside.slice(0, 1)) > 0;
+    const isIntroduced = !startsHistory && written.at(-1)?.endsWith(':');
+    inHistory ||= startsHistory || (!answer && inside.length >= MIN_UNATTRIBUTED_HISTORY_LINES);
+    if (isForward || isIntroduced || !inHistory) {
+      kept.push(quote, after);
+      continue;
+    }
+
+    if (attribution > 0) kept[kept.length - 1] = written.slice(0, -attribution);
+    const isInterleaved = !startsHistory || (nextQuote && !isOnlyAttribution(after));
+    const asks = quote.findLast(unquoted)?.endsWith('?');
+    const isAnswered = answer && answer !== '--' && !POSTSCRIPT.test(answer) && !isOnlyAttribution(after);
+    kept.push(isAnswered && (isInterleaved || asks) ? questionOf(quote) : [''], after);
+  }
+  return kept.flat();
+}
+
+/** Own lines and quoted lines in turn, starting with own lines. A blank line ends no quote. */
+function runsOf(lines: string[]): string[][] {
+  let run: string[] = [];
+  const runs = [run];
+  for (const line of lines) {
+    const inQuote = runs.length % 2 === 0;
+    if (line !== '' && isQuoted(line) !== inQuote) runs.push((run = []));
+    run.push(line);
+  }
+  return runs;
+}
+
+function isOnlyAttribution(lines: string[]): boolean {
+  const written = lines.filter(Boolean);
+  return attributionLength(written) === written.length;
+}
+
+function questionOf(quote: string[]): string[] {
+  return ['', ...quote.filter(unquoted).slice(-MAX_QUESTION_LINES)];
+}
+
+function textOf(lines: string[]): string {
+  const end = lines.findLastIndex((line) => line !== '' && !RULE.test(line)) + 1;
+  return lines
+    .slice(0, end)
+    .join('\n')
+    .replace(/\n{3,}/g, '\n\n')
+    .trim();
+}

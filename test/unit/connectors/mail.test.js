@@ -1,0 +1,149 @@
+import fc from 'fast-check';
+import { MAX_MAIL_LINES, MAX_QUESTION_LINES } from '../../../connectors/mail/history.ts';
+import { MAX_HTML_DEPTH, MAX_HTML_TAGS } from '../../../connectors/mail/html.ts';
+import { newTextOf } from '../../../connectors/mail/index.ts';
+
+const WROTE = 'On Tue, 5 May 2026 at 09:12, Shop <help@shop.example> wrote:';
+const QUOTE = '> Your parcel has left.\n>\n> The shop';
+const OUTLOOK = 'From: Shop <help@shop.example>\nSent: Tuesday, 5 May 2026 09:12\nTo: Kim\nSubject: Order 7';
+const GERMAN = 'Von: Laden\nGesendet: Dienstag, 5. Mai 2026 09:12\nAn: Kim\nBetreff: AW: Bestellung';
+
+const ofMail = (text) => newTextOf({ text }, true).text;
+const ofHtml = (html) => newTextOf({ html }, true).text;
+
+describe('quoted history', () => {
+  test.each([
+    ['an attribution', `${WROTE}\n\n${QUOTE}`],
+    ['a wrapped attribution', `${WROTE.replace(' <', '\n<')}\n${QUOTE}`],
+    ['an attribution inside the quote', `> ${WROTE}\n> Hello`],
+    ['a German attribution', `Am 05.05.26 um 09:12 schrieb Laden:\n${QUOTE}`],
+    ['non-breaking spaces', `${WROTE.replaceAll(' ', '\u00a0')}\n${QUOTE}`],
+    ['an attribution and no quote marks', `${WROTE}\n\nYour parcel has left.`],
+    ['an Outlook header', `________________\n${OUTLOOK}\n\nYour parcel has left.`],
+    ['a German Outlook header', `${GERMAN}\n\nIhr Paket ist unterwegs.`],
+    ['a separator', '-----Ursprüngliche Nachricht-----\nIhr Paket ist unterwegs.'],
+    ['no header', `${QUOTE}\n> Main Street 1`],
+    ['a forward inside it', `${WROTE}\n> Begin forwarded message:\n> Hello`],
+    ['two quoted messages', `${WROTE}\n> Which size?\n\n${WROTE}\n${QUOTE}`],
+  ])('with %s is cut, and the original kept', (_, history) => {
+    for (const lineEnd of ['\n', '\r\n']) {
+      const text = `Not here yet.\nKim\n\n${history}\n`.replaceAll('\n', lineEnd);
+      expect(newTextOf({ text }, true)).toEqual({ text: 'Not here yet.\nKim', original: text });
+    }
+  });
+
+  test.each([
+    ['after the sign-off', `Regards,\nKim\n\nP.S. Cancel order 8.\n\n${WROTE}\n${QUOTE}`],
+    ['after the quote', `Regards,\nKim\n\n${WROTE}\n${QUOTE}\n\nP.S. Cancel order 8.`],
+    ['after Outlook history', `Regards,\nKim\n\n${OUTLOOK}\n\nIt has left.\n\nP.S. Cancel order 8.\n`],
+  ])('leaves a postscript %s', (_, text) => {
+    expect(ofMail(text)).toBe('Regards,\nKim\n\nP.S. Cancel order 8.');
+  });
+
+  test('leaves a reply written under it', () => {
+    expect(ofMail(`${WROTE}\n${QUOTE}\nNot here yet.`)).toBe('Not here yet.');
+  });
+
+  test('leaves what the customer pasted under it', () => {
+    expect(ofMail(`${WROTE}\n${QUOTE}\nI get this:\n> Error 12`)).toMatch(/I get this:\n> Error 12$/);
+  });
+
+  test('leaves inline answers with their questions', () => {
+    const answers = '> Tell us the size.\nLarge\n\n> And the colour.\nBlue';
+    expect(ofMail(`Hi\n\n${WROTE}\n${answers}\n\n${QUOTE}`)).toBe(`Hi\n\n${answers}`);
+  });
+
+  test('leaves only the end of a long question', () => {
+    const text = ofMail(`${WROTE}\n${'> Some news.\n'.repeat(50)}> Which size?\nLarge`);
+    expect(text).toBe(`${'> Some news.\n'.repeat(MAX_QUESTION_LINES - 1)}> Which size?\nLarge`);
+  });
+
+  test('is cut from HTML, around inline answers', () => {
+    const quote = (text) => `<blockquote type="cite">${text}</blockquote>`;
+    const html = `<div>${WROTE.replace('<', '&lt;')}</div>${quote('Size?')}Large${quote('The shop')}`;
+    expect(newTextOf({ html }, true)).toEqual({ text: '> Size?\nLarge', original: html });
+  });
+
+  test('is not looked for in chat', () => {
+    const text = `> Which size?\nLarge\n\n${WROTE}\n${QUOTE}\n`;
+    expect(newTextOf({ text }, false)).toStrictEqual({ text });
+  });
+});
+
+test.each([
+  ['a bare forward', `---------- Forwarded message ---------\n${OUTLOOK}\n\nDelayed.`],
+  ['a forward with a note', `Why?\n\n-------- Weitergeleitete Nachricht --------\n${GERMAN}\n\nSpäter.`],
+  ['a quoted forward', 'Why?\n\n> Begin forwarded message:\n>\n> From: a@post.example\n> Delayed.'],
+  ['a bare Outlook forward', `${OUTLOOK}\n\nDelayed.`],
+  ['a bare forward from a phone', `Sent from my phone\n\n${OUTLOOK}\n\nDelayed.`],
+  ['an Outlook forward with a note', `See below.\n\n${OUTLOOK}\n\nDelayed.`],
+  ['nothing but history', `${WROTE}\n${QUOTE}`],
+  ['a pasted error', 'I get this:\n> Error 12\n> at checkout\n> Try later'],
+  ['a promise quoted back', 'Your colleague wrote:\n> We will refund you.\nWhen?'],
+  ['a sentence like an attribution', 'Hi\nOn Monday, I sent it back.\n12.03.2026 I wrote to a@shop.example'],
+  ['a journey like a header', 'Please book\nFrom: Bonn\nTo: Graz\nDate: 3 May\nTwo seats'],
+  ['own words on the line of an attribution', `Hi\nCancel it. ${WROTE}\n${QUOTE}`],
+])('%s stays whole', (_, text) => {
+  expect(newTextOf({ text }, true)).toStrictEqual({ text });
+});
+
+describe('HTML', () => {
+  test.each([
+    ['<head><title>T</title><style>p{}</style></head><script>x()</script><h1>Hi&nbsp;all</h1>', 'Hi all'],
+    ['<p style="DISPLAY: None">x</p><a hidden>x</a>Hi<img src="https://t.example/1.gif">', 'Hi'],
+    ['<a href="https://a.example/7">my order</a>', 'my order [https://a.example/7]'],
+    ['<a href="https://a.example/7">https://a.example/7</a>', 'https://a.example/7'],
+    ['<blockquote>Where is my order?</blockquote>', '> Where is my order?'],
+    ['<ol type="i" start="10000"><li>Hi</li></ol>', '10000. Hi'],
+    ['<body>Hi</body><p>P.S. Soon</p>', 'Hi\n\nP.S. Soon'],
+    ['<table><tr><td>7</td><td>2</td></tr><tr><td>8</td></tr></table>', '7 2\n8'],
+  ])('%s becomes text', (html, text) => {
+    expect(newTextOf({ html }, true)).toEqual({ text, original: html });
+  });
+
+  test('becomes text in chat too', () => {
+    expect(newTextOf({ html: '<b>Hi</b>' }, false).text).toBe('Hi');
+  });
+
+  test('wins over plain text only when it says more', () => {
+    const html = '<p>It is <a href="https://a.example/7">here</a></p>';
+    expect(newTextOf({ text: 'It is here', html }, true).text).toContain('https://a.example/7');
+    expect(newTextOf({ text: 'Hi', html: '<p>Hi</p>' }, true)).toStrictEqual({ text: 'Hi' });
+    expect(newTextOf({}, true)).toStrictEqual({ text: '' });
+  });
+});
+
+describe('limits', () => {
+  test('HTML with too many tags, or too deep, shows where text was left out', () => {
+    expect(ofHtml(`Hi${'<b></b>'.repeat(MAX_HTML_TAGS)}late`)).toBe('Hi\n[…]');
+    expect(ofHtml(`Hi${'<div>'.repeat(MAX_HTML_DEPTH + 1)}deep`)).toBe('Hi\n[…]');
+  });
+
+  test('text in deeply nested quotes is kept', () => {
+    expect(ofHtml(`${'<blockquote>'.repeat(MAX_HTML_DEPTH - 1)}deep`)).toBe('> > > > deep');
+  });
+
+  test('a mail with too many lines is not cut', () => {
+    const text = `Hi\n${WROTE}${'\n> Old'.repeat(MAX_MAIL_LINES)}`;
+    expect(ofMail(text)).toBe(text);
+  });
+
+  test('no mix of parts throws, or loses the opening words', () => {
+    const tags = [
+      '<blockquote>',
+      '<ol type="i" start="10000">',
+      '<ol type=a start=-1>',
+      '<li>',
+      '<a>',
+      '<pre>',
+    ];
+    const part = fc.oneof(fc.constantFrom(WROTE, QUOTE, OUTLOOK, '', ...tags), fc.string());
+    fc.assert(
+      fc.property(fc.array(part, { maxLength: 30 }), (parts) => {
+        const mail = ['Help me.', ...parts].join('\n');
+        expect(ofMail(mail)).toContain('Help me.');
+        expect(ofHtml(`<p>Help me.</p>${mail}`)).toContain('Help me.');
+      }),
+    );
+  });
+});
