@@ -4,7 +4,7 @@ import type { Intent } from './intents/intent.ts';
 import type { Proposal } from './intents/proposal.ts';
 import type { JsonObject } from './json.ts';
 import type { Alert, Delivery } from './outbox.ts';
-import type { Memory, Turn } from './runner/run.ts';
+import type { Memory, News, Turn } from './runner/run.ts';
 
 export const SCHEMA_VERSION = 1;
 
@@ -79,6 +79,7 @@ export interface FollowUp {
   intentId: string | null;
   until: number;
   memory: Memory;
+  news: News[];
 }
 
 export interface MessageRef {

@@ -9,6 +9,7 @@ import { type MessageRef, ownerTurn, type Ticket } from '../ticket.ts';
 import { MAX_DRAFT_MESSAGES, startDraft, whyNoDrafts } from './drafts.ts';
 import { isOpen, isSuggestion, openIntentOf, shownIntents } from './intent.ts';
 import { befall } from './lifecycle.ts';
+import { isStale } from './proposal.ts';
 
 // Which agents get to propose something: after a customer message, a reset or a re-run.
 
@@ -101,6 +102,10 @@ export function finishAnalysis(
     for (const intent of shownIntents(draft)) {
       if (intent.kind !== 'step' && isOpen(intent) && isSuggestion(intent)) agents.add(intent.agent);
     }
+  }
+  // A re-run interrupts the drafting of a next step, though it does not analyse that agent.
+  for (const { agent, continuation, proposal } of shownIntents(draft)) {
+    if (continuation && (!proposal || isStale(draft.ticket, proposal))) agents.add(agent);
   }
   for (const agent of agents) startDraft(draft, agent, found?.messageIds ?? analysis.messageIds);
 }

@@ -1,10 +1,9 @@
 import { byId } from '../config.ts';
 import type { Draft } from '../draft.ts';
 import type { IntentCommand, Refusal } from '../events.ts';
-import { stopOwner } from '../ownership/endings.ts';
-import { giveUpOn } from '../ownership/pauses.ts';
+import { giveUpOn, stopOwner } from '../ownership/endings.ts';
 import { analyseWholeTicket } from './analysis.ts';
-import { startDraft, whyNoDrafts } from './drafts.ts';
+import { startDraft, whyCannotDraft, whyNoDrafts } from './drafts.ts';
 import { execute } from './execution.ts';
 import {
   holderIntentId,
@@ -75,7 +74,11 @@ function analyseAgain(draft: Draft, fromScratch: boolean): string | null {
 function refresh(draft: Draft, intent: Intent): string | null {
   const blocker = whyNoDrafts(draft);
   if (blocker) return `Nothing is drafted while ${blocker}.`;
-  if (intent.kind !== 'step' && isOpen(intent)) startDraft(draft, intent.agent, [], true);
+  const agent = byId(draft.config.agents, intent.agent);
+  if (!agent || intent.kind === 'step' || !isOpen(intent)) return null;
+  const whyOut = whyCannotDraft(draft, agent, intent);
+  if (whyOut) return `${agent.id} cannot draft on this ticket. ${whyOut}`;
+  startDraft(draft, agent.id, [], true);
   return null;
 }
 

@@ -4,9 +4,10 @@ import { whyAgentCannotRun } from '../routing/eligibility.ts';
 import { beginJudging, canAgree } from '../runner/calls.ts';
 import { giveMessages, giveOutcome, newRun, newTurn, pausingRun, runsOf, type Turn } from '../runner/run.ts';
 import { proceed } from '../runner/runner.ts';
-import { idsOf } from '../ticket.ts';
-import { type Continuation, isSuggestion, openIntentOf } from './intent.ts';
+import { idsOf, ownerTurn, type Ticket } from '../ticket.ts';
+import { type Continuation, type Intent, isSuggestion, openIntentOf } from './intent.ts';
 import { befall } from './lifecycle.ts';
+import { isStale } from './proposal.ts';
 import { storeProposal } from './storing.ts';
 
 // A draft is a turn that runs beside the owner, in which the runner collects side effects instead of causing them.
@@ -18,6 +19,12 @@ export function whyNoDrafts({ ticket, config }: Draft): string | null {
   return config.policy.paused ? 'automation is paused' : null;
 }
 
+/** As with an owner, filters choose who starts, not who goes on. */
+export function whyCannotDraft({ config, ticket }: Draft, agent: Agent, intent?: Intent): string | null {
+  const goesOn = intent?.state === 'in_progress' && isRunnable(config, agent);
+  return goesOn ? null : whyAgentCannotRun(config, ticket, agent);
+}
+
 /** Replaces the agent's draft under way, and takes over the messages of that and of its last proposal. */
 export function startDraft(draft: Draft, agentId: string, messageIds: string[], keepsPlan = false): void {
   const { ticket, config } = draft;
@@ -26,14 +33,12 @@ export function startDraft(draft: Draft, agentId: string, messageIds: string[], 
   const intent = openIntentOf(draft, agentId);
   const earlier = suggesting.drafts.find((each) => each.agent === agentId);
   suggesting.drafts = suggesting.drafts.filter((each) => each !== earlier);
-  if (!agent || (intent && !isSuggestion(intent))) return;
-  // As with an owner, filters choose who starts, not who goes on.
-  if (intent?.state === 'in_progress' ? !isRunnable(config, agent) : whyAgentCannotRun(config, ticket, agent))
-    return;
+  if (!agent || (intent && !isSuggestion(intent)) || whyCannotDraft(draft, agent, intent)) return;
 
   const all = [intent?.messageIds ?? [], earlier?.turn.messageIds ?? [], messageIds, lastMessage?.id ?? []];
   const given = [...new Set(all.flat())].slice(-MAX_DRAFT_MESSAGES);
   if (intent?.kind === 'plan' && !keepsPlan) befall(draft, 'over', [intent]);
+  if (intent) catchUp(ticket, intent);
   const turn = intent?.continuation
     ? continued(draft, agent, structuredClone(intent.continuation))
     : newTurn(draft, 'proposal', newRun({ kind: 'agent', id: agentId }, agent.steps), given);
@@ -64,18 +69,35 @@ export function runDrafts(draft: Draft): void {
     proceed(draft, turn);
     // An analysis under way is about to draft it again, with more to go on.
     if (suggesting.analysis || runsOf(turn).some(({ status }) => status.is === 'busy')) continue;
+    if (wouldEndRunningPlan(ticket, turn)) continue;
     suggesting.drafts = suggesting.drafts.filter((other) => other !== drafting);
     storeProposal(draft, drafting);
   }
 }
 
+/** An intent gets no messages while it is hidden, yet its next proposal will count as answering the latest. */
+function catchUp(ticket: Ticket, { proposal, continuation }: Intent): void {
+  const { lastMessage } = ticket;
+  if (!lastMessage || !continuation || !proposal || !isStale(ticket, proposal)) return;
+  if (!byId(continuation.messages, lastMessage.id))
+    continuation.messages = [...continuation.messages, { ...lastMessage }].slice(-MAX_DRAFT_MESSAGES);
+}
+
+/** A new plan ends the live one, which a mere suggestion must not do to another agent at work. */
+function wouldEndRunningPlan(ticket: Ticket, { proposed, run }: Turn): boolean {
+  const holder = ownerTurn(ticket)?.run;
+  if (!proposed?.plan || holder?.status.is !== 'consulting') return false;
+  return holder.status.plan !== null && holder.actor.id !== run.actor.id;
+}
+
 /** The next step after an executed proposal, or null while it has to wait for the customer. */
 function continued(draft: Draft, agent: Agent, { turn, executedAt, messages }: Continuation): Turn | null {
   const ids = idsOf(messages);
-  const { actor, memory, status } = turn.run;
+  const { actor, status } = turn.run;
   const pausing = pausingRun(turn);
   if (ids.length === 0 && (pausing || status.is === 'ended')) return null;
-  if (status.is === 'ended') return newTurn(draft, 'proposal', newRun(actor, agent.onFollowUp, memory), ids);
+  if (status.is === 'ended')
+    return newTurn(draft, 'proposal', newRun(actor, agent.onFollowUp, turn.run), ids);
 
   if (pausing?.request.for === 'confirmation') {
     const answers = messages.filter((message) => canAgree(message, executedAt));
@@ -85,6 +107,8 @@ function continued(draft: Draft, agent: Agent, { turn, executedAt, messages }: C
     giveOutcome(pausing.run, pausing.request.ref, { ok: true, value: ids });
   }
   if (ids.length > 0) giveMessages(turn, ids);
+  // A teammate stands between two proposals, so each has the whole step limit.
+  turn.run.modelCalls = 0;
   const configVersion = draft.config.version;
   record(draft, { type: 'started', actor, role: 'proposal', configVersion });
   return { ...turn, configVersion, proposed: { actions: [], approvals: [], plan: null } };

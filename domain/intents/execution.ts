@@ -2,7 +2,7 @@ import { byId } from '../config.ts';
 import type { Draft } from '../draft.ts';
 import { blockerOf, giveBaton } from '../ownership/dispatch.ts';
 import { stopOwner } from '../ownership/endings.ts';
-import { mayApprove } from '../ownership/pauses.ts';
+import { mayApprove } from '../ownership/answers.ts';
 import { isReplyOnItsWay } from '../outbox.ts';
 import type { Action } from '../runner/actions.ts';
 import { beginSteps } from '../runner/plans.ts';
@@ -12,7 +12,7 @@ import { goesOnAsOwner } from './after-execution.ts';
 import { type Intent, shownIntents, stepsOf } from './intent.ts';
 import { setState } from './lifecycle.ts';
 import { beginToRun } from './opening.ts';
-import { type Proposal, questionOf } from './proposal.ts';
+import { isStale, type Proposal, questionOf } from './proposal.ts';
 
 // An execution holds the baton like an owner, so nobody talks over it and a teammate's reply stops it.
 
@@ -71,7 +71,7 @@ function whyNotNow(draft: Draft, { agent }: Intent): string | null {
 function whyNotThis(draft: Draft, { kind }: Intent, proposal: Proposal, request: Request): string | null {
   const { by, proposalId = proposal.id } = request;
   if (proposalId !== proposal.id) return `The proposal ${proposalId} was replaced by ${proposal.id}.`;
-  if (proposal.lastMessageId !== (draft.ticket.lastMessage?.id ?? null)) {
+  if (isStale(draft.ticket, proposal)) {
     const remedy = kind === 'plan' ? 'Run the agents again' : 'Refresh it';
     return `Its proposal is older than the latest customer message. ${remedy}.`;
   }

@@ -1,6 +1,7 @@
 import { describeTarget } from '../config.ts';
 import type { Action } from '../runner/actions.ts';
 import { pausingRun, type Turn } from '../runner/run.ts';
+import type { Ticket } from '../ticket.ts';
 
 /** What an agent would do, worked out without doing it. */
 export interface Proposal {
@@ -13,6 +14,11 @@ export interface Proposal {
   lastMessageId: string | null;
   /** The turn as it stands after these actions. Null for a plan. */
   rest: Turn | null;
+}
+
+/** The customer has written since it was drafted. */
+export function isStale({ lastMessage }: Ticket, proposal: Proposal): boolean {
+  return proposal.lastMessageId !== (lastMessage?.id ?? null);
 }
 
 /** The question with which a proposal ends, after its actions. */

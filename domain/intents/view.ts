@@ -2,7 +2,7 @@ import { byId, type Config } from '../config.ts';
 import type { JsonObject } from '../json.ts';
 import type { Ticket } from '../ticket.ts';
 import { type Intent, intentsAtWork, lostItsAgent, type Visibility, visibilityOf } from './intent.ts';
-import { effectsOf, type Proposal, replyOf } from './proposal.ts';
+import { effectsOf, isStale, type Proposal, replyOf } from './proposal.ts';
 
 export interface IntentView extends Pick<Intent, 'id' | 'kind' | 'agent' | 'state' | 'contract'> {
   visibility: Visibility;
@@ -46,7 +46,7 @@ export function intentViews(config: Config, ticket: Ticket): IntentView[] {
   });
 }
 
-function proposalView({ lastMessage }: Ticket, proposal: Proposal): ProposalView {
+function proposalView(ticket: Ticket, proposal: Proposal): ProposalView {
   return {
     id: proposal.id,
     reply: replyOf(proposal),
@@ -54,6 +54,6 @@ function proposalView({ lastMessage }: Ticket, proposal: Proposal): ProposalView
       .filter((action) => action.type === 'call')
       .map(({ tool, args }) => ({ tool, args })),
     effects: effectsOf(proposal),
-    stale: proposal.lastMessageId !== (lastMessage?.id ?? null),
+    stale: isStale(ticket, proposal),
   };
 }

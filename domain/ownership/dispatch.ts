@@ -15,8 +15,8 @@ import {
   ownerTurn,
   type Ticket,
 } from '../ticket.ts';
+import { answerPause } from './answers.ts';
 import { stopOwner } from './endings.ts';
-import { answerPause } from './pauses.ts';
 
 // Who gets the customer messages that are waiting.
 
@@ -113,7 +113,7 @@ function applyDecision(draft: Draft, messages: MessageRef[], decision: Decision)
 function startTurn(draft: Draft, owner: Actor, messages: MessageRef[], continues: FollowUp | null): void {
   const { config } = draft;
   const steps = continues ? byId(config.agents, owner.id)?.onFollowUp : definitionOf(config, owner)?.steps;
-  const turn = newTurn(draft, 'owner', newRun(owner, steps, continues?.memory), idsOf(messages));
+  const turn = newTurn(draft, 'owner', newRun(owner, steps, continues), idsOf(messages));
   if (owner.kind === 'agent') turn.run.intentId = ownerIntent(draft, owner.id).id;
   giveBaton(draft, turn, { unanswered: messages, continues });
 }

@@ -63,9 +63,14 @@ export function leaveToTeam(draft: Draft, messages: MessageRef[], reason: string
   record(draft, { type: 'left_to_team', messageIds: idsOf(messages), reason });
 }
 
+export function giveUpOn(draft: Draft, messages: MessageRef[], reason: string): void {
+  if (messages.length > 0) needHuman(draft);
+  leaveToTeam(draft, messages, reason);
+}
+
 function finish(draft: Draft, turn: OwnerTurn, reason: string | null): void {
   const { ticket } = draft;
-  const { actor, memory, intentId } = turn.run;
+  const { actor, memory, news, intentId } = turn.run;
   const config = configOf(draft, turn);
   const agent = agentOf(config, actor);
   // An execution answers for nothing that the customer writes meanwhile.
@@ -75,7 +80,7 @@ function finish(draft: Draft, turn: OwnerTurn, reason: string | null): void {
   const until = turn.replied ? draft.now + config.policy.followUpWindow : turn.continues?.until;
   ticket.baton =
     agent && takesFollowUps(agent) && !turn.execution && until !== undefined
-      ? { state: 'follow_up', followUp: { agent: agent.id, intentId, until, memory } }
+      ? { state: 'follow_up', followUp: { agent: agent.id, intentId, until, memory, news } }
       : { state: 'idle' };
   const isReplyLost = turn.replied && turn.unanswered.length > 0 && ticket.needsHuman;
   // A message that came in meanwhile would reopen the ticket at once.

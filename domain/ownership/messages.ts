@@ -4,7 +4,7 @@ import { updateFields } from '../fields.ts';
 import { analyseMessage } from '../intents/analysis.ts';
 import { executeByNote } from '../intents/commands.ts';
 import { BATON_ITSELF, needHuman, send, withdrawResolution } from '../outbox.ts';
-import { decideApproval } from './pauses.ts';
+import { decideApproval } from './answers.ts';
 import { teammateReplied } from './team.ts';
 
 const MAX_WAITING_MESSAGES = 5000;

@@ -1,34 +1,14 @@
-import { isModelDriven } from '../config.ts';
 import { type Draft, nextId, nextSequence, record } from '../draft.ts';
 import type { Refusal } from '../events.ts';
-import { normalize } from '../fields.ts';
-import { needHuman, send } from '../outbox.ts';
-import { applyConfirmation, beginJudging, canAgree, passNextGuard } from '../runner/calls.ts';
-import {
-  configOf,
-  end,
-  giveOutcome,
-  type GuardedCall,
-  giveMessages,
-  pausingRun,
-  type Turn,
-  type Run,
-  runsOf,
-  senderOf,
-} from '../runner/run.ts';
+import { send } from '../outbox.ts';
+import { configOf, end, giveMessages, giveOutcome, pausingRun, runsOf, senderOf } from '../runner/run.ts';
 import { objectionToSaying } from '../runner/runner.ts';
-import {
-  type Baton,
-  idsOf,
-  type MessageRef,
-  type OwnerTurn,
-  ownerTurn,
-  type Pause,
-  type Ticket,
-} from '../ticket.ts';
-import { endTurn, leaveToTeam, sitOut, stopOwner } from './endings.ts';
+import { type Baton, idsOf, type OwnerTurn, type Pause, type Ticket } from '../ticket.ts';
+import { endTurn, giveUpOn, sitOut, stopOwner } from './endings.ts';
 
-type Paused = Extract<Baton, { state: 'paused' }>;
+// How a pause opens and closes.
+
+export type Paused = Extract<Baton, { state: 'paused' }>;
 
 /** Opens a pause once nothing else in the turn is under way, so a paused ticket has no work in flight. */
 export function openPause(draft: Draft, turn: OwnerTurn): void {
@@ -59,74 +39,6 @@ export function openPause(draft: Draft, turn: OwnerTurn): void {
   const { text, call } = request;
   const shown = { pauseId: pause.id, text, tool: call?.tool ?? null, args: call?.args ?? null };
   send(draft, senderOf(turn), { type: 'approval.requested', ...shown });
-}
-
-/** Resumes an owner that waits for the customer, if the waiting messages hold an answer. */
-export function answerPause(draft: Draft, paused: Paused): void {
-  const { turn, pause } = paused;
-  const pausing = pausingRun(turn);
-  if (!pausing) return;
-  const { run, request } = pausing;
-  const later = draft.ticket.waiting.filter((message) => message.sequence > pause.openedSequence);
-  if (request.for === 'answer' && (later.length > 0 || isModelDriven(configOf(draft, turn), run.actor))) {
-    resume(draft, paused, 'the customer wrote');
-    giveOutcome(run, request.ref, { ok: true, value: idsOf(later) });
-  } else if (request.for === 'confirmation') {
-    const answers = later.filter((message) => canAgree(message, pause.shownAt ?? -Infinity));
-    if (answers.length === 0) return;
-    resume(draft, paused, 'the customer wrote');
-    if (pause.shownAt === null) applyConfirmation(draft, turn, run, request.call, false);
-    else beginJudging(draft, run, request.call, idsOf(answers));
-  }
-}
-
-/** A "yes" may have been taken back while it was being judged. */
-export function finishJudging(
-  draft: Draft,
-  turn: Turn,
-  run: Run,
-  call: GuardedCall,
-  messageIds: string[],
-  agreed: boolean,
-): void {
-  const holder = ownerTurn(draft.ticket);
-  const newer = agreed && holder === turn ? giveWaiting(draft, holder) : [];
-  if (newer.length > 0) beginJudging(draft, run, call, [...messageIds, ...newer]);
-  else applyConfirmation(draft, turn, run, call, agreed);
-}
-
-export function decideApproval(
-  draft: Draft,
-  pauseId: string,
-  approved: boolean,
-  by: string | null,
-): Refusal | null {
-  const { baton } = draft.ticket;
-  const pausing = baton.state === 'paused' && baton.pause.id === pauseId ? pausingRun(baton.turn) : undefined;
-  if (baton.state !== 'paused' || pausing?.request.for !== 'approval') {
-    return refusePause(draft.ticket, pauseId, 'is not waiting for an approval');
-  }
-  if (!mayApprove(draft, by))
-    return { kind: 'conflict', reason: `${by ?? 'Nobody named'} is not in policy.approvers.` };
-
-  const { run, request } = pausing;
-  record(draft, { type: 'approval.decided', pauseId, approved, by });
-  baton.turn.hadApproval = true;
-  resume(draft, baton, approved ? 'approved' : 'rejected');
-  if (!approved)
-    giveOutcome(run, request.ref, { ok: false, declined: true, error: 'A teammate rejected it.' });
-  else if (!request.call) giveOutcome(run, request.ref, { ok: true, value: null });
-  else
-    passNextGuard(draft, baton.turn, run, {
-      ...request.call,
-      approval: null,
-      approvedBy: by ?? 'a teammate',
-    });
-  return null;
-}
-
-export function mayApprove({ config }: Draft, by: string | null): boolean {
-  return config.policy.approvers?.some((name) => by !== null && normalize(name) === normalize(by)) ?? true;
 }
 
 export function closePauseOnRequest(draft: Draft, pauseId: string): Refusal | null {
@@ -165,11 +77,6 @@ export function closePause(draft: Draft, reason: string): void {
   }
 }
 
-export function giveUpOn(draft: Draft, messages: MessageRef[], reason: string): void {
-  if (messages.length > 0) needHuman(draft);
-  leaveToTeam(draft, messages, reason);
-}
-
 /** The owner goes back to work, and gets the messages that were held for it. */
 export function resume(draft: Draft, { turn, pause }: Paused, reason: string): void {
   record(draft, { type: 'pause.closed', pauseId: pause.id, reason });
@@ -180,7 +87,7 @@ export function resume(draft: Draft, { turn, pause }: Paused, reason: string): v
   if (isNews && status.is === 'consulting' && status.plan) status.plan.isCutShort = true;
 }
 
-function giveWaiting(draft: Draft, turn: OwnerTurn): string[] {
+export function giveWaiting(draft: Draft, turn: OwnerTurn): string[] {
   const held = draft.ticket.waiting.splice(0);
   if (held.length === 0) return [];
   const messageIds = idsOf(held);
@@ -191,7 +98,7 @@ function giveWaiting(draft: Draft, turn: OwnerTurn): string[] {
 }
 
 /** Ids count up, so one that this ticket has made is known even when its pause is long closed. */
-function refusePause({ key, sequence }: Ticket, pauseId: string, problem: string): Refusal {
+export function refusePause({ key, sequence }: Ticket, pauseId: string, problem: string): Refusal {
   const isKnown = pauseId.startsWith(`${key}-`) && Number(pauseId.slice(key.length + 1)) <= sequence;
   return isKnown
     ? { kind: 'conflict', reason: `The pause ${pauseId} ${problem}.` }

@@ -16,10 +16,12 @@ export function beginCall(draft: Draft, turn: Turn, run: Run, call: CallAction):
   const config = configOf(draft, turn);
   const agent = agentOf(config, run.actor);
   const tool = byId(config.tools, call.tool);
-  if (!tool || (agent?.instructions !== undefined && !agent.tools.includes(tool.id))) {
+  // It passed its guards when it was drafted, perhaps by a specialist with tools of its own.
+  const isReviewed = turn.role === 'execution' && !run.brief;
+  const isOffered = agent?.instructions === undefined || agent.tools.includes(call.tool);
+  if (!tool || !(isOffered || isReviewed)) {
     refuse(draft, run, call.ref, call.tool, `There is no tool named ${call.tool}.`);
-  } else if (turn.role === 'execution' && !run.brief) {
-    // Its guards were passed when it was drafted, and a teammate has reviewed it since.
+  } else if (isReviewed) {
     const approvedBy = ownerTurn(draft.ticket)?.execution?.by ?? 'a teammate';
     passNextGuard(draft, turn, run, { ...call, confirm: null, approval: null, approvedBy });
   } else if (tool.bind || tool.confirm || tool.approval !== false) {
@@ -31,6 +33,14 @@ export function beginCall(draft: Draft, turn: Turn, run: Run, call: CallAction):
 
 export function passNextGuard(draft: Draft, turn: Turn, run: Run, call: GuardedCall): void {
   const { ref, tool, args } = call;
+  const config = configOf(draft, turn);
+  const writes = !byId(config.tools, tool)?.readOnly;
+  // An agent that only suggests changes nothing unreviewed, even when an owner consults it.
+  const needsReview =
+    writes &&
+    call.approvedBy === null &&
+    turn.role === 'owner' &&
+    agentOf(config, run.actor)?.mode === 'suggest';
   if (turn.writes.some((write) => write.tool === tool && sameJson(write.args, args))) {
     refuse(draft, run, ref, tool, 'This call was already made in this turn, and is not repeated.');
   } else if (turn.role === 'automation' && (call.confirm !== null || call.approval)) {
@@ -43,10 +53,9 @@ export function passNextGuard(draft: Draft, turn: Turn, run: Run, call: GuardedC
     );
   } else if (call.confirm !== null) {
     run.status = { is: 'pausing', request: { for: 'confirmation', text: call.confirm, call } };
-  } else if (call.approval && !turn.proposed) {
+  } else if (needsReview || (call.approval && !turn.proposed)) {
     run.status = { is: 'pausing', request: { for: 'approval', ref, text: describeCall(run, call), call } };
   } else {
-    const writes = !byId(configOf(draft, turn).tools, tool)?.readOnly;
     if (writes) turn.writes.push({ tool, args });
     if (call.approval) turn.proposed?.approvals.push(describeCall(run, call));
     if (turn.proposed && (writes || call.approval)) {

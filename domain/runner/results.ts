@@ -1,5 +1,5 @@
 import { type Draft, record } from '../draft.ts';
-import { finishJudging } from '../ownership/pauses.ts';
+import { finishJudging } from '../ownership/answers.ts';
 import type { TaskResult } from '../tasks.ts';
 import { applyConfirmation, passNextGuard } from './calls.ts';
 import { end, giveOutcome, refuse, type Run, type Turn, type Work } from './run.ts';

@@ -106,14 +106,15 @@ export type DialogueItem =
   | { role: 'model'; text: string | null; calls: { id: string; name: string; arguments: string }[] }
   | { role: 'result'; callId: string; text: string };
 
-export function newRun(actor: Actor, steps: Step[] = [], earlier?: Memory): Run {
-  const memory = { saved: earlier?.saved ?? {}, dialogue: earlier?.dialogue ?? [], steps, awaiting: null };
+/** A follow-up also gets the outcomes that its `earlier` run ended without hearing. */
+export function newRun(actor: Actor, steps: Step[] = [], earlier?: Pick<Run, 'memory' | 'news'> | null): Run {
+  const { saved = {}, dialogue = [] } = earlier?.memory ?? {};
   return {
     actor,
     intentId: null,
     brief: null,
-    memory,
-    news: [],
+    memory: { saved, dialogue, steps, awaiting: null },
+    news: earlier?.news.filter(({ type }) => type === 'outcome') ?? [],
     queue: [],
     modelCalls: 0,
     status: { is: 'ready' },

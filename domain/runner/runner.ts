@@ -25,7 +25,13 @@ export function proceed(draft: Draft, turn: Turn, run: Run = turn.run): void {
   for (;;) {
     const { status } = run;
     if (status.is === 'sending' && !draft.ticket.outbox.some(({ id }) => id === status.deliveryId)) {
-      run.status = { is: 'ready' };
+      const isLost = draft.entries.some(
+        (entry) => entry.type === 'undelivered' && entry.actionId === status.deliveryId,
+      );
+      // What follows in a proposal takes it that the customer has read this.
+      if (isLost && turn.role === 'execution')
+        end(run, { type: 'fail', reason: 'the helpdesk did not take its reply' });
+      else run.status = { is: 'ready' };
     } else if (status.is === 'consulting') {
       for (const consultation of status.consultations) proceed(draft, turn, consultation.run);
       const [step] = status.consultations;

@@ -75,6 +75,36 @@ test('the next draft sees what a teammate has replied meanwhile, and no private 
   expect(intents).toMatchObject([{ id, proposal: { reply: 'Second draft.' } }]);
 });
 
+test('a refreshed draft is told what the customer has been answered since', async () => {
+  await baton.configure({ chat: true, tools, agents: [drafter] });
+  baton.model.script([says('First draft.'), says('Second draft.')]);
+  const ticket = baton.ticket();
+  const [{ id }] = (await ticket.customer('Refund order 7')).intents;
+  await ticket.teammate('I have refunded it.');
+
+  await ticket.event({ type: 'intent.refresh', intentId: id });
+  expect(lastPrompt()[0].content).toContain('I have refunded it.');
+});
+
+test.each(['auto', 'suggest'])(
+  'in mode %s, a call made just before a quiet end is remembered as made',
+  async (mode) => {
+    await baton.configure({ chat: true, tools, agents: [{ ...drafter, mode }] });
+    const both = calls(['refund', { number: '7' }], ['end_quietly']);
+    baton.model.script([says('Hello.'), both, says('It is on its way.')]);
+    const ticket = baton.ticket();
+    for (const text of ['Hi', 'Refund order 7']) {
+      const [{ id, proposal }] = (await ticket.customer(text, ADA)).intents;
+      if (proposal) await ticket.event({ type: 'intent.execute', intentId: id });
+    }
+
+    await ticket.customer('And my refund?');
+    expect(shopCalls()).toEqual(['POST /refunds']);
+    const results = lastPrompt().filter(({ role }) => role === 'tool');
+    expect(results.map(({ content }) => content)).toEqual([expect.not.stringMatching(/Not run/), 'Done.']);
+  },
+);
+
 test('an automatic plan runs in order, each step told of the earlier ones, and ends in one reply', async () => {
   await baton.configure({ chat: true, tools, agents: [planner, ...specialists] });
   baton.model.script({

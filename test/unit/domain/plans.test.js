@@ -104,6 +104,24 @@ describe('a suggested plan', () => {
     expect((await ticket.decides(true, { by: 'kim' }).run()).called).toEqual(['refund {} by kim']);
   });
 
+  test('waits for a plan that is running, rather than ending it halfway', async () => {
+    const planner = { plans: true, instructions: 'Plan.', specialists: ['repay', 'stop'] };
+    const ticket = new Autopilot({
+      agents: [
+        { ...planner, id: 'owner' },
+        { ...planner, id: 'drafter', mode: 'suggest' },
+        specialist('repay', 'refund'),
+        specialist('stop', 'cancel'),
+      ],
+    });
+    ticket.models.owner = ({ modelCalls }) => (modelCalls === 1 ? [plan('repay', 'stop')] : [reply(), END]);
+    ticket.models.drafter = () => [plan('stop')];
+    await (await ticket.customerWrites('m1').run('analyse')).run();
+    await ticket.decides(true).run();
+    expect(ticket.called).toEqual(['refund {} by a teammate', 'cancel {}']);
+    expect(states(ticket).slice(-2)).toEqual(['plan not_executed', 'step not_executed']);
+  });
+
   test('skips a step whose agent is deleted', async () => {
     const ticket = await planning('suggest', 'stop', 'check').run();
     ticket.reconfigured({

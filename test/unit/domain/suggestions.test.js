@@ -82,6 +82,13 @@ describe('a draft', () => {
     expect(ticket.intents).toMatchObject([{ proposal: { reply: 'Cancelled R-1.' } }]);
   });
 
+  test('cannot be refreshed once its filters fail, and the refusal says so', async () => {
+    const ticket = await shop([suggests(CANCEL, { filters: { team: 'a' } })])
+      .customerWrites('m1', { ticket: { team: 'a' } })
+      .run();
+    expect(whyNot(ticket.updated({ team: 'b' }), { type: 'intent.refresh' })).toMatch(/team/);
+  });
+
   test('starts again when the contract changes under it', async () => {
     const ticket = await shop([suggests([{ reply: 'For {{ ticket.contract }}' }])])
       .customerWrites('m1')
@@ -177,6 +184,27 @@ describe('executing', () => {
     expect(states(ticket)).toEqual(['drafter terminated']);
   });
 
+  test("makes a specialist's call, although the agent itself lacks the tool", async () => {
+    const ticket = shop([{ ...SHOP.agents[0], mode: 'suggest', tools: [] }, ...SHOP.agents.slice(3)]);
+    ticket.models.assistant = ({ modelCalls }) => (modelCalls === 1 ? [consult('billing')] : [reply(), END]);
+    ticket.models.billing = ({ modelCalls }) => (modelCalls === 1 ? [call('refund')] : [reply('Done.'), END]);
+    await (await ticket.customerWrites('m1').run()).executes().run();
+    expect([ticket.called, ticket.replies]).toEqual([['refund {} by a teammate'], ['On Friday.']]);
+  });
+
+  test('does not resolve the ticket after a reply that the helpdesk refused', async () => {
+    const ticket = await drafted([{ reply: 'Done.' }, { resolve: true }]);
+    await ticket.executes().fails('deliver').run();
+    expect(ticket.view).toMatchObject({ status: 'open', needsHuman: true });
+  });
+
+  test('takes no yes for a confirmation that the helpdesk refused', async () => {
+    const ticket = await drafted([{ call: 'close_account' }, { reply: 'Closed.' }]);
+    await ticket.executes().fails('deliver').run();
+    await ticket.customerWrites('m2', { text: 'Yes' }).run();
+    expect(ticket.intents.at(-1).proposal).toMatchObject({ reply: 'Sure?', calls: [] });
+  });
+
   test('hands off with the notice that was shown', async () => {
     const ticket = shop([
       { id: 'drafter', mode: 'suggest', instructions: 'Help.', handoffNotice: 'One moment.' },
@@ -228,6 +256,39 @@ describe('the next step is again a proposal', () => {
     expect((await ticket.customerWrites('m2').run()).intents[0].proposal.reply).toBe('R-1');
   });
 
+  test('when a re-run comes while it is being drafted', async () => {
+    const ticket = await drafted([{ ask: 'Which order?' }, { reply: 'Found it.' }]);
+    await (await ticket.executes().run()).customerWrites('m2').run('choose');
+    await ticket.event({ type: 'intents.rerun' }).run();
+    expect(ticket.intents).toMatchObject([{ proposal: { reply: 'Found it.' } }]);
+  });
+
+  test('when a re-run comes during the execution', async () => {
+    const ticket = await drafted([{ call: 'cancel', save: 'done' }, { reply: '{{ done.id }}' }]);
+    await ticket.executes().event({ type: 'intents.rerun' }).run();
+    expect(ticket.intents).toMatchObject([{ proposal: { reply: 'R-1' } }]);
+  });
+
+  test('however many model calls the earlier proposals took', async () => {
+    const ticket = shop([{ id: 'drafter', mode: 'suggest', instructions: 'Help.', maxSteps: 1 }]);
+    ticket.models.drafter = () => [ask()];
+    await (await ticket.customerWrites('m1').run()).executes().run();
+    await ticket.customerWrites('m2').run();
+    expect(ticket.intents).toMatchObject([{ proposal: { reply: 'Which order?' } }]);
+  });
+
+  test('for the latest message, also when that came while the intent was hidden', async () => {
+    const agent = suggests([{ reply: 'Hi' }], { onFollowUp: [{ reply: 'Re: {{ message.text }}' }] });
+    const ticket = shop([agent]).customerWrites('m1', { ticket: { contract: 'A' } });
+    await (await (await ticket.run()).executes().run()).customerWrites('m2').run();
+    await ticket.customerWrites('m3', { text: 'Stop', ticket: { contract: 'B' } }).run();
+    await ticket
+      .updated({ contract: 'A' })
+      .event({ type: 'intent.refresh', intentId: ticket.intents[0].id })
+      .run();
+    expect(ticket.intents[0].proposal).toMatchObject({ reply: 'Re: Stop', stale: false });
+  });
+
   test.each([
     ['Yes', [{ tool: 'close_account', args: {} }]],
     ['No', []],
@@ -238,6 +299,16 @@ describe('the next step is again a proposal', () => {
     expect(ticket.intents[0].proposal.calls).toEqual(calls);
     expect(ticket.called).toEqual([]);
   });
+});
+
+test('a suggesting agent that an owner consults may read, and needs an approval to write', async () => {
+  const owner = { id: 'owner', specialists: 'drafter', steps: [{ consult: 'drafter' }, { reply: 'Done' }] };
+  const ticket = await shop([owner, suggests(CANCEL, { filters: { team: 'x' } })])
+    .customerWrites('m1')
+    .run();
+  expect([ticket.called, ticket.view.pause?.reason]).toEqual([['lookup {}'], 'approval']);
+  await ticket.decides(true, { by: 'kim' }).run();
+  expect(ticket.called.at(-1)).toBe('cancel {"order":"R-1"} by kim');
 });
 
 describe("an owner's intent", () => {
