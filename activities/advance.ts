@@ -9,7 +9,7 @@ import { summarize } from '../domain/view.ts';
 import { createTicket, type LoadedTicket, loadTicket, saveChange } from '../store/tickets.ts';
 import type { Arrival, Progress } from '../workflows/contract.ts';
 import { requestErasure } from './erasure.ts';
-import { detectLanguage, readEvent } from './intake.ts';
+import { readEvent } from './intake.ts';
 import type { Services } from './services.ts';
 import { summaryOf } from './task-summary.ts';
 
@@ -40,7 +40,7 @@ export async function advance(
   }
 
   const { ticket, world, isRepeat } = loaded;
-  const input = read && !isRepeat ? await withLanguage(read.input, ticket) : resultOrTick(arrival, loaded);
+  const input = read && !isRepeat ? await read.inputFor(ticket) : resultOrTick(arrival, loaded);
   const change = transition(ticket, input, world);
   const progress = progressOf(change.ticket, world, services.searchable);
   if (input.type !== 'tick' || JSON.stringify(change.ticket) !== JSON.stringify(ticket)) {
@@ -53,13 +53,6 @@ export async function advance(
     );
   }
   return progress;
-}
-
-async function withLanguage(input: Input, ticket: Ticket): Promise<Input> {
-  if (input.type !== 'event' || input.event.type !== 'message' || input.event.from !== 'customer')
-    return input;
-  if (input.event.ticket?.language ?? ticket.fields.language) return input;
-  return { ...input, event: { ...input.event, detectedLanguage: await detectLanguage(input.event.text) } };
 }
 
 function resultOrTick(arrival: Arrival, { result }: LoadedTicket): Input {

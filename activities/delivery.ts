@@ -1,17 +1,17 @@
-import { RemoteError } from '../connectors/http.ts';
-import { connectorFor } from '../connectors/registry.ts';
-import { byId } from '../domain/config.ts';
+import { stopsConversation } from '../connectors/missed.ts';
 import type { TaskResult } from '../domain/tasks.ts';
+import { readThread } from './catch-up.ts';
 import type { TaskContext, TaskOf } from './services.ts';
 
-/** A post that has begun is not aborted by a cancellation, so that we learn whether it landed. */
 export async function deliver(
   { delivery }: TaskOf<'deliver'>,
-  { ticket, config }: TaskContext,
-): Promise<TaskResult> {
-  const settings = byId(config.connectors, ticket.connector?.id ?? '');
-  if (!settings)
-    throw new RemoteError(`The connector ${ticket.connector?.id} is not configured`, { lasting: true });
-  await connectorFor(settings).deliver({ ...delivery, ticketId: ticket.id });
+  context: TaskContext,
+): Promise<TaskResult | null> {
+  const { thread, missed } = await readThread(context, delivery.afterMessageId);
+  // A teammate's webhook may still be on its way. The ticket has the reply now, and decides again.
+  if (delivery.conversational && missed.some(stopsConversation)) return null;
+  context.signal?.throwIfAborted();
+  // A post that has begun is not aborted by a cancellation, so that we learn whether it landed.
+  await thread.deliver(delivery);
   return { kind: 'deliver', delivery };
 }

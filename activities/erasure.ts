@@ -1,4 +1,3 @@
-import { Context } from '@temporalio/activity';
 import { type Client, isGrpcServiceError, WorkflowNotFoundError } from '@temporalio/client';
 import { ApplicationFailure } from '@temporalio/common';
 import { describeFailure } from '../connectors/http.ts';
@@ -11,10 +10,10 @@ import {
   unfinishedErasure,
 } from '../store/tombstones.ts';
 import { type ErasureActivities, WORKFLOW_ID_PREFIX } from '../workflows/contract.ts';
+import { withHeartbeats } from './heartbeats.ts';
 import type { Services } from './services.ts';
 import { listedRunIds, signalErasure } from './temporal.ts';
 
-const HEARTBEAT_INTERVAL_MS = 1000;
 const GRPC_NOT_FOUND = 5;
 
 /** Hides the ticket at once, and gives the id of the workflow that removes it. Safe to repeat at any time. */
@@ -83,16 +82,12 @@ async function step<Result>(
   hash: string,
   work: (erasure: UnfinishedErasure) => Promise<Result>,
 ): Promise<Result | null> {
-  const activity = Context.current();
-  const heartbeats = setInterval(() => activity.heartbeat(), HEARTBEAT_INTERVAL_MS);
   try {
     const erasure = await unfinishedErasure(store.db, hash);
-    return erasure && (await work(erasure));
+    return erasure && (await withHeartbeats(() => work(erasure)));
   } catch (error) {
     // An error may quote the ticket's id, and Temporal would keep that.
     log.warn({ hash, reason: describeFailure(error, []) }, 'An erasure is held up');
     throw ApplicationFailure.create({ message: "The step failed. The worker's log says why." });
-  } finally {
-    clearInterval(heartbeats);
   }
 }

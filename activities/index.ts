@@ -1,10 +1,13 @@
 import { postAlert } from '../connectors/alerts.ts';
-import type { TicketActivities } from '../workflows/contract.ts';
+import type { ErasureActivities, PollActivities, TicketActivities } from '../workflows/contract.ts';
 import { advance } from './advance.ts';
 import { analyseTicket } from './analysis.ts';
+import { catchUp } from './catch-up.ts';
 import { chooseActions } from './choosers/choose.ts';
 import { deliver } from './delivery.ts';
+import { createErasureActivities } from './erasure.ts';
 import { searchKnowledge } from './knowledge/search.ts';
+import { pollConnector } from './polling.ts';
 import { routeMessages } from './routing.ts';
 import { screenMessage } from './screening.ts';
 import type { Services } from './services.ts';
@@ -13,9 +16,12 @@ import { callTool } from './tools/call.ts';
 import { judgeConfirmation } from './tools/confirmation.ts';
 import { prepareCall } from './tools/guards.ts';
 
-export function createActivities(services: Services): TicketActivities {
+export function createActivities(services: Services): TicketActivities & ErasureActivities & PollActivities {
   return {
+    ...createErasureActivities(services),
+    pollConnector: (connectorId) => pollConnector(services, connectorId),
     advance: (ticketId, arrival, now) => advance(services, ticketId, arrival, now),
+    catchUp: taskActivity(services, 'catchUp', catchUp),
     screen: taskActivity(services, 'screen', screenMessage),
     route: taskActivity(services, 'route', routeMessages),
     analyse: taskActivity(services, 'analyse', analyseTicket),

@@ -1,17 +1,30 @@
 import { createHash } from 'node:crypto';
 import { fieldName } from '../config/problems.ts';
 import { eventSchema, type ValidEvent } from '../connectors/events.ts';
+import { newTextOf } from '../connectors/mail/index.ts';
 import type { TicketEvent } from '../domain/events.ts';
+import { normalize } from '../domain/fields.ts';
+import type { Ticket } from '../domain/ticket.ts';
 import type { Input } from '../domain/transition.ts';
 
 const MAX_REASON_CHARACTERS = 500;
 const MAX_DETECTION_CHARACTERS = 2000;
 
-/** Turns whatever a signal carried into an input for the rules, with the id under which it counts once. */
-export function readEvent(payload: unknown, receivedAt: number): { id: string; input: Input } {
+export interface ReadEvent {
+  /** The id under which it counts once. */
+  id: string;
+  inputFor(ticket: Ticket): Promise<Input>;
+}
+
+/** Turns whatever a signal carried into an input for the rules. */
+export function readEvent(payload: unknown, receivedAt: number): ReadEvent {
   const parsed = eventSchema.safeParse(payload);
   if (parsed.success) {
-    return { id: parsed.data.id, input: { type: 'event', event: toTicketEvent(parsed.data, receivedAt) } };
+    const { data } = parsed;
+    return {
+      id: data.id,
+      inputFor: async (ticket) => ({ type: 'event', event: await toTicketEvent(data, receivedAt, ticket) }),
+    };
   }
   const problems = parsed.error.issues.map(
     ({ path, message }) => `${fieldName(path) || 'event'}: ${message}`,
@@ -21,18 +34,26 @@ export function readEvent(payload: unknown, receivedAt: number): { id: string; i
     id: `invalid:${createHash('sha256')
       .update(JSON.stringify([payload]))
       .digest('hex')}`,
-    input: { type: 'invalid', reason: problems.join('; ').slice(0, MAX_REASON_CHARACTERS) },
+    inputFor: async () => ({ type: 'invalid', reason: problems.join('; ').slice(0, MAX_REASON_CHARACTERS) }),
   };
 }
 
-export function toTicketEvent(event: ValidEvent, receivedAt: number): TicketEvent {
+async function toTicketEvent(
+  event: ValidEvent,
+  receivedAt: number,
+  { fields }: Ticket,
+): Promise<TicketEvent> {
   const at = event.at ? Date.parse(event.at) : receivedAt;
   if (event.type !== 'message') return { ...event, at };
-  const { html, text = '', attachments = [], ...rest } = event;
+  const { html, text, attachments = [], ...rest } = event;
+  const isMail = normalize(event.ticket?.channel ?? fields.channel ?? (html ? 'email' : '')) === 'email';
+  const content = newTextOf({ text, html }, isMail && !event.private);
+  const needsLanguage = event.from === 'customer' && !(event.ticket?.language ?? fields.language);
   return {
     ...rest,
     at,
-    text: text || (html ?? ''),
+    ...content,
+    detectedLanguage: needsLanguage ? await detectLanguage(content.text) : undefined,
     attachments,
     private: event.private ?? false,
     automated: event.automated ?? false,

@@ -1,6 +1,7 @@
 import type { Client } from '@temporalio/client';
 import type { Logger } from 'pino';
 import type { Settings } from '../config/settings.ts';
+import type { WireEvent } from '../connectors/events.ts';
 import type { Entry } from '../domain/history.ts';
 import type { Task, TaskKind } from '../domain/tasks.ts';
 import type { Ticket } from '../domain/ticket.ts';
@@ -26,6 +27,8 @@ export interface TaskContext extends Pick<Services, 'store' | 'embedders'> {
   config: Settings;
   /** Aborted when the task is cancelled. */
   signal?: AbortSignal;
+  /** Gives the ticket an event, which it takes in before this task's result. */
+  send(event: WireEvent): Promise<void>;
   /** What the task did or cost, for the history. */
   entries: Entry[];
 }

@@ -6,13 +6,14 @@ import { transition } from '../domain/transition.ts';
 import { storable } from '../store/database.ts';
 import { loadTicket, saveTaskResult } from '../store/tickets.ts';
 import { stateQuery, type TaskRef, WORKFLOW_ID_PREFIX } from '../workflows/contract.ts';
+import { withHeartbeats } from './heartbeats.ts';
 import type { Services, TaskContext, TaskOf } from './services.ts';
+import { signalTicket } from './temporal.ts';
 
-const HEARTBEAT_INTERVAL_MS = 1000;
 /** An attempt that starts later than this after the workflow asked for it has been waiting somewhere. */
 const PROMPT_START_MS = 500;
-const MAX_CATCH_UP_CHECKS = 50;
-const CATCH_UP_INTERVAL_MS = 200;
+const MAX_UNREAD_CHECKS = 50;
+const UNREAD_INTERVAL_MS = 200;
 const MAX_RETRY_AFTER_MS = 10 * 60_000;
 
 /** Null means that there is nothing to report, and the ticket decides again whether it wants the task. */
@@ -30,15 +31,14 @@ export function taskActivity<Kind extends TaskKind>(
   kind: Kind,
   perform: Perform<Kind>,
 ): (ref: TaskRef) => Promise<void> {
-  const { store, embedders } = services;
+  const { store, embedders, temporal, taskQueue } = services;
   const isOfKind = (task: Task): task is TaskOf<Kind> => task.kind === kind;
 
-  return async ({ ticketId, taskId }) => {
+  const attempt = async ({ ticketId, taskId }: TaskRef): Promise<void> => {
     const activity = Context.current();
-    const heartbeats = setInterval(() => activity.heartbeat(), HEARTBEAT_INTERVAL_MS);
     let secrets: string[] = [];
     try {
-      if (kind === 'deliver' || kind === 'call') await letTicketCatchUp(services, activity, ticketId);
+      if (kind === 'deliver' || kind === 'call') await awaitUnreadEvents(services, activity, ticketId);
       const loaded = await loadTicket(store, ticketId, { taskId });
       if (!loaded || loaded.result) return;
       // A tick applies the latest configuration, which may have stopped the owner since it asked for this.
@@ -49,13 +49,14 @@ export function taskActivity<Kind extends TaskKind>(
 
       const config = configFor(task, world);
       secrets = config.secrets;
-      const context = {
+      const context: TaskContext = {
         store,
         embedders,
         ticket,
         world,
         config,
         signal: activity.cancellationSignal,
+        send: (event) => signalTicket(temporal, taskQueue, ticketId, event),
         entries: [],
       };
       const result = await perform(task, context);
@@ -63,10 +64,9 @@ export function taskActivity<Kind extends TaskKind>(
     } catch (error) {
       activity.cancellationSignal.throwIfAborted();
       throw toFailure(error, secrets);
-    } finally {
-      clearInterval(heartbeats);
     }
   };
+  return (ref) => withHeartbeats(() => attempt(ref));
 }
 
 function configFor(task: Task, world: TaskContext['world']): TaskContext['config'] {
@@ -77,13 +77,13 @@ function configFor(task: Task, world: TaskContext['world']): TaskContext['config
  * The workflow takes in every signal before it asks for an outward action. But a retry, or an attempt
  * that waited for a worker, may start while a teammate's reply is accepted and not yet recorded.
  */
-async function letTicketCatchUp({ temporal }: Services, activity: Context, ticketId: string): Promise<void> {
+async function awaitUnreadEvents({ temporal }: Services, activity: Context, ticketId: string): Promise<void> {
   if (activity.info.attempt === 1 && Date.now() - activity.info.scheduledTimestampMs < PROMPT_START_MS)
     return;
   const workflow = temporal.workflow.getHandle(WORKFLOW_ID_PREFIX + ticketId);
-  for (let check = 0; check < MAX_CATCH_UP_CHECKS; check++) {
+  for (let check = 0; check < MAX_UNREAD_CHECKS; check++) {
     if ((await workflow.query(stateQuery)).unreadEvents === 0) return;
-    await activity.sleep(CATCH_UP_INTERVAL_MS);
+    await activity.sleep(UNREAD_INTERVAL_MS);
   }
   throw new Error('The ticket is still taking in events');
 }

@@ -3,6 +3,8 @@ import type { Task } from '../domain/tasks.ts';
 /** Shown in Temporal Web, so it holds names from the configuration and never a customer's words. */
 export function summaryOf(task: Task): string {
   switch (task.kind) {
+    case 'catchUp':
+      return 'Read the conversation from the helpdesk';
     case 'route':
       return 'Choose an owner';
     case 'screen':

@@ -13,7 +13,7 @@ const MAX_KNOWLEDGE_FILES = 2000;
 export interface LoadedConfig {
   /** What is published: the file as written, with its knowledge folder read in. */
   document: JsonObject;
-  parsed: ConfigFile & Pick<Settings, 'unset'>;
+  parsed: ConfigFile & Pick<Settings, 'secrets' | 'unset'>;
   /** The file and its knowledge folder. */
   sources: string[];
   locate(problem: Problem): Problem;

@@ -1,4 +1,4 @@
-import type { Step } from '../domain/config.ts';
+import { describeTarget, type Step, type Target } from '../domain/config.ts';
 import { mapStrings } from './placeholders.ts';
 import type { Path } from './problems.ts';
 import type { ConfigFile } from './schema/file.ts';
@@ -23,6 +23,15 @@ export function allSteps({ agents, workflows, rules }: ConfigFile): PlacedStep[]
     ),
     ...rules.flatMap(({ steps }, index) => placed(steps, ['rules', index, 'steps'], true)),
   ];
+}
+
+export function handoffTargets(file: ConfigFile): Target[] {
+  const targets = [
+    file.policy.fallback,
+    ...[...file.agents, ...file.workflows].flatMap(({ handoff }) => handoff),
+    ...allSteps(file).flatMap(({ step }) => (step.type === 'handoff' ? step.to : [])),
+  ];
+  return [...new Map(targets.map((target) => [describeTarget(target), target])).values()];
 }
 
 export function readsName(steps: Step[], name: string): boolean {

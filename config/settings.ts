@@ -70,6 +70,7 @@ export function toSettings(stored: StoredConfig, env: Environment): Settings {
     hasChatModel,
     alertChannels: Object.entries(file.alerts ?? {}).flatMap(([channel, url]) => (url ? channel : [])),
     defaultConnector: file.connectors.find((connector) => connector.type === 'webhook')?.id ?? null,
+    readableConnectors: file.connectors.flatMap(({ id, type }) => (type === 'webhook' ? [] : id)),
     agents: file.agents.map((agent) => ({
       ...agent,
       createdAt: agent.createdAt ? Date.parse(agent.createdAt) : (firstApplied[agent.id] ?? 0),

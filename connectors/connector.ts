@@ -1,14 +1,39 @@
+import type { Target } from '../domain/config.ts';
+import type { Json } from '../domain/json.ts';
 import type { Delivery } from '../domain/outbox.ts';
-import type { WireEvent } from './events.ts';
+import type { WireEvent, WireMessage } from './events.ts';
 
-/** One helpdesk: its webhooks become events, and Baton's actions become its API calls. */
+/** One helpdesk: what happens there becomes events, and Baton's actions become its API calls. */
 export interface Connector {
+  source: WebhookSource | PolledSource;
+  /**
+   * Reads a ticket as it stands, back to the message `since` at least, or to its start if that is null.
+   * Nothing is posted without this look.
+   */
+  open(ticketId: string, since: string | null): Promise<Thread>;
+  /** Tries the credentials and these handoff targets, changes nothing, and names what is missing. */
+  check(targets: Target[]): Promise<string[]>;
+}
+
+export interface WebhookSource {
   /** The status that makes this helpdesk send a webhook again. */
   retryStatus: 500 | 503;
   /** Checks the signature on the raw bytes, and throws a `SignatureError` when it is wrong. */
   receive(webhook: Webhook): Promise<Inbound[]>;
-  /** Carries out one action. It may be called again for the same one, and must not post it twice. */
-  deliver(outbound: Outbound): Promise<void>;
+}
+
+export interface PolledSource {
+  everyMs: number;
+  /** What is new since the cursor, oldest first. The first poll, with a null cursor, only finds its place. */
+  poll(cursor: Json): Promise<{ inbound: Inbound[]; cursor: Json }>;
+}
+
+export interface Thread {
+  /** Oldest first, with the ids that their events have. A `bot` message that is not `automated` is our own. */
+  messages: WireMessage[];
+  isResolved: boolean;
+  /** It may be called again for the same action, and must not post it twice. */
+  deliver(delivery: Delivery): Promise<void>;
 }
 
 export interface Webhook {
@@ -19,10 +44,6 @@ export interface Webhook {
 export interface Inbound {
   ticketId: string;
   event: WireEvent;
-}
-
-export interface Outbound extends Delivery {
-  ticketId: string;
 }
 
 export class SignatureError extends Error {

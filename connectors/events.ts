@@ -72,7 +72,12 @@ const message = z
 
 export const eventSchema = z.discriminatedUnion('type', [
   message,
-  z.object({ ...command, type: z.literal('ticket.updated'), ticket: ticketFields }),
+  z.object({
+    ...command,
+    type: z.literal('ticket.updated'),
+    ticket: ticketFields,
+    catchUp: z.boolean().optional(),
+  }),
   z.object({ ...command, type: z.literal('approval.decided'), pauseId: identifier, approved: z.boolean() }),
   z.object({ ...command, type: z.literal('pause.closed'), pauseId: identifier }),
   z.object({ ...command, type: z.literal(['intents.reset', 'intents.rerun']) }),
@@ -86,5 +91,9 @@ export const eventSchema = z.discriminatedUnion('type', [
 ]);
 
 export type WireEvent = z.input<typeof eventSchema>;
+
+export type WireMessage = z.input<typeof message>;
+
+export type WireFields = z.input<typeof ticketFields>;
 
 export type ValidEvent = z.output<typeof eventSchema>;

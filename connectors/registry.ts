@@ -1,12 +1,24 @@
 import { unsetVariable } from '../config/placeholders.ts';
 import type { ConnectorSettings } from '../config/schema/connectors.ts';
+import { chatwootConnector } from './chatwoot/connector.ts';
 import type { Connector } from './connector.ts';
 import { RemoteError } from './http.ts';
+import { paymenterConnector } from './paymenter/connector.ts';
 import { webhookConnector } from './webhook/connector.ts';
+import { zendeskConnector } from './zendesk/connector.ts';
 
 export function connectorFor(settings: ConnectorSettings): Connector {
   requireResolved(settings, `The connector ${settings.id}`);
-  return webhookConnector(settings);
+  switch (settings.type) {
+    case 'webhook':
+      return webhookConnector(settings);
+    case 'chatwoot':
+      return chatwootConnector(settings);
+    case 'zendesk':
+      return zendeskConnector(settings);
+    case 'paymenter':
+      return paymenterConnector(settings);
+  }
 }
 
 /** A placeholder that is still there must not be taken for the URL or the secret itself. */

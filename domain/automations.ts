@@ -14,8 +14,9 @@ const MAX_RUNNING_WORKFLOWS = 50;
 
 export function runAutomations(draft: Draft): void {
   const { config } = draft;
-  const { beside } = draft.ticket;
-  for (const messageId of [...beside.unscreened]) {
+  const { beside, catchUp } = draft.ticket;
+  // Routing waits for screening, and so both wait for the conversation to be complete.
+  for (const messageId of catchUp.taskId ? [] : [...beside.unscreened]) {
     const needsActivity = config.rules.length > 0 || config.autoTags.length > 0;
     beside.screening ??= needsActivity ? { taskId: nextId(draft) } : { rules: [] };
     if ('taskId' in beside.screening) break;

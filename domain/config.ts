@@ -9,6 +9,8 @@ export interface Config {
   alertChannels: string[];
   /** Where the actions of a ticket go when its first event names no connector. */
   defaultConnector: string | null;
+  /** Those whose helpdesk can be asked for a ticket's conversation. */
+  readableConnectors: string[];
   policy: Policy;
   tools: Tool[];
   agents: Agent[];

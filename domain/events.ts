@@ -37,6 +37,8 @@ export interface UpdateEvent {
   at: number;
   by?: string | undefined;
   ticket: FieldChanges;
+  /** Something has happened that only the helpdesk can tell. */
+  catchUp?: boolean | undefined;
 }
 
 export interface Message {

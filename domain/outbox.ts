@@ -28,8 +28,8 @@ export interface Delivery {
   by: Actor | null;
   /** It is part of the conversation, so it is withdrawn when a teammate steps in. */
   conversational: boolean;
-  /** The ticket's latest teammate reply when this was decided. A connector looks for a newer one. */
-  knownTeammateReplyAt: number | null;
+  /** The latest customer message when this was decided. A connector looks for its own post after that. */
+  afterMessageId: string | null;
   decidedAt: number;
   /** For an owner's reply, the customer messages that it answers. */
   answers: string[];
@@ -53,7 +53,7 @@ export function send(draft: Draft, sender: Sender, action: Outward): string {
     id,
     action,
     ...sender,
-    knownTeammateReplyAt: ticket.lastTeammateReplyAt,
+    afterMessageId: ticket.lastMessage?.id ?? null,
     decidedAt: now,
     answers:
       action.type === 'reply' && sender.conversational ? idsOf(ownerTurn(ticket)?.unanswered ?? []) : [],

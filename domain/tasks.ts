@@ -8,6 +8,7 @@ import { allTurns, idsOf, type Ticket } from './ticket.ts';
 
 /** Work with I/O that a ticket is waiting for. Each becomes one activity. */
 export type Task = { id: string } & (
+  | { kind: 'catchUp' }
   | { kind: 'route'; messageIds: string[] }
   | { kind: 'screen'; messageId: string }
   | { kind: 'analyse'; messageIds: string[]; wholeTicket: boolean }
@@ -24,7 +25,7 @@ export type TaskResult = { entries?: Entry[] } & (
   | { kind: 'analyse'; messageIds: string[]; candidates: Candidate[] }
   | { kind: 'screen'; tags: string[]; rules: string[] }
   | { kind: 'deliver'; delivery: Delivery }
-  | { kind: 'alert' }
+  | { kind: 'alert' | 'catchUp' }
   | { kind: 'choose'; actions: Action[]; memory: Memory }
   | { kind: 'prepare'; call: GuardedCall }
   | { kind: 'prepare'; refusal: string }
@@ -39,8 +40,9 @@ export type TaskResult = { entries?: Entry[] } & (
  * leaving this list, and work that a crash interrupted is still on it.
  */
 export function pendingTasks(ticket: Ticket): Task[] {
-  const { baton, beside, outbox, alerts } = ticket;
+  const { baton, beside, catchUp, outbox, alerts } = ticket;
   const tasks: Task[] = [];
+  if (catchUp.taskId) tasks.push({ id: catchUp.taskId, kind: 'catchUp' });
   const [delivery] = outbox;
   if (delivery) tasks.push({ id: delivery.id, kind: 'deliver', delivery });
   if (baton.state === 'routing')

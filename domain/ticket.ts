@@ -18,6 +18,7 @@ export interface Ticket {
   sequence: number;
   /** Null until the first event; a ticket that lives in Baton alone has `{ id: null }`. */
   connector: { id: string | null } | null;
+  catchUp: { taskId: string | null; isDone: boolean };
   fields: Fields;
   /** When each field was last written, so that a late update cannot overwrite a newer one. */
   fieldTimes: Partial<Record<keyof Fields, number>>;
@@ -134,6 +135,7 @@ export function newTicket(id: string, key: string): Ticket {
     key,
     sequence: 0,
     connector: null,
+    catchUp: { taskId: null, isDone: false },
     fields: { ...NO_FIELDS, tags: [] },
     fieldTimes: {},
     identity: null,

@@ -1,4 +1,5 @@
 import { finishScreening } from './automations.ts';
+import { beginCatchUp, finishCatchUp } from './catch-up.ts';
 import { expireDeadlines } from './deadlines.ts';
 import { type Change, type Draft, record, type World } from './draft.ts';
 import type { Command, MessageEvent, Refusal, TicketEvent, UpdateEvent } from './events.ts';
@@ -61,6 +62,7 @@ function applyEvent(draft: Draft, event: TicketEvent): void {
   if (event.type === 'message' || event.type === 'ticket.updated') {
     applyFields(draft, event);
     if (event.type === 'message') receiveMessage(draft, event);
+    else if (event.catchUp) beginCatchUp(draft);
     return;
   }
   const refusal = applyCommand(draft, event);
@@ -114,6 +116,8 @@ function applyResult(draft: Draft, taskId: string, result: TaskResult): void {
   switch (task.kind) {
     case 'deliver':
       return markUndelivered(draft, task.delivery, failure ?? 'no reason given');
+    case 'catchUp':
+      return finishCatchUp(draft, failure);
     case 'alert':
       ticket.alerts = ticket.alerts.filter(({ id }) => id !== taskId);
       return record(draft, { type: 'alerted', cause: task.alert.cause, error: failure });

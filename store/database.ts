@@ -59,6 +59,7 @@ export interface Tables {
     entry: JsonColumn<Entry>;
   };
   task_results: { ticket_id: string; task_id: string; result: JsonColumn<TaskResult> };
+  cursors: { connector: string; cursor: JsonColumn<Json> };
   token_usage: { day: string; tokens: string };
   passage_vectors: { model: string; hash: string; vector: number[] };
   tombstones: {

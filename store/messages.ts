@@ -18,6 +18,20 @@ export function publicMessages(db: Database, ticketId: string, limit: number): P
   return oldestFirst(messagesOf(db, ticketId).where('private', '=', false).limit(limit), 'cut');
 }
 
+/** When each of these was written, for those that the ticket has. */
+export async function messageTimes(
+  db: Database,
+  ticketId: string,
+  ids: string[],
+): Promise<Map<string, number>> {
+  if (ids.length === 0) return new Map();
+  const rows = await messagesOf(db, ticketId)
+    .where(sql<boolean>`id = any(${ids})`)
+    .select(['id', 'at'])
+    .execute();
+  return new Map(rows.map(({ id, at }) => [id, at.getTime()]));
+}
+
 /** The latest that a customer wrote in person, oldest first. */
 export async function customerMessageIds(db: Database, ticketId: string, limit: number): Promise<string[]> {
   const rows = await messagesOf(db, ticketId)

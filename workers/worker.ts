@@ -1,6 +1,5 @@
 import { NativeConnection, Worker } from '@temporalio/worker';
 import type { Logger } from 'pino';
-import { createErasureActivities } from '../activities/erasure.ts';
 import { createActivities } from '../activities/index.ts';
 import { detectLanguage } from '../activities/intake.ts';
 import type { Embedders } from '../activities/matching/embedder.ts';
@@ -11,6 +10,7 @@ import type { Settings } from '../config/settings.ts';
 import type { Store } from '../store/tickets.ts';
 import { bundlePath } from './bundle.ts';
 import { installRuntime } from './runtime.ts';
+import { keepSchedules } from './schedules.ts';
 import { registerSearchAttributes } from './search-attributes.ts';
 
 /** A ticket that is not among these costs a worker nothing, and is replayed when it wakes. */
@@ -51,7 +51,7 @@ export async function startWorker(options: WorkerOptions): Promise<RunningWorker
     namespace,
     taskQueue,
     workflowBundle: { codePath: bundlePath(options.movableClock ? 'scenario-workflows' : 'workflows') },
-    activities: { ...createActivities(services), ...createErasureActivities(services) },
+    activities: createActivities(services),
     maxCachedWorkflows: MAX_CACHED_TICKETS,
     maxConcurrentActivityTaskExecutions: MAX_CONCURRENT_ACTIVITIES,
     // When a worker dies, its tickets move to another after this long.
@@ -60,7 +60,13 @@ export async function startWorker(options: WorkerOptions): Promise<RunningWorker
     maxHeartbeatThrottleInterval: '1s',
     shutdownGraceTime: '20s',
   });
-  const stopped = worker.run().finally(() => Promise.all([connection.close(), temporal.connection.close()]));
+  const stopping = new AbortController();
+  const schedules = keepSchedules(services, stopping.signal);
+  const stopped = worker.run().finally(async () => {
+    stopping.abort();
+    await schedules;
+    await Promise.all([connection.close(), temporal.connection.close()]);
+  });
   return {
     ready,
     stopped,

@@ -29,7 +29,7 @@ const FOR_AN_HOUR: ActivityOptions = {
 
 function optionsFor(kind: TaskKind): ActivityOptions {
   return {
-    ...(kind === 'deliver' || kind === 'alert' ? FOR_AN_HOUR : A_FEW_TRIES),
+    ...(['catchUp', 'deliver', 'alert'].includes(kind) ? FOR_AN_HOUR : A_FEW_TRIES),
     heartbeatTimeout: '5s',
     // A cancelled call may still land, and must then be recorded.
     cancellationType: ActivityCancellationType.WAIT_CANCELLATION_COMPLETED,

@@ -11,6 +11,12 @@ export const TICKET_WORKFLOW = 'ticket';
 export const WORKFLOW_ID_PREFIX = 'ticket/';
 export const ERASURE_WORKFLOW = 'erasure';
 export const ERASURE_ID_PREFIX = 'erasure/';
+export const POLL_WORKFLOW = 'poll';
+
+/** Named after the task queue, so that two installations can share a namespace. */
+export function pollScheduleId(taskQueue: string, connectorId: string): string {
+  return `${taskQueue}-poll-${connectorId}`;
+}
 
 /** Anyone with a Temporal client can send it, so its payload is unknown until an activity has validated it. */
 export const eventSignal: SignalDefinition<[unknown]> = defineSignal('event');
@@ -68,4 +74,8 @@ export interface ErasureActivities {
   deleteRuns: (hash: string) => Promise<void>;
   /** False when there have been more requests. */
   deleteRows: (hash: string, requests: number) => Promise<boolean>;
+}
+
+export interface PollActivities {
+  pollConnector: (connectorId: string) => Promise<void>;
 }

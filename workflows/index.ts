@@ -3,7 +3,7 @@ import { realClock } from './clock.ts';
 import type { Arrival } from './contract.ts';
 import { runTicket } from './ticket.ts';
 
-export { erasure } from './erasure.ts';
+export * from './companions.ts';
 
 /** `carried` is only for the workflow's own use, when it continues as new. */
 export function ticket(carried?: { inbox: Arrival[] }): Promise<void> {

@@ -5,7 +5,7 @@ import { runTicket } from './ticket.ts';
 
 // The entry of a second bundle, for scenarios and tests: the same loop, with a clock that can be moved.
 
-export { erasure } from './erasure.ts';
+export * from './companions.ts';
 
 /** Sets how far this ticket's clock is ahead of the real one. */
 export const clockSignal = defineSignal<[number]>('clock');

@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { messageOf } from '../errors.ts';
 import { applyCommand } from './commands/apply.ts';
 import { chatCommand } from './commands/chat.ts';
+import { checkCommand } from './commands/check.ts';
 import { devCommand } from './commands/dev.ts';
 import { eraseCommand } from './commands/erase.ts';
 import { evalCommand } from './commands/eval.ts';
@@ -20,6 +21,7 @@ const COMMANDS = [
   sendCommand,
   showCommand,
   eraseCommand,
+  checkCommand,
   applyCommand,
   evalCommand,
   migrateCommand,

@@ -1,43 +1,52 @@
 import { Webhook, WebhookVerificationError } from 'standardwebhooks';
 import { z } from 'zod';
-import type { ConnectorSettings } from '../../config/schema/connectors.ts';
-import { type Connector, SignatureError } from '../connector.ts';
+import type { SettingsOf } from '../../config/schema/connectors.ts';
+import type { Delivery } from '../../domain/outbox.ts';
+import { type Connector, type Inbound, SignatureError, type Webhook as Received } from '../connector.ts';
 import { eventSchema, ticketIdSchema } from '../events.ts';
-import { request } from '../http.ts';
+import { RemoteError, request } from '../http.ts';
 import { signedHeaders } from './signature.ts';
 
 const addressed = z.object({ ticketId: z.union([ticketIdSchema, z.int().transform(String)]) });
 
 /** For any helpdesk with a little glue: Baton's own events and actions, signed per Standard Webhooks. */
-export function webhookConnector(settings: Extract<ConnectorSettings, { type: 'webhook' }>): Connector {
+export function webhookConnector(settings: SettingsOf<'webhook'>): Connector {
   const prefix = `${settings.id}:`;
+
+  async function receive({ headers, body }: Received): Promise<Inbound[]> {
+    const payload = verify(settings.secret, headers, body);
+    const { ticketId } = addressed.parse(payload);
+    const event = eventSchema.parse(payload);
+    if ('from' in event && event.from === 'teammate' && event.author && event.author === settings.botAuthor) {
+      event.from = 'bot';
+    }
+    if (event.type === 'message' || event.type === 'ticket.updated') {
+      event.ticket = { ...event.ticket, connector: settings.id };
+    }
+    return [{ ticketId: ticketId.startsWith(prefix) ? ticketId : prefix + ticketId, event }];
+  }
+
+  async function deliver(ticketId: string, { id, by, action }: Delivery): Promise<void> {
+    const { type, ...details } = action;
+    const body = JSON.stringify({ id, type, ticketId, by: by ?? {}, ...details });
+    const headers = signedHeaders(settings.secret, id, body);
+    await request({ peer: 'The helpdesk', method: 'POST', url: settings.url, headers, body });
+  }
+
   return {
-    retryStatus: 503,
-
-    async receive({ headers, body }) {
-      const payload = verify(settings.secret, headers, body);
-      const { ticketId } = addressed.parse(payload);
-      const event = eventSchema.parse(payload);
-      if (
-        'from' in event &&
-        event.from === 'teammate' &&
-        event.author &&
-        event.author === settings.botAuthor
-      ) {
-        event.from = 'bot';
-      }
-      if (event.type === 'message' || event.type === 'ticket.updated') {
-        event.ticket = { ...event.ticket, connector: settings.id };
-      }
-      return [{ ticketId: ticketId.startsWith(prefix) ? ticketId : prefix + ticketId, event }];
-    },
-
-    async deliver({ id, ticketId, by, action }) {
-      const { type, ...details } = action;
-      const body = JSON.stringify({ id, type, ticketId, by: by ?? {}, ...details });
-      const headers = signedHeaders(settings.secret, id, body);
-      await request({ peer: 'The helpdesk', method: 'POST', url: settings.url, headers, body });
-    },
+    source: { retryStatus: 503, receive },
+    // There is nothing to read: the receiver drops repeats by their id.
+    open: async (ticketId) => ({
+      messages: [],
+      isResolved: false,
+      deliver: (each) => deliver(ticketId, each),
+    }),
+    // Any answer will do, since only a real action could show whether the secret is shared.
+    check: () =>
+      request({ peer: 'The helpdesk', method: 'HEAD', url: settings.url }).then(
+        () => [],
+        (error: unknown) => (error instanceof RemoteError && !error.status ? [`url: ${error.message}`] : []),
+      ),
   };
 }
 

@@ -1,3 +1,4 @@
+import { beginCatchUp } from '../catch-up.ts';
 import { type Draft, nextSequence, record } from '../draft.ts';
 import type { MessageEvent, Refusal } from '../events.ts';
 import { updateFields } from '../fields.ts';
@@ -36,6 +37,7 @@ function customerWrote(draft: Draft, { id, at }: MessageEvent): void {
   const { ticket, now } = draft;
   const leave = (reason: string): void => record(draft, { type: 'left_to_team', messageIds: [id], reason });
   if (ticket.beside.unscreened.length < MAX_WAITING_MESSAGES) ticket.beside.unscreened.push(id);
+  if (!ticket.catchUp.isDone && !ticket.catchUp.taskId) beginCatchUp(draft);
   if (at < (ticket.lastTeammateReplyAt ?? -Infinity)) return leave('a teammate replied after it was written');
 
   // Even a late message is answered, so it reopens the ticket; a resolution older than it then cannot close it.

@@ -100,7 +100,7 @@ describe('events', () => {
       expect((await send(id, event)).status).toBe(202);
       await viewOnce(id, { state: 'follow_up' });
       expect((await send(id, event)).status).toBe(202);
-      const view = await viewOnce(id, { owner: { kind: 'agent', id: 'greeter' }, intents: [] });
+      const view = await viewOnce(id, { owner: { kind: 'agent', id: 'greeter' } });
       expect(view.messages.map(({ text }) => text)).toEqual(['Hello', 'Welcome.']);
     },
   );

@@ -19,7 +19,12 @@ import { until } from './until.js';
 export const DESK_SECRET = `whsec_${Buffer.from('a secret that only these tests use').toString('base64')}`;
 export const DAY_MS = 24 * 60 * 60 * 1000;
 
-const ENV = { DESK_SECRET, MODEL_KEY: 'model-key-3f9a1c', SHOP_TOKEN: 'shop-token-77b2e0' };
+const ENV = {
+  DESK_SECRET,
+  MODEL_KEY: 'model-key-3f9a1c',
+  SHOP_TOKEN: 'shop-token-77b2e0',
+  HELPDESK_KEY: 'helpdesk-key-5c1d',
+};
 
 /**
  * Gives a test file a worker and a gateway on the real servers, with stand-ins for the helpdesk, the
@@ -36,6 +41,8 @@ export function useBaton({ movableClock = true, worker = true } = {}) {
     const target = temporalTargetFrom(env);
     const log = pino({ level: 'debug' }, { write: (line) => baton.logs.push(line) });
     const options = { temporal: target, store, embedders: new Embedders(() => {}), log };
+    baton.startGateway = (changes) =>
+      startGateway({ ...options, host: '127.0.0.1', port: 0, tokens: {}, localOnly: true, ...changes });
     Object.assign(baton, {
       store,
       taskQueue: target.taskQueue,
@@ -47,7 +54,7 @@ export function useBaton({ movableClock = true, worker = true } = {}) {
       alerts: await startStandIn(),
       model: await startModelStandIn(),
       embeddings: await startEmbeddingsStandIn(),
-      gateway: await startGateway({ ...options, host: '127.0.0.1', port: 0, tokens: {}, localOnly: true }),
+      gateway: await baton.startGateway(),
       startWorker: async () => (baton.worker = await startWorker({ ...options, movableClock })),
     });
     if (worker) await baton.startWorker();

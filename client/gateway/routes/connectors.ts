@@ -1,5 +1,10 @@
 import { createRoute, type OpenAPIHono, z } from '@hono/zod-openapi';
-import { type Connector, SignatureError, type Webhook } from '../../../connectors/connector.ts';
+import {
+  type Connector,
+  SignatureError,
+  type Webhook,
+  type WebhookSource,
+} from '../../../connectors/connector.ts';
 import { eventSchema, ticketIdSchema, type ValidEvent } from '../../../connectors/events.ts';
 import { RemoteError } from '../../../connectors/http.ts';
 import { connectorFor } from '../../../connectors/registry.ts';
@@ -30,13 +35,15 @@ const receiveWebhook = createRoute({
 export function connectorRoutes(app: OpenAPIHono, context: Context): void {
   const { store, inbox } = context;
   app.openapi(receiveWebhook, async (c) => {
-    const connector = await findConnector(context, c.req.valid('param').id);
+    const { source } = await findConnector(context, c.req.valid('param').id);
+    if (!('receive' in source))
+      throw new HttpProblem(404, 'This connector is polled, and takes no webhooks.');
     const body = Buffer.from(await c.req.arrayBuffer());
-    const events = await eventsOf(connector, { headers: c.req.raw.headers, body });
+    const events = await eventsOf(source, { headers: c.req.raw.headers, body });
     for (const { ticketId, event } of events) {
       // Dropped without a 410, which would make a helpdesk switch the whole webhook off.
       if (await inbox.tryReading(isErased(store.db, ticketId))) continue;
-      await inbox.put(ticketId, event, connector.retryStatus);
+      await inbox.put(ticketId, event, source.retryStatus);
     }
     return c.json({ events: events.length }, 202);
   });
@@ -44,7 +51,8 @@ export function connectorRoutes(app: OpenAPIHono, context: Context): void {
 
 async function findConnector({ inbox, log }: Context, id: string): Promise<Connector> {
   const config = await inbox.settings();
-  if (!config) throw new HttpProblem(503, 'The configuration could not be read.');
+  // The helpdesk is not known yet, and 429 with `Retry-After` is the one status that all of them repeat after.
+  if (!config) throw new HttpProblem(429, 'The configuration could not be read.');
   const settings = config.connectors.find((connector) => connector.id === id);
   if (!settings) throw new HttpProblem(404, `There is no connector ${id}.`);
   try {
@@ -57,11 +65,11 @@ async function findConnector({ inbox, log }: Context, id: string): Promise<Conne
 }
 
 async function eventsOf(
-  connector: Connector,
+  source: WebhookSource,
   webhook: Webhook,
 ): Promise<{ ticketId: string; event: ValidEvent }[]> {
   try {
-    return (await connector.receive(webhook)).map((each) => inbound.parse(each));
+    return (await source.receive(webhook)).map((each) => inbound.parse(each));
   } catch (error) {
     if (error instanceof SignatureError) throw new HttpProblem(401, `Bad signature: ${error.message}`);
     if (error instanceof z.ZodError) throw invalid(error);

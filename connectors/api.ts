@@ -1,0 +1,63 @@
+import { createHmac, timingSafeEqual } from 'node:crypto';
+import type { z } from 'zod';
+import { SignatureError } from './connector.ts';
+import { RemoteError, request } from './http.ts';
+
+// What the helpdesks' APIs have in common.
+
+export type Call = <T>(schema: z.ZodType<T>, method: string, path: string, body?: object) => Promise<T>;
+
+export function jsonApi(peer: string, baseUrl: string, headers: Record<string, string>): Call {
+  return async (schema, method, path, body) => {
+    const url = baseUrl.replace(/\/+$/, '') + path;
+    const init = { method, headers: { accept: 'application/json', ...headers }, body: JSON.stringify(body) };
+    const text = await request({ peer, url, ...init });
+    try {
+      return schema.parse(JSON.parse(text || 'null'));
+    } catch {
+      const route = `${method} ${path.split('?')[0]}`;
+      throw new RemoteError(`${peer} gave an unexpected answer to ${route}. Is its url right?`, {
+        lasting: false,
+      });
+    }
+  };
+}
+
+/** The helpdesk's own number in a ticket id such as `cw:77`. */
+export function numberIn(ticketId: string): string {
+  const number = /^[\w-]+:(\d+)$/.exec(ticketId)?.[1];
+  if (number) return number;
+  throw new RemoteError('This ticket is not named {connector}:{number}, so the helpdesk has none like it', {
+    lasting: true,
+  });
+}
+
+export function hmacOf(secret: string, prefix: string, body: Buffer): Buffer {
+  return createHmac('sha256', secret).update(prefix).update(body).digest();
+}
+
+export function requireSignature(given: string | null, expected: string): void {
+  if (given === null) throw new SignatureError('the request is not signed');
+  const [a, b] = [Buffer.from(given), Buffer.from(expected)];
+  if (a.length !== b.length || !timingSafeEqual(a, b))
+    throw new SignatureError('it does not match the secret');
+}
+
+export function hasStatus(error: unknown, ...statuses: number[]): boolean {
+  return error instanceof RemoteError && statuses.includes(error.status ?? 0);
+}
+
+/** For `check`. Null when the call works, or fails with a status that shows it was let in. */
+export function problemWith(
+  need: string,
+  call: Promise<unknown>,
+  ...harmless: number[]
+): Promise<string | null> {
+  return call.then(
+    () => null,
+    (error: unknown) => {
+      if (!(error instanceof RemoteError)) throw error;
+      return hasStatus(error, ...harmless) ? null : `${need}: ${error.message}`;
+    },
+  );
+}

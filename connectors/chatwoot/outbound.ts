@@ -1,0 +1,110 @@
+import { z } from 'zod';
+import { normalize } from '../../domain/fields.ts';
+import type { Delivery } from '../../domain/outbox.ts';
+import type { Call } from '../api.ts';
+import { type Changes, changesOf, disarm, notYetPosted, partsOf } from '../changes.ts';
+import { RemoteError } from '../http.ts';
+import { channelOf, keyOf } from './inbound.ts';
+import { type Conversation, directory, type Message } from './shapes.ts';
+
+export interface Tokens {
+  bot: Call;
+  user: Call;
+}
+
+interface Opened extends Tokens {
+  path: string;
+  conversation: Conversation;
+  messages: Message[];
+}
+
+/** The API takes more, and then the channel fails to send it. */
+const MAX_REPLY_LENGTHS: Record<string, number> = {
+  whatsapp: 4096,
+  telegram: 4096,
+  facebook: 2000,
+  line: 2000,
+  instagram: 1000,
+  sms: 320,
+};
+const MAX_LENGTH = 10_000;
+
+export async function deliver(opened: Opened, delivery: Delivery): Promise<void> {
+  const { post, addedTags, status, needsHuman, ...assignment } = changesOf(delivery.action);
+  if (post) await postOnce(opened, delivery, post);
+  if (addedTags) await addLabels(opened, addedTags);
+  try {
+    await assign(opened, assignment);
+  } finally {
+    // The team does not see a pending conversation, and must even if the one named does not exist.
+    const isOutOfSight = ['pending', 'snoozed'].includes(opened.conversation.status ?? '');
+    const wanted = status ?? (needsHuman && isOutOfSight ? 'open' : null);
+    if (wanted) await opened.bot(z.unknown(), 'POST', `${opened.path}/toggle_status`, { status: wanted });
+  }
+}
+
+/** A number is taken for the id itself. */
+export async function idOf(user: Call, list: 'teams' | 'agents', name: string): Promise<number> {
+  if (/^\d+$/.test(name)) return Number(name);
+  const found = (await user(directory, 'GET', `/${list}`)).find((each) =>
+    [each.name, each.email].some((known) => known && normalize(known) === normalize(name)),
+  );
+  if (found?.id) return found.id;
+  throw new RemoteError(`"${name}" is not among Chatwoot's ${list}`, { lasting: true });
+}
+
+async function postOnce(
+  opened: Opened,
+  delivery: Delivery,
+  post: NonNullable<Changes['post']>,
+): Promise<void> {
+  const { bot, path, conversation, messages } = opened;
+  const maxLength = post.private
+    ? MAX_LENGTH
+    : (MAX_REPLY_LENGTHS[channelOf(conversation) ?? ''] ?? MAX_LENGTH);
+  const keys = messages.map(keyOf);
+  const unkeyed = partsOf(delivery.id, disarm(post.text), maxLength).filter(({ key }) => !keys.includes(key));
+  // Older versions drop the key, and so does a retry in the dashboard.
+  const keyless = messages
+    .filter((each) => each.sender?.type === 'agent_bot' && !keyOf(each))
+    .map(({ id, created_at, content }) => ({ id, at: created_at, text: content ?? '' }));
+  for (const { key, text } of notYetPosted(unkeyed, delivery, keyless)) {
+    if (!post.private && conversation.can_reply === false)
+      throw new RemoteError("The channel's reply window has closed", { lasting: true });
+    const body = {
+      content: text,
+      message_type: 'outgoing',
+      private: post.private,
+      content_attributes: { baton: key },
+    };
+    await bot(z.unknown(), 'POST', `${path}/messages`, body).catch((error: unknown) => {
+      // Here 422 is also a passing fault, or the limit of messages a minute.
+      throw error instanceof RemoteError && error.status === 422
+        ? new RemoteError(error.message, { lasting: false })
+        : error;
+    });
+  }
+}
+
+/** Chatwoot only replaces labels, so they are read just before. */
+async function addLabels({ user, path }: Opened, tags: string[]): Promise<void> {
+  const { payload } = await user(z.object({ payload: z.array(z.string()) }), 'GET', `${path}/labels`);
+  const labels = [
+    ...new Set([...payload, ...tags.map((tag) => normalize(tag).replaceAll(/[^\p{L}\p{N}_-]+/gu, '-'))]),
+  ];
+  if (labels.length > payload.length) await user(z.unknown(), 'POST', `${path}/labels`, { labels });
+}
+
+/** In two calls, the team first: given both, Chatwoot ignores the team, and a new team may drop the assignee. */
+async function assign({ bot, user, path }: Opened, { team, person }: Changes): Promise<void> {
+  for (const [list, field, name] of [
+    ['teams', 'team_id', team],
+    ['agents', 'assignee_id', person],
+  ] as const) {
+    if (name === undefined) continue;
+    const id = name === null ? null : await idOf(user, list, name);
+    const assigned = await bot(z.unknown(), 'POST', `${path}/assignments`, { [field]: id });
+    if (id !== null && assigned === null)
+      throw new RemoteError(`${id} is not among Chatwoot's ${list}`, { lasting: true });
+  }
+}

@@ -1,0 +1,81 @@
+import { z } from 'zod';
+
+// The parts of Chatwoot's payloads that Baton reads. Webhooks and the API differ, and each shape takes both.
+
+const text = z.string().nullish();
+const party = z.object({ id: z.number().nullish(), type: text, name: text, email: text });
+const mailPart = z.object({ full: text }).nullish();
+
+/** An ISO time or Unix seconds, as milliseconds. */
+const time = z.union([
+  z.number().transform((seconds) => Math.round(seconds * 1000)),
+  z.string().transform(Date.parse),
+]);
+
+export const conversation = z.object({
+  id: z.number(),
+  status: text,
+  channel: text,
+  can_reply: z.boolean().nullish(),
+  labels: z.array(z.string()).nullish(),
+  updated_at: time.nullish(),
+  additional_attributes: z.object({ mail_subject: text }).nullish(),
+  meta: z
+    .object({
+      sender: party.nullish(),
+      assignee: party.nullish(),
+      assignee_type: text,
+      team: party.nullish(),
+      channel: text,
+      hmac_verified: z.boolean().nullish(),
+    })
+    .prefault({}),
+});
+
+export const message = z.object({
+  id: z.number(),
+  message_type: z.union([
+    z.string(),
+    z.number().transform((index) => ['incoming', 'outgoing', 'activity', 'template'][index]),
+  ]),
+  private: z.boolean().nullish(),
+  content: text,
+  created_at: time,
+  sender: party.nullish(),
+  content_attributes: z
+    .object({
+      baton: z.string().optional().catch(undefined),
+      deleted: z.unknown().optional(),
+      external_echo: z.unknown().optional(),
+      automation_rule_id: z.unknown().optional(),
+      email: z
+        .object({ auto_reply: z.boolean().nullish(), text_content: mailPart, html_content: mailPart })
+        .nullish(),
+    })
+    .nullish(),
+  additional_attributes: z.object({ campaign_id: z.unknown().optional() }).nullish(),
+  attachments: z
+    .array(
+      z.object({
+        file_type: text,
+        data_url: text,
+        content_type: text,
+        transcribed_text: text,
+        fallback_title: text,
+      }),
+    )
+    .nullish(),
+});
+
+export const envelope = z.object({ event: z.string(), account: z.object({ id: z.number() }).nullish() });
+
+export const messageEvent = message.extend({ conversation });
+
+export const conversationEvent = conversation.extend({
+  changed_attributes: z.array(z.record(z.string(), z.unknown())).nullish(),
+});
+
+export const directory = z.array(party);
+
+export type Conversation = z.output<typeof conversation>;
+export type Message = z.output<typeof message>;

@@ -1,0 +1,104 @@
+import { z } from 'zod';
+import type { SettingsOf } from '../../config/schema/connectors.ts';
+import { MAX_ATTACHMENTS, type WireMessage } from '../events.ts';
+
+// Paymenter speaks JSON:API: a resource names its relations, and they stand beside it under `included`.
+
+const text = z.string().nullish();
+const reference = z.object({ type: z.string(), id: z.string() });
+const relation = z.object({ data: z.union([reference, z.array(reference)]).nullish() });
+
+const resource = reference.extend({
+  attributes: z.object({
+    created_at: text,
+    message: text,
+    subject: text,
+    status: text,
+    department: text,
+    user_id: z.number().nullish(),
+    assigned_to: z.number().nullish(),
+    first_name: text,
+    last_name: text,
+    email: text,
+    email_verified_at: text,
+    uuid: text,
+    filename: text,
+    mime_type: text,
+  }),
+  // PHP writes an empty object as [].
+  relationships: z.record(z.string(), relation).catch({}),
+});
+
+export type Resource = z.output<typeof resource>;
+
+/** A resource with its relations looked up. */
+export interface Linked extends Resource {
+  related(name: string): Resource[];
+}
+
+export const document = z
+  .object({
+    data: z.union([resource, z.array(resource)]),
+    included: z.array(resource).default([]),
+    links: z.object({ next: text }).catch({}),
+  })
+  .transform(({ data, included, links }) => ({
+    hasMore: Boolean(links.next),
+    items: [data].flat().map((item): Linked => ({
+      ...item,
+      related: (name) =>
+        [item.relationships[name]?.data ?? []]
+          .flat()
+          .flatMap(({ type, id }) => included.find((each) => each.type === type && each.id === id) ?? []),
+    })),
+  }));
+
+export const MESSAGE_INCLUDES = 'include=ticket,user,attachments';
+
+/** Paymenter's own rule: whoever is not the ticket's owner is staff. Empty if its ticket is gone. */
+export function toMessages(
+  settings: SettingsOf<'paymenter'>,
+  message: Linked,
+): { number: string; message: WireMessage }[] {
+  const [[ticket], [user]] = [message.related('ticket'), message.related('user')];
+  if (!ticket) return [];
+  const { subject, department, user_id, assigned_to } = ticket.attributes;
+  const from =
+    user?.id === String(settings.botUserId) ? 'bot' : user?.id === String(user_id) ? 'customer' : 'teammate';
+  const { first_name, last_name, email, email_verified_at } = user?.attributes ?? {};
+  const name = [first_name, last_name].filter(Boolean).join(' ') || undefined;
+  const customer = { id: user?.id, email: email ?? undefined, name, verified: Boolean(email_verified_at) };
+  const attachments = message.related('attachments').map(({ attributes: { uuid, filename, mime_type } }) => ({
+    // Not a web address: an API key cannot fetch the file, so neither could a model.
+    url: `paymenter:${uuid}`,
+    contentType: mime_type ?? undefined,
+    name: filename ?? undefined,
+  }));
+  const fields = {
+    subject,
+    department,
+    team: department,
+    assignee: assigned_to?.toString() ?? null,
+    channel: 'web',
+    customer,
+  };
+  return [
+    {
+      number: ticket.id,
+      message: {
+        type: 'message',
+        id: message.id,
+        at: new Date(writtenAt(message)).toISOString(),
+        from,
+        text: message.attributes.message ?? '',
+        author: email ?? name,
+        attachments: attachments.slice(0, MAX_ATTACHMENTS),
+        ticket: { connector: settings.id, ...(from === 'customer' && fields) },
+      },
+    },
+  ];
+}
+
+export function writtenAt({ attributes }: Resource): number {
+  return Date.parse(attributes.created_at ?? '') || Date.now();
+}

@@ -1,0 +1,102 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
+import type { SettingsOf } from '../../config/schema/connectors.ts';
+import { type Call, hmacOf, requireSignature } from '../api.ts';
+import type { Inbound, Webhook } from '../connector.ts';
+import type { WireEvent, WireFields } from '../events.ts';
+import { groupsOf } from './api.ts';
+import { isResolved, read, teamOf } from './reading.ts';
+
+/** Zendesk waits ten seconds, and Temporal may need four. */
+const READ_LIMIT_MS = 4000;
+
+const id = z.union([z.string(), z.number().transform(String)]);
+
+const ticketEvent = z.object({
+  id,
+  time: z.string().transform((time) => new Date(Date.parse(time) || Date.now()).toISOString()),
+  detail: z.object({
+    id: id.pipe(z.string().regex(/^\d+$/)),
+    status: z.string().nullish(),
+    assignee_id: id.nullish(),
+    group_id: id.nullish(),
+    tags: z.array(z.string()).nullish(),
+  }),
+  event: z.object({ comment: z.object({ id }).optional(), previous: z.unknown().optional() }).nullish(),
+});
+
+type TicketEvent = z.output<typeof ticketEvent>;
+
+export async function receive(
+  settings: SettingsOf<'zendesk'>,
+  api: Call,
+  { headers, body }: Webhook,
+): Promise<Inbound[]> {
+  // No replay window: a retry may keep its timestamp, and a replayed event is a repeat like any other.
+  const timestamp = headers.get('x-zendesk-webhook-signature-timestamp') ?? '';
+  requireSignature(
+    headers.get('x-zendesk-webhook-signature'),
+    hmacOf(settings.secret, timestamp, body).toString('base64'),
+  );
+
+  const payload: unknown = JSON.parse(body.toString());
+  const type = /^zen:event-type:ticket\.(\w+)$/.exec(z.object({ type: z.string() }).parse(payload).type)?.[1];
+  if (!type) return [];
+  const happened = ticketEvent.parse(payload);
+  const update = (ticket: WireFields): WireEvent & { type: 'ticket.updated' } => ({
+    type: 'ticket.updated',
+    id: `event:${happened.id}`,
+    at: happened.time,
+    ticket: { ...ticket, connector: settings.id },
+  });
+  let event: WireEvent | null;
+  if (type === 'created' || type === 'comment_added') {
+    // If the comment cannot be read now, the ticket reads it itself, with Temporal's retries.
+    event = (await promptly(commentOf(settings, api, happened))) ?? { ...update({}), catchUp: true };
+  } else {
+    const fields = await changeOf(settings, api, type, happened);
+    event = fields && update(fields);
+  }
+  return event ? [{ ticketId: `${settings.id}:${happened.detail.id}`, event }] : [];
+}
+
+/** The event does not say whether a comment is ours or automatic, and lacks its attachments. */
+async function commentOf(
+  settings: SettingsOf<'zendesk'>,
+  api: Call,
+  { detail, event }: TicketEvent,
+): Promise<WireEvent | undefined> {
+  const commentId = event?.comment?.id;
+  const { messages } = await read(settings, api, detail.id, commentId ?? null);
+  return commentId ? messages.get(commentId) : [...messages.values()][0];
+}
+
+async function changeOf(
+  settings: SettingsOf<'zendesk'>,
+  api: Call,
+  type: string,
+  { detail, event }: TicketEvent,
+): Promise<WireFields | null> {
+  switch (type) {
+    case 'status_changed':
+      if (isResolved(detail.status ?? '')) return { status: 'resolved' };
+      return isResolved(String(event?.previous)) ? { status: 'open' } : null;
+    case 'merged':
+    case 'marked_as_spam':
+    case 'soft_deleted':
+      return { status: 'resolved' };
+    case 'agent_assignment_changed':
+      return { assignee: detail.assignee_id ?? null };
+    case 'group_assignment_changed':
+      return { team: teamOf((await promptly(groupsOf(api, settings.url))) ?? [], detail.group_id ?? null) };
+    case 'tags_changed':
+      return { tags: detail.tags ?? [] };
+    default:
+      return null;
+  }
+}
+
+/** Undefined when the read fails or is slow. */
+function promptly<T>(reading: Promise<T>): Promise<T | undefined> {
+  return Promise.race([reading.catch(() => undefined), sleep(READ_LIMIT_MS, undefined, { ref: false })]);
+}

@@ -1,0 +1,145 @@
+import { z } from 'zod';
+import type { SettingsOf } from '../../config/schema/connectors.ts';
+import type { Call } from '../api.ts';
+import { isLaterPart } from '../changes.ts';
+import { MAX_ATTACHMENTS, type WireFields, type WireMessage } from '../events.ts';
+import { allPages, type Group, groupsOf } from './api.ts';
+
+const AUTOMATIC_FLAG = 4;
+const SYSTEM_USER_ID = -1;
+/** Comments from before the one asked for, in case their webhooks are late. Their audits are on the first page. */
+const EARLIER_COMMENTS = 20;
+
+const text = z.string().nullish();
+const id = z.number().nullish();
+const via = z.object({ channel: z.union([z.string(), z.number()]).nullish() }).nullish();
+const metadata = z
+  .object({
+    flags: z.array(z.number()).nullish(),
+    custom: z.object({ baton: z.string().optional() }).nullish().catch(null),
+  })
+  .nullish();
+
+export const ticketAnswer = z.object({
+  ticket: z.object({
+    subject: text,
+    status: z.string(),
+    requester_id: id,
+    assignee_id: id,
+    group_id: id,
+    tags: z.array(z.string()).nullish(),
+    via,
+    updated_at: z.string(),
+  }),
+});
+
+const user = z.object({ id: z.number(), name: text, email: text, role: text });
+const comment = z.object({
+  id: z.number(),
+  author_id: id,
+  audit_id: id,
+  body: text,
+  public: z.boolean(),
+  created_at: z.string(),
+  attachments: z.array(z.object({ content_url: text, content_type: text, file_name: text })).nullish(),
+  via,
+  metadata,
+});
+const commentsPage = z.object({ comments: z.array(comment), users: z.array(user).default([]) });
+const auditsPage = z.object({ audits: z.array(z.object({ id: z.number(), metadata })) });
+
+type User = z.output<typeof user>;
+type Comment = z.output<typeof comment>;
+
+export interface Reading {
+  ticket: z.output<typeof ticketAnswer>['ticket'];
+  groups: Group[];
+  /** The keys of our own posts. */
+  keys: string[];
+  /** By comment id, oldest first. */
+  messages: Map<string, WireMessage>;
+}
+
+/** The ticket comes first, so that its stamp is no newer than the comments that were seen. */
+export async function read(
+  settings: SettingsOf<'zendesk'>,
+  api: Call,
+  number: string,
+  since: string | null,
+): Promise<Reading> {
+  const path = `/tickets/${number}`;
+  const { ticket } = await api(ticketAnswer, 'GET', path);
+  const pages = await allPages(api, commentsPage, `${path}/comments?include=users`);
+  // After the comments, so that every recent one of ours has its audit here.
+  const { audits } = await api(auditsPage, 'GET', `${path}/audits?sort_order=desc`);
+  const groups = await groupsOf(api, settings.url);
+
+  const users = new Map(pages.flatMap((page) => page.users).map((each) => [each.id, each]));
+  const comments = pages.flatMap((page) => page.comments);
+  const start = Math.max(0, comments.findIndex((each) => String(each.id) === since) - EARLIER_COMMENTS);
+  const fields = fieldsOf(settings.id, ticket, groups, users);
+  const messages = new Map<string, WireMessage>();
+  for (const each of comments.slice(start)) {
+    const key = (audits.find((audit) => audit.id === each.audit_id) ?? each).metadata?.custom?.baton;
+    const author = users.get(each.author_id ?? 0);
+    const isCustomer = author?.role ? author.role === 'end-user' : each.author_id === ticket.requester_id;
+    if (!isLaterPart(key)) messages.set(String(each.id), toMessage(each, key, author, isCustomer, fields));
+  }
+  return { ticket, groups, messages, keys: audits.flatMap((audit) => audit.metadata?.custom?.baton ?? []) };
+}
+
+export function teamOf(groups: Group[], groupId: string | null): string | null {
+  return groups.find((group) => String(group.id) === groupId)?.name ?? groupId;
+}
+
+export function isResolved(status: string): boolean {
+  return /^(solved|closed)$/i.test(status);
+}
+
+/** Our posts are known by their key, not their author: that is an admin, who may also reply in person. */
+function toMessage(
+  it: Comment,
+  key: string | undefined,
+  author: User | undefined,
+  isCustomer: boolean,
+  fields: WireFields,
+): WireMessage {
+  const isRule = it.via?.channel === 'rule' || it.author_id === SYSTEM_USER_ID;
+  const from = key || isRule ? 'bot' : isCustomer ? 'customer' : 'teammate';
+  const attachments = (it.attachments ?? []).flatMap(({ content_url: url, content_type, file_name }) =>
+    url ? { url, contentType: content_type ?? undefined, name: file_name ?? undefined } : [],
+  );
+  return {
+    type: 'message',
+    id: key ?? String(it.id),
+    at: new Date(it.created_at).toISOString(),
+    from,
+    text: it.body ?? '',
+    author: author?.email || author?.name || undefined,
+    private: !it.public,
+    automated: !key && (isRule || (it.metadata?.flags?.includes(AUTOMATIC_FLAG) ?? false)),
+    attachments: attachments.slice(0, MAX_ATTACHMENTS),
+    ticket: from === 'customer' ? fields : { connector: fields.connector },
+  };
+}
+
+function fieldsOf(
+  connector: string,
+  ticket: Reading['ticket'],
+  groups: Group[],
+  users: Map<number, User>,
+): WireFields {
+  const { subject, requester_id, assignee_id, group_id, tags } = ticket;
+  const requester = users.get(requester_id ?? 0);
+  return {
+    connector,
+    subject,
+    channel: ticket.via?.channel?.toString(),
+    team: teamOf(groups, group_id?.toString() ?? null),
+    assignee: assignee_id?.toString() ?? null,
+    tags: tags ?? [],
+    customer: requester_id
+      ? { id: String(requester_id), email: requester?.email || undefined, name: requester?.name || undefined }
+      : undefined,
+  };
+}

@@ -1,0 +1,51 @@
+import { zendesk } from '../../support/helpdesks/zendesk.js';
+import { useConnectedBaton } from '../../support/helpdesks/connected.js';
+import { testConnectorContract } from '../../support/helpdesks/contract.js';
+import { until } from '../../support/until.js';
+
+const rig = useConnectedBaton(zendesk);
+
+testConnectorContract(rig, zendesk);
+
+test('answers a first comment once, whichever events announce it', async () => {
+  await rig.agent({ reply: 'Hello' });
+  const ticket = rig.ticket();
+  const first = ticket.add('customer', 'Hi');
+  await rig.desk.hook(zendesk.createdEvent(ticket.there));
+  const view = await ticket.settledAfter(first);
+  await rig.desk.announce(first);
+  await ticket.write('note', 'Later');
+  expect([ticket.replies(), view.customer.email]).toEqual([['Hello'], 'ada@example.com']);
+});
+
+test('accepts a webhook while the API is down, and reads the comment later', async () => {
+  await rig.agent({ reply: 'Hello' });
+  const ticket = rig.ticket();
+  const message = ticket.add('customer', 'Hi');
+  rig.desk.outage = { status: 503 };
+  expect((await rig.desk.announce(message)).status).toBe(202);
+  rig.desk.outage = undefined;
+  await ticket.settledAfter(message);
+  expect(ticket.replies()).toEqual(['Hello']);
+});
+
+test('does not post over a teammate who replies between its read and its post', async () => {
+  await rig.agent([{ wait: '1h' }, { reply: 'Too late' }]);
+  const ticket = rig.ticket();
+  await ticket.write('customer', 'Hi');
+  rig.desk.afterRead = () => {
+    rig.desk.afterRead = undefined;
+    ticket.add('teammate', 'Mine');
+  };
+  await ticket.here.pass(3600_000);
+  await until(async () => (await ticket.here.history('withdrawn')).length > 0);
+  expect(ticket.replies()).toEqual([]);
+});
+
+test('gets a new token when the old one expires', async () => {
+  await rig.agent({ reply: 'Hello' });
+  const ticket = rig.ticket();
+  rig.desk.tokens.length = 0;
+  await ticket.write('customer', 'Hi');
+  expect([ticket.replies(), rig.desk.tokens.length]).toEqual([['Hello'], 1]);
+});

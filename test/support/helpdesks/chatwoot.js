@@ -1,0 +1,126 @@
+import { createHmac } from 'node:crypto';
+import { runLiquid } from './helpdesk.js';
+
+const ADA = { id: 501, name: 'Ada', email: 'ada@example.com' };
+const SAM = { id: 8, name: 'Sam', email: 'sam@example.com', type: 'user' };
+const BOT = { id: 8, name: 'Bot', type: 'agent_bot' };
+const TEAMS = [{ id: 2, name: 'returns' }];
+const CHANNELS = { email: 'Email', chat: 'WebWidget', whatsapp: 'Whatsapp' };
+const C = String.raw`/api/v1/accounts/3/conversations/(?<ticket>\d+)`;
+
+const KINDS = {
+  customer: { type: 0, sender: ADA },
+  autoMail: {
+    type: 0,
+    sender: ADA,
+    attributes: { email: { auto_reply: true, text_content: {}, html_content: {} } },
+  },
+  teammate: { type: 1, sender: SAM },
+  note: { type: 1, sender: SAM },
+  phone: { type: 1, sender: null, attributes: { external_echo: true } },
+  automation: { type: 1, sender: SAM, attributes: { automation_rule_id: 5 } },
+  own: { type: 1, sender: BOT },
+};
+
+function apiMessage({ id, kind, text, at, key, image, ...message }) {
+  const { type, sender, attributes } = KINDS[kind];
+  return {
+    id,
+    message_type: type,
+    content: text,
+    private: message.private,
+    created_at: Math.floor(at / 1000),
+    sender,
+    content_attributes: { ...attributes, ...(key && { baton: key }) },
+    ...(image && { attachments: [{ file_type: 'image', data_url: image }] }),
+  };
+}
+
+const conversation = ({ id, status, channel, tags, team, person, canReply = true }) => ({
+  id,
+  status,
+  channel: `Channel::${CHANNELS[channel]}`,
+  can_reply: canReply,
+  labels: tags,
+  updated_at: Date.now() / 1000,
+  meta: { sender: { ...ADA, type: 'contact' }, assignee: person ? SAM : BOT, team: team ? TEAMS[0] : null },
+});
+
+export const chatwoot = {
+  settings: {
+    type: 'chatwoot',
+    accountId: 3,
+    botToken: 'bot-token',
+    userToken: '${HELPDESK_KEY}',
+    secret: 'hook-secret',
+  },
+  credential: 'userToken',
+  newTicket: { status: 'pending' },
+  can: { read: true, notes: true, webhooks: true, autoMail: true },
+  retryStatus: 500,
+  teammateKinds: ['teammate', 'phone'],
+  maxLength: 10_000,
+  isVisible: ({ status }) => status === 'open',
+  isResolved: ({ status }) => status === 'resolved',
+  resolve: (ticket) => (ticket.status = 'resolved'),
+  stored({ kind, ticket }) {
+    if (kind === 'customer' && ticket.status === 'resolved') ticket.status = 'pending';
+  },
+  sign(secret, body, timestamp = Math.floor(Date.now() / 1000)) {
+    const signature = createHmac('sha256', secret).update(`${timestamp}.${body}`).digest('hex');
+    return { 'x-chatwoot-timestamp': String(timestamp), 'x-chatwoot-signature': `sha256=${signature}` };
+  },
+  messageEvent: (message) => ({
+    ...apiMessage(message),
+    event: 'message_created',
+    message_type: ['incoming', 'outgoing'][KINDS[message.kind].type],
+    created_at: new Date(message.at).toISOString(),
+    account: { id: 3 },
+    conversation: conversation(message.ticket),
+  }),
+  resolvedEvent: (ticket) => ({
+    ...conversation(ticket),
+    event: 'conversation_updated',
+    changed_attributes: [{ status: { previous_value: 'pending', current_value: 'resolved' } }],
+  }),
+  authorize({ headers, method, pathname }) {
+    const token = headers['api-access-token'];
+    const isOpenToBots = method === 'POST' || /conversations\/\d+(\/labels)?$/.test(pathname);
+    if (token !== 'helpdesk-key-5c1d' && !(token === 'bot-token' && isOpenToBots))
+      return { status: 401, body: { error: `Invalid token ${token}` } };
+  },
+  routes: (desk) => ({
+    'GET /api/v1/accounts/3/conversations': () => ({}),
+    'GET /api/v1/accounts/3/teams': () => ({ body: TEAMS }),
+    'GET /api/v1/accounts/3/agents': () => ({ body: [SAM] }),
+    [`GET ${C}`]({ ticket }) {
+      const { channel, meta, ...rest } = conversation(ticket);
+      return { body: { ...rest, meta: { ...meta, channel } } };
+    },
+    [`GET ${C}/messages`]({ ticket, query }) {
+      const earlier = desk.of(ticket).filter(({ id }) => id < (query.get('before') ?? Infinity));
+      return { body: { payload: earlier.slice(-20).map(apiMessage) } };
+    },
+    [`POST ${C}/messages`]({ ticket, body }) {
+      const more = {
+        private: body.private,
+        key: ticket.dropsKeys ? undefined : body.content_attributes.baton,
+      };
+      return desk.post(ticket, runLiquid(body.content), more, (message) => ({ body: apiMessage(message) }));
+    },
+    [`POST ${C}/assignments`]({ ticket, body }) {
+      const [field, found] =
+        'assignee_id' in body
+          ? ['person', body.assignee_id === SAM.id && SAM]
+          : ['team', TEAMS.find(({ id }) => id === body.team_id)];
+      ticket[field] = found?.name;
+      return { body: JSON.stringify(found || null) };
+    },
+    [`POST ${C}/toggle_status`]({ ticket, body }) {
+      ticket.status = body.status;
+      return { body: { payload: { success: null, current_status: ticket.status } } };
+    },
+    [`GET ${C}/labels`]: ({ ticket }) => ({ body: { payload: ticket.tags } }),
+    [`POST ${C}/labels`]: ({ ticket, body }) => ({ body: { payload: (ticket.tags = body.labels) } }),
+  }),
+};

@@ -1,0 +1,133 @@
+import { createHmac, randomUUID } from 'node:crypto';
+import { inSeconds, runLiquid } from './helpdesk.js';
+
+const USERS = [
+  { id: 501, name: 'Ada', email: 'ada@example.com', role: 'end-user' },
+  // The client acts as the admin who owns it, and who also replies in person.
+  { id: 8, name: 'Sam', email: 'sam@example.com', role: 'admin' },
+];
+const GROUPS = [{ id: 6002, name: 'Returns' }];
+const T = String.raw`/api/v2/tickets/(?<ticket>\d+)`;
+
+const authorOf = ({ kind }) => USERS[['customer', 'autoMail'].includes(kind) ? 0 : 1];
+
+const apiTicket = ({ id, status, channel, tags, version }) => ({
+  id,
+  status,
+  tags,
+  subject: 'Help',
+  requester_id: 501,
+  via: { channel },
+  updated_at: inSeconds(version * 1000),
+});
+
+const comment = (message) => ({
+  id: message.id,
+  audit_id: message.id + 7000,
+  author_id: authorOf(message).id,
+  body: message.text,
+  public: !message.private,
+  created_at: inSeconds(message.at),
+  attachments: message.image ? [{ content_url: message.image, content_type: 'image/png' }] : [],
+  via: { channel: message.kind === 'automation' ? 'rule' : 'email' },
+  metadata: message.kind === 'autoMail' ? { flags: [4] } : {},
+});
+
+const event = (type, ticket, details) => ({
+  type: `zen:event-type:ticket.${type}`,
+  id: randomUUID(),
+  time: new Date().toISOString().replace('Z', '456789Z'),
+  detail: {
+    id: String(ticket.id),
+    status: ticket.status.toUpperCase(),
+    tags: null,
+    via: { channel: 'mail' },
+  },
+  event: details,
+});
+
+export const zendesk = {
+  settings: {
+    type: 'zendesk',
+    clientId: 'baton',
+    clientSecret: '${HELPDESK_KEY}',
+    secret: 'aG9vay1zZWNyZXQ=',
+  },
+  credential: 'clientSecret',
+  newTicket: { status: 'new' },
+  can: { read: true, notes: true, webhooks: true, autoMail: true },
+  retryStatus: 503,
+  teammateKinds: ['teammate'],
+  maxLength: 20_000,
+  isVisible: ({ status, tags }) => status === 'open' && tags.includes('needs_human'),
+  isResolved: ({ status }) => status === 'solved',
+  resolve: (ticket) => (ticket.status = 'solved'),
+  stored({ kind, ticket }) {
+    if (kind === 'customer' && ticket.status === 'solved') ticket.status = 'open';
+  },
+  sign(secret, body) {
+    const timestamp = inSeconds(Date.now());
+    const signature = createHmac('sha256', secret)
+      .update(timestamp + body)
+      .digest('base64');
+    return { 'x-zendesk-webhook-signature': signature, 'x-zendesk-webhook-signature-timestamp': timestamp };
+  },
+  messageEvent: (message) =>
+    event('comment_added', message.ticket, {
+      comment: {
+        id: String(message.id),
+        body: message.text,
+        is_public: !message.private,
+        author: { is_staff: authorOf(message).id === 8 },
+      },
+    }),
+  createdEvent: (ticket) => event('created', ticket, {}),
+  resolvedEvent: (ticket) => event('status_changed', ticket, { previous: 'OPEN', current: 'SOLVED' }),
+  authorize({ headers, pathname }, desk) {
+    if (pathname !== '/oauth/tokens' && !desk.tokens.includes(headers.authorization?.replace('Bearer ', '')))
+      return { status: 401 };
+  },
+  routes(desk) {
+    desk.tokens = [];
+    return {
+      'POST /oauth/tokens'({ body }) {
+        if (body.client_secret !== 'helpdesk-key-5c1d')
+          return { status: 401, body: { error: `Not ${body.client_secret}` } };
+        desk.tokens.push(randomUUID());
+        return { body: { access_token: desk.tokens.at(-1) } };
+      },
+      'GET /api/v2/users/me': () => ({ body: { user: USERS[1] } }),
+      'GET /api/v2/groups': () => ({ body: { groups: GROUPS } }),
+      [`GET ${T}`]: ({ ticket }) => ({ body: { ticket: apiTicket(ticket) } }),
+      [`GET ${T}/comments`]({ ticket, query }) {
+        const start = Number(query.get('page[after]'));
+        const end = start + Number(query.get('page[size]'));
+        const meta = { has_more: end < desk.of(ticket).length, after_cursor: String(end) };
+        return { body: { comments: desk.of(ticket).slice(start, end).map(comment), users: USERS, meta } };
+      },
+      [`GET ${T}/audits`]({ ticket }) {
+        const audits = desk
+          .of(ticket)
+          .map(({ id, custom = {} }) => ({ id: id + 7000, metadata: { custom } }));
+        desk.afterRead?.();
+        return { body: { audits: audits.toReversed().slice(0, 100) } };
+      },
+      [`PUT ${T}`]({ ticket, body: { ticket: changes } }) {
+        const answer = () => ({ body: { ticket: apiTicket(ticket) } });
+        if ('safe_update' in changes && changes.updated_stamp !== apiTicket(ticket).updated_at)
+          return { status: 409 };
+        if (changes.comment) {
+          const more = { private: !changes.comment.public, custom: changes.metadata };
+          return desk.post(ticket, runLiquid(changes.comment.body), more, answer);
+        }
+        ticket.team = GROUPS.find(({ id }) => id === changes.group_id)?.name ?? ticket.team;
+        Object.assign(ticket, { status: changes.status ?? ticket.status, tags: changes.tags ?? ticket.tags });
+        ticket.version++;
+        return answer();
+      },
+      [`PUT ${T}/tags`]: ({ ticket, body }) => ({
+        body: { tags: (ticket.tags = [...ticket.tags, ...body.tags]) },
+      }),
+    };
+  },
+};

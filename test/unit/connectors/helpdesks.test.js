@@ -1,0 +1,43 @@
+import { partsOf } from '../../../connectors/changes.ts';
+import { connectorFor } from '../../../connectors/registry.ts';
+
+const receive = (settings, headers, body) =>
+  connectorFor({ id: 'desk', url: 'https://desk.example', ...settings }).source.receive({
+    headers: new Headers(headers),
+    body: Buffer.from(body),
+  });
+
+afterEach(() => jest.useRealTimers());
+
+// A body that passes the signature fails on its shape instead.
+test.each([
+  [
+    { type: 'chatwoot', secret: 'example-bot-secret' },
+    {
+      'x-chatwoot-timestamp': '1790000000',
+      'x-chatwoot-signature': 'sha256=f7f05323203988d3257dbda05f798d71e1a9756cde0ccf42a8fb7e72c1c3acaf',
+    },
+    '{"event":"message_created","id":9001}',
+  ],
+  [
+    { type: 'zendesk', secret: 'ZXhhbXBsZS1zZWNyZXQ=' },
+    {
+      'x-zendesk-webhook-signature-timestamp': '2026-09-21T14:13:20Z',
+      'x-zendesk-webhook-signature': 'j0Cd6Z2ruNqOMzarq7vZ5QTpIyu7saM5CWF3yYXAHOY=',
+    },
+    '{"id":"evt-1"}',
+  ],
+])('a known signature of $type verifies, for exactly its bytes', async (settings, headers, body) => {
+  jest.useFakeTimers({ now: 1790000000_000 });
+  await expect(receive(settings, headers, body)).rejects.toMatchObject({ name: 'ZodError' });
+  await expect(receive(settings, headers, `${body} `)).rejects.toMatchObject({ name: 'SignatureError' });
+});
+
+test.each([
+  ['one two\n\nthree four', ['one two', 'three four']],
+  ['abcdefghijklm', ['abcdefghijk', 'lm']],
+  ['abcdefghij🙂k', ['abcdefghij', '🙂k']],
+  ['  ', []],
+])('%j is split at a gap, and never inside a character', (text, parts) => {
+  expect(partsOf('id', text, 11).map((part) => part.text)).toEqual(parts);
+});

@@ -1,0 +1,2 @@
+export { erasure } from './erasure.ts';
+export { poll } from './poll.ts';
