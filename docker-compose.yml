@@ -159,6 +159,7 @@ configs:
     content: |
       system.enableActivityEagerExecution: [{ value: true }]
       history.transferProcessorMaxPollRPS: [{ value: 1000 }]
+      history.transferProcessorUpdateAckInterval: [{ value: 1s }]
 
 volumes:
   models:

@@ -10,6 +10,7 @@ import { createTicket, type LoadedTicket, loadTicket, saveChange } from '../stor
 import type { Arrival, Progress } from '../workflows/contract.ts';
 import { requestErasure } from './erasure.ts';
 import { readEvent } from './intake.ts';
+import { observe } from './metrics.ts';
 import type { Services } from './services.ts';
 import { summaryOf } from './task-summary.ts';
 
@@ -47,6 +48,7 @@ export async function advance(
     // Pending work counts as due now, so that a ticket whose workflow is lost in the middle is found too.
     const wakeAt = progress.tasks.length > 0 ? now : (progress.deadline?.at ?? null);
     await saveChange(store.db, loaded, change, { eventId: isRepeat ? undefined : eventId, taskId }, wakeAt);
+    observe(ticket, change.entries, now, log);
     log.debug(
       { ticketId, state: progress.state, entries: change.entries.map(({ type }) => type) },
       'ticket advanced',

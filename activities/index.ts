@@ -1,11 +1,17 @@
 import { postAlert } from '../connectors/alerts.ts';
-import type { ErasureActivities, PollActivities, TicketActivities } from '../workflows/contract.ts';
+import type {
+  ErasureActivities,
+  ExpiryActivities,
+  PollActivities,
+  TicketActivities,
+} from '../workflows/contract.ts';
 import { advance } from './advance.ts';
 import { analyseTicket } from './analysis.ts';
 import { catchUp } from './catch-up.ts';
 import { chooseActions } from './choosers/choose.ts';
 import { deliver } from './delivery.ts';
 import { createErasureActivities } from './erasure.ts';
+import { createExpiryActivities } from './expiry.ts';
 import { searchKnowledge } from './knowledge/search.ts';
 import { pollConnector } from './polling.ts';
 import { routeMessages } from './routing.ts';
@@ -16,9 +22,12 @@ import { callTool } from './tools/call.ts';
 import { judgeConfirmation } from './tools/confirmation.ts';
 import { prepareCall } from './tools/guards.ts';
 
-export function createActivities(services: Services): TicketActivities & ErasureActivities & PollActivities {
+export function createActivities(
+  services: Services,
+): TicketActivities & ErasureActivities & ExpiryActivities & PollActivities {
   return {
     ...createErasureActivities(services),
+    ...createExpiryActivities(services),
     pollConnector: (connectorId) => pollConnector(services, connectorId),
     advance: (ticketId, arrival, now) => advance(services, ticketId, arrival, now),
     catchUp: taskActivity(services, 'catchUp', catchUp),

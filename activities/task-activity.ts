@@ -90,11 +90,13 @@ async function awaitUnreadEvents({ temporal }: Services, activity: Context, tick
 
 /** Only the message goes on, without secrets: a cause or a stack could hold a URL or a header. */
 function toFailure(error: unknown, secrets: string[]): ApplicationFailure {
-  const message = storable(describeFailure(error, secrets));
-  if (!(error instanceof RemoteError)) return ApplicationFailure.create({ message });
+  const reason = storable(describeFailure(error, secrets));
+  // An answer may quote a customer. Unlike the message, details are never logged, and can be encrypted.
+  const failure = { message: reason.replace(/(answered \d{3}) .*/s, '$1'), details: [reason] };
+  if (!(error instanceof RemoteError)) return ApplicationFailure.create(failure);
   const nextRetryDelay = error.retryAfterMs && Math.min(error.retryAfterMs, MAX_RETRY_AFTER_MS);
   return ApplicationFailure.create({
-    message,
+    ...failure,
     type: error.name,
     nonRetryable: error.lasting,
     nextRetryDelay,

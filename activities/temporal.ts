@@ -1,4 +1,5 @@
 import { Client, Connection } from '@temporalio/client';
+import type { PayloadCodec } from '@temporalio/common';
 import { loadClientConnectConfig } from '@temporalio/envconfig';
 import type { Environment } from '../config/placeholders.ts';
 import type { WireEvent } from '../connectors/events.ts';
@@ -11,6 +12,7 @@ import {
   TICKET_WORKFLOW,
   WORKFLOW_ID_PREFIX,
 } from '../workflows/contract.ts';
+import { payloadCodecFrom } from './encryption.ts';
 
 /** Helpdesks give a webhook about five seconds. */
 const SIGNAL_DEADLINE_MS = 4000;
@@ -21,6 +23,7 @@ export interface TemporalTarget {
   connectionOptions: ReturnType<typeof loadClientConnectConfig>['connectionOptions'];
   namespace: string;
   taskQueue: string;
+  codec?: PayloadCodec;
 }
 
 export function temporalTargetFrom(env: Environment): TemporalTarget {
@@ -28,12 +31,21 @@ export function temporalTargetFrom(env: Environment): TemporalTarget {
     Object.entries(env).flatMap(([name, value]) => (value ? [[name, value]] : [])),
   );
   const { connectionOptions, namespace = 'default' } = loadClientConnectConfig({ overrideEnvVars });
-  return { connectionOptions, namespace, taskQueue: env['BATON_TASK_QUEUE'] || DEFAULT_TASK_QUEUE };
+  return {
+    connectionOptions,
+    namespace,
+    taskQueue: env['BATON_TASK_QUEUE'] || DEFAULT_TASK_QUEUE,
+    codec: payloadCodecFrom(env),
+  };
 }
 
 /** Connects on first use. Close it with `client.connection.close()`. */
-export function temporalClient({ connectionOptions, namespace }: TemporalTarget): Client {
-  return new Client({ connection: Connection.lazy(connectionOptions), namespace });
+export function temporalClient({ connectionOptions, namespace, codec }: TemporalTarget): Client {
+  return new Client({
+    connection: Connection.lazy(connectionOptions),
+    namespace,
+    dataConverter: { payloadCodecs: codec && [codec] },
+  });
 }
 
 /** Once this resolves, the event is safe. */
@@ -52,6 +64,16 @@ export async function signalTicket(
       signalArgs: [event],
     }),
   );
+}
+
+/** Starts the workflow of a ticket that has none running. It picks up its stored state. */
+export async function wakeTicket(client: Client, taskQueue: string, ticketId: string): Promise<void> {
+  await client.workflow.start(TICKET_WORKFLOW, {
+    workflowId: WORKFLOW_ID_PREFIX + ticketId,
+    taskQueue,
+    workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT,
+    workflowIdConflictPolicy: 'USE_EXISTING',
+  });
 }
 
 /** Starts the erasure for a tombstone, or has a running one look again. Gives its workflow id. */

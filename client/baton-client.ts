@@ -23,7 +23,7 @@ export class BatonClient {
     this.#taskQueue = taskQueue;
   }
 
-  /** Reads the `TEMPORAL_*` variables and `BATON_TASK_QUEUE`. The connection opens on first use. */
+  /** Reads the `TEMPORAL_*` variables, `BATON_TASK_QUEUE` and `BATON_PAYLOAD_KEY`. The connection opens on first use. */
   static connect(env: Environment = process.env): BatonClient {
     const target = temporalTargetFrom(env);
     return new BatonClient(temporalClient(target), target);

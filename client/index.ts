@@ -6,3 +6,4 @@ export type { Outward as Action } from '../domain/outbox.ts';
 export type { Candidate, Decision, Stage } from '../domain/routing/decision.ts';
 export type { State } from '../domain/view.ts';
 export type { DatedEntry as HistoryEntry } from '../store/listings.ts';
+export { payloadCodecFrom } from '../activities/encryption.ts';

@@ -1,4 +1,4 @@
-import { describeTarget, type Step, type Target } from '../domain/config.ts';
+import { type Agent, type Config, describeTarget, type Step, type Target } from '../domain/config.ts';
 import { mapStrings } from './placeholders.ts';
 import type { Path } from './problems.ts';
 import type { ConfigFile } from './schema/file.ts';
@@ -12,7 +12,11 @@ export interface PlacedStep {
 }
 
 /** Every step in a configuration, branches included, with the place where it is written. */
-export function allSteps({ agents, workflows, rules }: ConfigFile): PlacedStep[] {
+export function allSteps({
+  agents,
+  workflows,
+  rules,
+}: Pick<Config, 'rules' | 'workflows'> & { agents: Pick<Agent, 'steps' | 'onFollowUp'>[] }): PlacedStep[] {
   return [
     ...agents.flatMap((agent, index) => [
       ...placed(agent.steps, ['agents', index, 'steps'], false),

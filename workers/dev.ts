@@ -1,3 +1,4 @@
+import { payloadCodecFrom } from '../activities/encryption.ts';
 import { Embedders } from '../activities/matching/embedder.ts';
 import { warmUp } from '../activities/matching/matcher.ts';
 import { embedderFor } from '../activities/models/meaning.ts';
@@ -41,7 +42,9 @@ async function serve(options: DevOptions, onStop: OnStop): Promise<void> {
 
   // The quick ways to fail come before the slow start.
   const config = await load();
+  const codec = payloadCodecFrom(env);
   await (await listen(address)).stop();
+  const codecUrl = env['BATON_PAYLOAD_KEY'] ? `http://${LOOPBACK}:${options.port}/codec` : undefined;
 
   const log = readableLog();
   const embedders = new Embedders(report);
@@ -49,7 +52,7 @@ async function serve(options: DevOptions, onStop: OnStop): Promise<void> {
   preloadMatcher(embedders, config, env);
   const modules = Promise.all([import('./worker.ts'), import('../client/gateway/server.ts')]);
   const [stack, [{ startWorker }, { startGateway }]] = await Promise.all([
-    startEmbeddedStack({ dataDir: options.dataDir, report }),
+    startEmbeddedStack({ dataDir: options.dataDir, report, codecUrl }),
     modules,
   ]);
   onStop(() => stack.stop());
@@ -63,6 +66,7 @@ async function serve(options: DevOptions, onStop: OnStop): Promise<void> {
     connectionOptions: { address: stack.temporalAddress },
     namespace: 'default',
     taskQueue: DEFAULT_TASK_QUEUE,
+    codec,
   };
   const services = { temporal, store, embedders, log };
   const worker = await startWorker(services);

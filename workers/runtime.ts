@@ -1,27 +1,40 @@
 import { DefaultLogger, type LogEntry, makeTelemetryFilterString, Runtime } from '@temporalio/worker';
 import type { Logger } from 'pino';
+import { includeSdkMetrics } from '../activities/metrics.ts';
 import { WORKFLOW_ID_PREFIX } from '../workflows/contract.ts';
+import { freePort, LOOPBACK } from './embedded/ports.ts';
 
-let isInstalled = false;
+let installation: Promise<void> | undefined;
 
 /** Sends the SDK's log lines to ours. The SDK has one runtime a process, so the first worker's log gets them. */
-export function installRuntime(log: Logger): void {
-  if (isInstalled) return;
-  isInstalled = true;
+export function installRuntime(log: Logger): Promise<void> {
+  return (installation ??= install(log));
+}
+
+async function install(log: Logger): Promise<void> {
+  const bindAddress = `${LOOPBACK}:${await freePort()}`;
   Runtime.install({
     logger: new DefaultLogger('WARN', (entry) => forward(log, entry)),
     telemetryOptions: {
       logging: { filter: makeTelemetryFilterString({ core: 'ERROR', other: 'ERROR' }), forward: {} },
+      metrics: {
+        prometheus: {
+          bindAddress,
+          countersTotalSuffix: true,
+          unitSuffix: true,
+          useSecondsForDurations: true,
+        },
+      },
     },
     // The command that started the worker decides when it stops.
     shutdownSignals: [],
   });
+  includeSdkMetrics(`http://${bindAddress}/metrics`);
 }
 
 function forward(log: Logger, { level, message, meta }: LogEntry): void {
   const { workflowId, activityType, attempt, error } = meta ?? {};
   const ticketId = typeof workflowId === 'string' ? workflowId.replace(WORKFLOW_ID_PREFIX, '') : undefined;
-  // What a failure quotes may be a customer's words, which an erasure could not take back from a log.
-  const cause = error instanceof Error ? error.message.replace(/(answered \d{3}) .*/s, '$1') : error;
+  const cause = error instanceof Error ? error.message : error;
   log[level === 'ERROR' ? 'error' : 'warn']({ ticketId, activity: activityType, attempt, cause }, message);
 }

@@ -3,10 +3,11 @@ import { type Client, ScheduleAlreadyRunning, type ScheduleOptions } from '@temp
 import type { Services } from '../activities/services.ts';
 import type { Settings } from '../config/settings.ts';
 import { describeFailure } from '../connectors/http.ts';
-import { POLL_WORKFLOW, pollScheduleId } from '../workflows/contract.ts';
+import { EXPIRY_WORKFLOW, POLL_WORKFLOW, pollScheduleId } from '../workflows/contract.ts';
 
 /** A configuration may be applied by a process that has no Temporal, so workers watch for it. */
 const WATCH_INTERVAL_MS = 2000;
+const EXPIRY_INTERVAL_MS = 60_000;
 
 /** Keeps Temporal's Schedules in line with the latest configuration until `signal` aborts. Any number of workers may. */
 export async function keepSchedules(
@@ -18,12 +19,15 @@ export async function keepSchedules(
   while (!signal.aborted) {
     try {
       const wanted = schedulesFor(await store.configs.latest(), taskQueue);
-      if (JSON.stringify(wanted) !== inLine) for (const schedule of wanted) await ensure(temporal, schedule);
+      if (JSON.stringify(wanted) !== inLine)
+        for (const schedule of wanted)
+          await temporal.withAbortSignal(signal, () => ensure(temporal, schedule));
       inLine = JSON.stringify(wanted);
       lastProblem = '';
     } catch (error) {
       const reason = describeFailure(error, []);
-      if (reason !== lastProblem) log.warn({ reason }, 'Schedules could not be brought up to date');
+      if (reason !== lastProblem && !signal.aborted)
+        log.warn({ reason }, 'Schedules could not be brought up to date');
       lastProblem = reason;
     }
     await sleep(WATCH_INTERVAL_MS, undefined, { signal }).catch(() => {});
@@ -32,15 +36,23 @@ export async function keepSchedules(
 
 /** A poll whose connector is gone deletes its own Schedule. */
 function schedulesFor({ connectors }: Settings, taskQueue: string): ScheduleOptions[] {
-  return connectors
-    .filter((connector) => 'poll' in connector)
-    .map(({ id, poll }) => ({
-      scheduleId: pollScheduleId(taskQueue, id),
-      spec: { intervals: [{ every: poll }] },
-      action: { type: 'startWorkflow', workflowType: POLL_WORKFLOW, taskQueue, args: [id] },
-      policies: { overlap: 'SKIP', catchupWindow: '10s' },
-      state: { triggerImmediately: true },
-    }));
+  const schedule = (
+    scheduleId: string,
+    every: number,
+    workflowType: string,
+    ...args: string[]
+  ): ScheduleOptions => ({
+    scheduleId,
+    spec: { intervals: [{ every }] },
+    action: { type: 'startWorkflow', workflowType, taskQueue, args },
+    policies: { overlap: 'SKIP', catchupWindow: '10s' },
+    state: { triggerImmediately: workflowType === POLL_WORKFLOW },
+  });
+  const polls = connectors.filter((connector) => 'poll' in connector);
+  return [
+    schedule(`${taskQueue}-expiry`, EXPIRY_INTERVAL_MS, EXPIRY_WORKFLOW),
+    ...polls.map(({ id, poll }) => schedule(pollScheduleId(taskQueue, id), poll, POLL_WORKFLOW, id)),
+  ];
 }
 
 /** An operator's pause stays. */
@@ -49,7 +61,7 @@ async function ensure(temporal: Client, schedule: ScheduleOptions): Promise<void
     await temporal.schedule.create(schedule);
   } catch (error) {
     if (!(error instanceof ScheduleAlreadyRunning)) throw error;
-    const { scheduleId, spec } = schedule;
-    await temporal.schedule.getHandle(scheduleId).update((previous) => ({ ...previous, spec }));
+    const { scheduleId, spec, action } = schedule;
+    await temporal.schedule.getHandle(scheduleId).update((previous) => ({ ...previous, spec, action }));
   }
 }

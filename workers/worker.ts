@@ -38,7 +38,7 @@ export interface RunningWorker {
 export async function startWorker(options: WorkerOptions): Promise<RunningWorker> {
   const { temporal: target, store, embedders, log } = options;
   const { namespace, taskQueue } = target;
-  installRuntime(log);
+  await installRuntime(log);
   // A worker that cannot read the configuration would only hold tickets up.
   const ready = loadMatcher(embedders, await store.configs.latest()).catch(String);
   const connection = await NativeConnection.connect(target.connectionOptions);
@@ -52,6 +52,7 @@ export async function startWorker(options: WorkerOptions): Promise<RunningWorker
     taskQueue,
     workflowBundle: { codePath: bundlePath(options.movableClock ? 'scenario-workflows' : 'workflows') },
     activities: createActivities(services),
+    dataConverter: { payloadCodecs: target.codec && [target.codec] },
     maxCachedWorkflows: MAX_CACHED_TICKETS,
     maxConcurrentActivityTaskExecutions: MAX_CONCURRENT_ACTIVITIES,
     // When a worker dies, its tickets move to another after this long.

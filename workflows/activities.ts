@@ -1,6 +1,8 @@
 import {
   ActivityCancellationType,
+  ActivityFailure,
   type ActivityOptions,
+  ApplicationFailure,
   isCancellation,
   proxyActivities,
   proxyLocalActivities,
@@ -45,6 +47,12 @@ export async function perform(
     await proxyActivities<TicketActivities>({ ...optionsFor(kind), summary })[kind]({ ticketId, taskId: id });
     return { type: 'task', id, failure: null };
   } catch (error) {
-    return { type: 'task', id, failure: isCancellation(error) ? null : (rootCause(error) ?? 'it failed') };
+    return { type: 'task', id, failure: isCancellation(error) ? null : reasonOf(error) };
   }
+}
+
+function reasonOf(error: unknown): string {
+  const cause = error instanceof ActivityFailure ? error.cause : undefined;
+  const [reason] = (cause instanceof ApplicationFailure && cause.details) || [];
+  return typeof reason === 'string' ? reason : (rootCause(error) ?? 'it failed');
 }

@@ -11,6 +11,7 @@ export const TICKET_WORKFLOW = 'ticket';
 export const WORKFLOW_ID_PREFIX = 'ticket/';
 export const ERASURE_WORKFLOW = 'erasure';
 export const ERASURE_ID_PREFIX = 'erasure/';
+export const EXPIRY_WORKFLOW = 'expiry';
 export const POLL_WORKFLOW = 'poll';
 
 /** Named after the task queue, so that two installations can share a namespace. */
@@ -78,4 +79,11 @@ export interface ErasureActivities {
 
 export interface PollActivities {
   pollConnector: (connectorId: string) => Promise<void>;
+}
+
+/** Each gives how many it found. */
+export interface ExpiryActivities {
+  wakeOverdueTickets: () => Promise<number>;
+  resumeErasures: () => Promise<number>;
+  eraseExpiredTickets: () => Promise<number>;
 }

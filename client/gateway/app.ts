@@ -6,6 +6,7 @@ import { messageOf } from '../errors.ts';
 import { requireApiToken, requireLocal } from './access.ts';
 import type { Context } from './context.ts';
 import { HttpProblem, invalid } from './problems.ts';
+import { codecRoutes } from './routes/codec.ts';
 import { configRoutes } from './routes/config.ts';
 import { connectorRoutes } from './routes/connectors.ts';
 import { erasureRoutes } from './routes/erasure.ts';
@@ -21,6 +22,7 @@ const RESOURCES = [
   connectorRoutes,
   routingRoutes,
   configRoutes,
+  codecRoutes,
   healthRoutes,
 ];
 

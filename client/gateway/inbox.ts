@@ -2,6 +2,7 @@ import type { Client } from '@temporalio/client';
 import { sql } from 'kysely';
 import type { Logger } from 'pino';
 import { requestErasure } from '../../activities/erasure.ts';
+import { acceptedEvents } from '../../activities/metrics.ts';
 import { signalTicket, temporalClient, type TemporalTarget } from '../../activities/temporal.ts';
 import type { Settings } from '../../config/settings.ts';
 import type { ValidEvent } from '../../connectors/events.ts';
@@ -33,6 +34,7 @@ export class Inbox {
     try {
       const call = signalTicket(this.#client, this.#target.taskQueue, ticketId, event);
       await within(SIGNAL_LIMIT_MS, this.#track(call));
+      acceptedEvents.inc({ type: event.type });
     } catch (error) {
       this.#log.error({ ticketId, reason: messageOf(error) }, 'Temporal did not take an event');
       throw new HttpProblem(retryStatus, 'The event could not be stored. Send it again with the same id.');

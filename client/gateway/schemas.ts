@@ -94,6 +94,9 @@ export const ticketView = ticketSummary
   .extend({
     settled: z.boolean().describe('Nothing is being decided or delivered.'),
     workflowUrl: text.describe("The ticket's page in Temporal Web."),
+    couldAnswer: z
+      .array(actor.extend({ stage: z.enum(STAGES) }))
+      .describe('Who could answer the next customer message.'),
     messages: z.array(message),
     intents: z.array(intent),
   })

@@ -11,7 +11,7 @@ interface Entrant extends Actor {
   trigger?: Trigger | undefined;
 }
 
-const ORDER: Stage[] = ['exact', 'semantic', 'catch_all', 'workflow', 'classic'];
+export const ROUTING_ORDER: Stage[] = ['exact', 'semantic', 'catch_all', 'workflow', 'classic'];
 
 /** Chooses an owner for a ticket that has none. The first stage with a winner decides; later ones cost nothing. */
 export async function route(
@@ -25,7 +25,7 @@ export async function route(
   const candidates: Candidate[] = [];
   let winner: Candidate | undefined;
 
-  for (const stage of ORDER) {
+  for (const stage of ROUTING_ORDER) {
     const here = entrants.filter((entrant) => entrant.stage === stage);
     const eligible = here.filter((entrant) => entrant.whyOut === null);
     if (winner) {
@@ -52,9 +52,8 @@ export async function route(
 }
 
 /** Agents come newest first. */
-function entrantsOf(config: Config, ticket: Ticket): Entrant[] {
-  const agents = config.agents.toReversed().toSorted((a, b) => b.createdAt - a.createdAt);
-  const entrants = agents.flatMap((agent) => {
+export function entrantsOf(config: Config, ticket: Ticket): Entrant[] {
+  const entrants = newestFirst(config.agents).flatMap((agent) => {
     const { id, trigger } = agent;
     const whyOut = whyAgentCannotOwn(config, ticket, agent);
     return stagesOf(agent).map((stage): Entrant => ({ kind: 'agent', id, stage, trigger, whyOut }));
@@ -66,6 +65,10 @@ function entrantsOf(config: Config, ticket: Ticket): Entrant[] {
   if (config.classic)
     entrants.push({ ...CLASSIC_AI, stage: 'classic', whyOut: whyClassicCannotAnswer(config, ticket) });
   return entrants;
+}
+
+export function newestFirst(agents: Agent[]): Agent[] {
+  return agents.toReversed().toSorted((a, b) => b.createdAt - a.createdAt);
 }
 
 export function stagesOf({ trigger, filters, catchAll }: Agent): Stage[] {

@@ -30,11 +30,11 @@ const ENV = {
  * Gives a test file a worker and a gateway on the real servers, with stand-ins for the helpdesk, the
  * models, the shop and an alert channel. A test fails if it leaves the model's script unfinished.
  */
-export function useBaton({ movableClock = true, worker = true } = {}) {
+export function useBaton({ movableClock = true, worker = true, env: more } = {}) {
   const baton = { logs: [] };
 
   beforeAll(async () => {
-    const env = { ...ENV, ...(await freshEnvironment()) };
+    const env = { ...ENV, ...(await freshEnvironment()), ...more };
     const db = openDatabase(env.DATABASE_URL, () => {});
     await migrate(db);
     const store = { db, configs: new Configs(db, ENV) };

@@ -11,6 +11,7 @@ export interface EmbeddedStackOptions {
   report: Report;
   /** Whether to serve Temporal Web. True by default. */
   ui?: boolean;
+  codecUrl?: string | undefined;
 }
 
 export interface EmbeddedStack {
@@ -24,7 +25,7 @@ export interface EmbeddedStack {
 
 /** Starts Temporal and Postgres for one machine, on free loopback ports, with their data in `dataDir`. */
 export async function startEmbeddedStack(options: EmbeddedStackOptions): Promise<EmbeddedStack> {
-  const { report, ui } = options;
+  const { report, ui, codecUrl } = options;
   const dataDir = resolve(options.dataDir);
   await mkdir(dataDir, { recursive: true });
   const lock = await tryLock(join(dataDir, 'lock'));
@@ -34,7 +35,10 @@ export async function startEmbeddedStack(options: EmbeddedStackOptions): Promise
     );
   }
 
-  const starts = [startTemporal({ dataDir, report, ui }), startPostgres({ dataDir, report })] as const;
+  const starts = [
+    startTemporal({ dataDir, report, ui, codecUrl }),
+    startPostgres({ dataDir, report }),
+  ] as const;
   const outcomes = await Promise.allSettled(starts);
   const running = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? [outcome.value] : []));
   const stop = async (): Promise<void> => {

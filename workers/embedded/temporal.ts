@@ -25,6 +25,8 @@ const DYNAMIC_CONFIG = [
 export interface TemporalOptions extends ServiceOptions {
   /** Whether to serve Temporal Web. True by default. */
   ui?: boolean;
+  /** Where Temporal Web has encrypted payloads decoded. */
+  codecUrl?: string | undefined;
 }
 
 export interface EmbeddedTemporal extends Service {
@@ -46,6 +48,7 @@ export async function startTemporal(options: TemporalOptions): Promise<EmbeddedT
   const args = [
     ['server', 'start-dev', '--ip', LOOPBACK, '--port', String(port)],
     webPort === null ? ['--headless'] : ['--ui-port', String(webPort)],
+    options.codecUrl ? ['--ui-codec-endpoint', options.codecUrl] : [],
     ['--db-filename', join(folder, 'temporal.db')],
     ...SQLITE_PRAGMAS.map((pragma) => ['--sqlite-pragma', pragma]),
     ...DYNAMIC_CONFIG.map((setting) => ['--dynamic-config-value', setting]),

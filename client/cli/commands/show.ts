@@ -32,6 +32,7 @@ function standing(ticket: TicketView): (string | false | null)[] {
     followUpUntil && `Follow-up until ${followUpUntil}`,
     ticket.needsHuman && 'It needs a teammate.',
     ticket.humanOnly && 'It is for teammates only.',
+    `Could answer the next message: ${ticket.couldAnswer.map((each) => `${nameOf(each)} (${each.stage})`).join(', ') || 'no automation'}`,
     tags.length > 0 && `Tags: ${tags.join(', ')}`,
     ...ticket.intents.filter(({ state }) => state !== 'terminated').map(describeIntent),
     workflowUrl && `In Temporal Web: ${workflowUrl}`,

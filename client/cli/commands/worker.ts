@@ -1,4 +1,3 @@
-import type { RequestListener } from 'node:http';
 import { Command } from 'commander';
 import { listen } from '../../listen.ts';
 import { hostOption, portOption } from '../options.ts';
@@ -6,15 +5,16 @@ import { hostOption, portOption } from '../options.ts';
 export const workerCommand = new Command('worker')
   .description('run a worker on TEMPORAL_* and DATABASE_URL')
   .addOption(hostOption())
-  .addOption(portOption('serve /healthz on this port'))
+  .addOption(portOption('serve /healthz and /metrics on this port'))
   .action(async ({ host, port }: { host: string; port?: number }) => {
     const { runService } = await import('../production.ts');
     const { startWorker } = await import('../../../workers/worker.ts');
+    const { probes } = await import('../../../workers/probes.ts');
     await runService(async (services, onStop) => {
       const { log, temporal } = services;
       const worker = await startWorker(services);
       onStop(() => worker.stop());
-      const health = port === undefined ? null : await listen({ host, port }, answerHealth);
+      const health = port === undefined ? null : await listen({ host, port }, probes);
       if (health) onStop(() => health.stop());
       log.info({ taskQueue: temporal.taskQueue, url: health?.url }, 'The worker is running');
 
@@ -24,8 +24,3 @@ export const workerCommand = new Command('worker')
       await Promise.all([matcher, worker.stopped]);
     });
   });
-
-const answerHealth: RequestListener = (request, response) => {
-  const ok = request.url === '/healthz';
-  response.writeHead(ok ? 200 : 404, { 'content-type': 'application/json' }).end(JSON.stringify({ ok }));
-};

@@ -1,4 +1,5 @@
 import { createRoute, type OpenAPIHono, z } from '@hono/zod-openapi';
+import { METRICS_TYPE, metricsText } from '../../../activities/metrics.ts';
 import type { Context } from '../context.ts';
 import { HttpProblem, problem } from '../problems.ts';
 import { json } from '../schemas.ts';
@@ -23,8 +24,18 @@ const readiness = createRoute({
   responses: { 200: json('It would.', ok), 503: problem('It would not.') },
 });
 
+const metrics = createRoute({
+  method: 'get',
+  path: '/metrics',
+  operationId: 'metrics',
+  summary: "This process's Prometheus metrics",
+  security: [],
+  responses: { 200: { description: 'In the text format.' } },
+});
+
 export function healthRoutes(app: OpenAPIHono, { inbox, isReady = () => true }: Context): void {
   app.openapi(health, (c) => c.json({ ok: true }, 200));
+  app.openapi(metrics, async (c) => c.body(await metricsText(), 200, { 'content-type': METRICS_TYPE }));
   app.openapi(readiness, async (c) => {
     if (!isReady()) throw new HttpProblem(503, 'The worker is not ready.');
     if (!(await inbox.reachesTemporal())) throw new HttpProblem(503, 'Temporal cannot be reached.');

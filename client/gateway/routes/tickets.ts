@@ -1,6 +1,7 @@
 import { createRoute, type OpenAPIHono, z } from '@hono/zod-openapi';
 import { ticketIdSchema } from '../../../connectors/events.ts';
 import { intentViews } from '../../../domain/intents/view.ts';
+import { prospectsOf } from '../../../domain/routing/prospects.ts';
 import { pendingTasks } from '../../../domain/tasks.ts';
 import { STATES, summarize } from '../../../domain/view.ts';
 import { listHistory, listTickets } from '../../../store/listings.ts';
@@ -90,6 +91,7 @@ export function ticketRoutes(app: OpenAPIHono, context: Context): void {
       updatedAt: new Date(world.now).toISOString(),
       settled: summary.state !== 'working' && pendingTasks(ticket).length === 0,
       workflowUrl: workflowUrl(context, ticket.id),
+      couldAnswer: prospectsOf(world.config, ticket),
       messages: messages.map((message) => ({ ...message, at: new Date(message.at).toISOString() })),
       intents,
     };

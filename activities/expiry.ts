@@ -1,0 +1,37 @@
+import { Context } from '@temporalio/activity';
+import { overdueTickets, ticketsIdleSince, unfinishedErasures } from '../store/housekeeping.ts';
+import type { ExpiryActivities } from '../workflows/contract.ts';
+import { requestErasure } from './erasure.ts';
+import { withHeartbeats } from './heartbeats.ts';
+import type { Services } from './services.ts';
+import { signalErasure, wakeTicket } from './temporal.ts';
+
+/** Each step is harmless to repeat, so after a crash it starts over, and no ticket's id enters the history. */
+export function createExpiryActivities(services: Services): ExpiryActivities {
+  const { store, temporal, taskQueue } = services;
+  return {
+    wakeOverdueTickets: () =>
+      forEach(overdueTickets(store.db, new Date()), (id) => wakeTicket(temporal, taskQueue, id)),
+    resumeErasures: () =>
+      forEach(unfinishedErasures(store.db), (hash) => signalErasure(temporal, taskQueue, hash)),
+    async eraseExpiredTickets() {
+      const { retention } = (await store.configs.latest()).policy;
+      if (retention === undefined) return 0;
+      return forEach(ticketsIdleSince(store.db, new Date(Date.now() - retention)), (id) =>
+        requestErasure(services, id),
+      );
+    },
+  };
+}
+
+function forEach(items: AsyncGenerator<string>, act: (item: string) => Promise<unknown>): Promise<number> {
+  return withHeartbeats(async () => {
+    let count = 0;
+    for await (const item of items) {
+      Context.current().cancellationSignal.throwIfAborted();
+      await act(item);
+      count++;
+    }
+    return count;
+  });
+}

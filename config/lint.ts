@@ -1,0 +1,140 @@
+import type { Agent, Filters, Workflow } from '../domain/config.ts';
+import { notAmong } from '../domain/routing/filters.ts';
+import type { Matcher, Trigger } from '../domain/routing/matcher.ts';
+import { newestFirst, stagesOf, withBar } from '../domain/routing/route.ts';
+import type { Problem } from './problems.ts';
+import { allSteps } from './procedures.ts';
+import type { Settings } from './settings.ts';
+
+// Configurations that are valid, and probably not what their author meant.
+
+/** The share of words that two texts must have in common to say the same, whatever a model thinks. */
+const SAME_WORDING = 0.75;
+const FILTER_NAMES = ['channel', 'language', 'team', 'tags'] as const;
+
+export async function lint(config: Settings, matcher: Matcher): Promise<Problem[]> {
+  const owners = newestFirst(config.agents).filter(
+    (each) => each.enabled && each.mode === 'auto' && !each.consultOnly,
+  );
+  const problems: Problem[] = [];
+  const warn = (section: string, index: number, message: string | null): void => {
+    if (message) problems.push({ path: [section, index], message });
+  };
+  config.agents.forEach((agent, index) => {
+    warn('agents', index, owners.includes(agent) ? whyShadowed(config, agent, owners) : null);
+    if (agent.plans && (!agent.instructions || agent.specialists.length === 0))
+      warn('agents', index, `${agent.id} cannot make plans without instructions and specialists`);
+    if (agent.instructions && !config.models.chat)
+      warn('agents', index, `${agent.id} has instructions, and never runs without models.chat`);
+  });
+  for (const [index, workflow] of config.workflows.entries())
+    warn('workflows', index, await whyOverlapped(config, workflow, owners, matcher));
+  config.tools.forEach(({ id, readOnly, bind, confirm, approval }, index) => {
+    if (!readOnly && !bind && !confirm && approval === false)
+      warn(
+        'tools',
+        index,
+        `${id} writes with no guard. Give it bind, confirm or approval, or mark it readOnly`,
+      );
+  });
+  return [...problems, ...handoffsToNowhere(config)];
+}
+
+function whyShadowed({ agents }: Settings, agent: Agent, owners: Agent[]): string | null {
+  const isSpecialist = agents.some(({ specialists }) => specialists.includes(agent.id));
+  const isNewer = (other: Agent): boolean => owners.indexOf(other) < owners.indexOf(agent);
+  const [stage] = stagesOf(agent);
+  const shadow = owners.find((other) => {
+    const stages = stagesOf(other);
+    const comesFirst = stages.includes('exact')
+      ? stage !== 'exact' || isNewer(other)
+      : stage === 'catch_all' && stages.includes('catch_all') && isNewer(other);
+    return comesFirst && takesAllOf(other, agent);
+  });
+  if (shadow && !isSpecialist)
+    return `${agent.id} is shadowed by ${shadow.id}, which takes every ticket that it could`;
+  const twin = owners.find(
+    (other) =>
+      isNewer(other) &&
+      covers(other.filters, agent.filters) &&
+      isWordedAlike(other.trigger, agent.trigger, 1),
+  );
+  return twin
+    ? `${agent.id} is shadowed by ${twin.id}: their triggers share a text, for which neither is confident`
+    : null;
+}
+
+async function whyOverlapped(
+  config: Settings,
+  workflow: Workflow,
+  owners: Agent[],
+  matcher: Matcher,
+): Promise<string | null> {
+  const { id, trigger, filters, enabled } = workflow;
+  if (!trigger || !enabled) return null;
+  const overlap = (agent: string): string =>
+    `the workflow ${id} overlaps the agent ${agent}, and agents come first`;
+  const rivals = owners.filter((agent) => covers(agent.filters, filters) || covers(filters, agent.filters));
+  const rival = rivals.find((agent) =>
+    agent.trigger && !agent.catchAll
+      ? isWordedAlike(agent.trigger, trigger, SAME_WORDING)
+      : takesAllOf(agent, workflow),
+  );
+  if (rival) return overlap(rival.id);
+  const candidates = withBar(rivals, config.policy.confidence.agent);
+  for (const text of candidates.length > 0 ? textsOf(trigger) : []) {
+    const taken = (await matcher.pickOne({ text, context: [], candidates })).scores.find(
+      ({ matched }) => matched,
+    );
+    if (taken) return `${overlap(taken.id)}: it takes "${text}"`;
+  }
+  return null;
+}
+
+function handoffsToNowhere(config: Settings): Problem[] {
+  const { connectors, alerts } = config;
+  const named = [
+    ...(['agents', 'workflows'] as const).flatMap((section) =>
+      config[section].flatMap(({ handoff }, index) =>
+        handoff.map((to) => ({ to, path: [section, index, 'handoff'] })),
+      ),
+    ),
+    ...allSteps(config).flatMap(({ step, path }) => (step.type === 'handoff' ? { to: step.to, path } : [])),
+  ];
+  if (connectors.length === 0 && !alerts) {
+    const message =
+      'this handoff has nowhere to go: with no connector and no alerts, only the console shows it';
+    return named.slice(0, 1).map(({ path }) => ({ path, message }));
+  }
+  const message =
+    'this handoff has nowhere to go on Paymenter, which cannot assign a person. The ticket is only left open';
+  const hasPaymenter = connectors.some(({ type }) => type === 'paymenter');
+  return named.filter(({ to }) => hasPaymenter && 'person' in to).map(({ path }) => ({ path, message }));
+}
+
+function takesAllOf(agent: Agent, other: Agent | Workflow): boolean {
+  return agent !== other && agent.rollout === 1 && covers(agent.filters, other.filters);
+}
+
+/** Whether every ticket that passes the narrow filters passes the wide ones. */
+function covers(wide: Filters | undefined, narrow: Filters | undefined): boolean {
+  return FILTER_NAMES.every(
+    (name) => !wide?.[name] || narrow?.[name]?.every((value) => notAmong(name, wide[name], value) === null),
+  );
+}
+
+function isWordedAlike(a: Trigger | undefined, b: Trigger | undefined, share: number): boolean {
+  const wordsOf = (trigger: Trigger | undefined): Set<string>[] =>
+    (trigger ? textsOf(trigger) : []).map((text) => new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu)));
+  const others = wordsOf(b);
+  return wordsOf(a).some((one) =>
+    others.some(
+      (other) =>
+        [...one].filter((word) => other.has(word)).length / new Set([...one, ...other]).size >= share,
+    ),
+  );
+}
+
+function textsOf({ description, examples }: Trigger): string[] {
+  return description ? [...examples, description] : examples;
+}
