@@ -1,0 +1,26 @@
+import { register } from 'node:module';
+import { isMainThread } from 'node:worker_threads';
+
+/** For each count of the checker, a bug that must raise it: a built file, a text in it, and its replacement. */
+export const BUGS = {
+  lost: ['client/gateway/inbox.js', /throw new HttpProblem\(retryStatus/, 'void new HttpProblem(retryStatus'],
+  twice: ['connectors/webhook/connector.js', /const \{ type, \.\.\.details \}/, 'id += Math.random(); $&'],
+  overHuman: ['domain/ownership/team.js', /export function teammateReplied\(.*\{/, '$& return;'],
+  stuck: [
+    'domain/ownership/dispatch.js',
+    /export function dispatchWaiting\(.*\{/,
+    "$& if (draft.ticket.baton.state === 'follow_up') return;",
+  ],
+};
+
+const bug = BUGS[process.env.CHAOS_BUG];
+if (bug && isMainThread) register(import.meta.url);
+
+/** Node's hook: the bug is put in as the module loads, and the build stays as it is. */
+export async function load(url, context, next) {
+  const loaded = await next(url, context);
+  const [file, text, replacement] = bug;
+  if (!url.endsWith(`/dist/${file}`)) return loaded;
+  if (!text.test(String(loaded.source))) throw new Error(`${file} no longer holds ${text}`);
+  return { ...loaded, source: String(loaded.source).replace(text, replacement) };
+}

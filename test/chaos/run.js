@@ -1,0 +1,134 @@
+// npm run chaos -- [--tickets 500] [--seed 1] [--bug lost|twice|overHuman|stuck]
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
+import { BUGS } from './bugs.js';
+import { check } from './checker.js';
+import { startCluster } from './cluster.js';
+import { drainDrill, recoveryDrill } from './drills.js';
+import { startOutside } from './outside.js';
+import { helpdeskAt, scriptFor } from './traffic.js';
+
+const TICKETS_AT_ONCE = 25;
+/** The storm is over when no further ticket has settled for this long. A delivery may back off for a minute. */
+const SETTLE_LIMIT_MS = 90_000;
+
+const text = (fallback) => ({ type: 'string', default: fallback });
+const { values } = parseArgs({ options: { tickets: text('500'), seed: text('1'), bug: text('') } });
+const { bug } = values;
+if (!(Number(values.tickets) > 0) || !/^\d+$/.test(values.seed) || (bug && !(bug in BUGS)))
+  throw new Error(`--tickets and --seed are numbers, and --bug is one of ${Object.keys(BUGS).join(', ')}`);
+
+/** The seed fixes the scripts, the kills and the sequence of faults. How they interleave is up to the machine. */
+function seeded(stream) {
+  let state = Number(values.seed) * 7919 + stream;
+  return () => (state = (Math.imul(state ^ (state >>> 15), 0x2c1b3c6d) + 0x9e3779b9) >>> 0) / 2 ** 32;
+}
+
+async function storm({ cluster, helpdesk, outside }) {
+  const random = seeded(1);
+  const waiting = Array.from({ length: Number(values.tickets) }, (_, index) => [
+    `T-${index}`,
+    scriptFor(random),
+  ]);
+  let isPlaying = true;
+  const players = Array.from({ length: TICKETS_AT_ONCE }, async () => {
+    while (waiting.length > 0) await helpdesk.play(...waiting.shift());
+  });
+  const [kills] = await Promise.all([
+    killWhile(cluster, () => isPlaying),
+    Promise.all(players).finally(() => (isPlaying = false)),
+  ]);
+  outside.isFaulty = false;
+  return kills;
+}
+
+/** In rounds that kill every part once, in a random order. The first round starts with Temporal, and always ends. */
+async function killWhile({ parts }, isPlaying) {
+  const random = seeded(2);
+  const shuffled = (names) =>
+    names
+      .map((name) => [random(), name])
+      .toSorted(([a], [b]) => a - b)
+      .map(([, name]) => name);
+  const kills = {};
+  let round = ['temporal', ...shuffled(Object.keys(parts).filter((name) => name !== 'temporal'))];
+  do {
+    for (const name of round) {
+      await sleep(1000 + random() * 5000);
+      await parts[name].kill();
+      kills[name] = (kills[name] ?? 0) + 1;
+      await sleep(random() * 4000 + (name === 'temporal' ? 4000 : 0));
+      for (const part of Object.values(parts)) await part.start();
+    }
+    round = shuffled(round);
+  } while (isPlaying());
+  return kills;
+}
+
+async function finalViews({ sent, view }) {
+  const views = new Map();
+  let open = [...new Set(sent.map(({ ticketId }) => ticketId))];
+  for (
+    let progressAt = Date.now();
+    open.length > 0 && Date.now() - progressAt < SETTLE_LIMIT_MS;
+    await sleep(1000)
+  ) {
+    for (const id of open) views.set(id, await view(id));
+    const hasAll = (id) =>
+      sent.every(
+        (each) => each.ticketId !== id || views.get(id).messages.some((message) => message.id === each.id),
+      );
+    const left = open.filter((id) => !views.get(id).settled || !hasAll(id));
+    if (left.length < open.length) progressAt = Date.now();
+    open = left;
+  }
+  return views;
+}
+
+const dataDir = await mkdtemp(join(tmpdir(), 'baton-chaos-'));
+const outside = await startOutside(seeded(3));
+await writeFile(join(dataDir, 'baton.yaml'), JSON.stringify(outside.config));
+const cluster = await startCluster(dataDir, join(dataDir, 'baton.yaml'), bug);
+const scene = { cluster, outside, helpdesk: helpdeskAt(cluster.url) };
+let passed = false;
+try {
+  const startedAt = Date.now();
+  const kills = await storm(scene);
+  const { sent } = scene.helpdesk;
+  const found = check({ ...outside, sent, views: await finalViews(scene.helpdesk) });
+  const idsOf = (type) =>
+    new Set(outside.actions.flatMap((action) => (action.type === type ? action.id : []))).size;
+  const crashes = Object.values(cluster.parts).reduce((sum, part) => sum + (part.crashes ?? 0), 0);
+  console.log(
+    `Seed ${values.seed}: ${values.tickets} tickets and ${sent.length} messages in ${Math.round((Date.now() - startedAt) / 1000)} s`,
+  );
+  console.log({
+    kills,
+    crashes,
+    faults: outside.faults,
+    takeovers: sent.filter(({ from }) => from === 'teammate').length,
+    replies: idsOf('reply'),
+    handoffs: idsOf('handoff'),
+  });
+  for (const [name, cases] of Object.entries(found))
+    console.log(`${name}: ${cases.length}`, ...cases.slice(0, bug ? 0 : 3));
+  if (bug) {
+    passed = found[bug].length > 0;
+    console.log(`The checker ${passed ? 'found' : 'MISSED'} the bug that was put in.`);
+  } else {
+    const [seconds, drain] = [await recoveryDrill(scene), await drainDrill(scene)];
+    console.log(`After kill -9 of a worker, its tickets were answered within ${seconds.toFixed(1)} s.`);
+    console.log(
+      `After SIGTERM a worker exited with ${drain.exitCode}, and ${drain.repeatedCalls} model calls were repeated.`,
+    );
+    passed = Object.values(found).flat().length === 0 && crashes === 0 && drain.exitCode === 0;
+  }
+} finally {
+  await Promise.all([cluster.stop(), outside.close()]);
+  if (passed) await rm(dataDir, { recursive: true });
+  else console.error(`The logs and data are in ${dataDir}`);
+}
+process.exit(passed ? 0 : 1);
