@@ -76,8 +76,9 @@ const MIGRATIONS: Record<string, string> = {
 };
 
 /** Brings the schema up to date, and returns the names of what it ran. Safe to run from several processes. */
-export async function migrate(db: Database): Promise<string[]> {
-  const { error, results = [] } = await migratorFor(db).migrateToLatest();
+export async function migrate(db: Database, upTo?: string): Promise<string[]> {
+  const migrator = migratorFor(db);
+  const { error, results = [] } = await (upTo ? migrator.migrateTo(upTo) : migrator.migrateToLatest());
   if (error) throw error;
   return results.map((result) => result.migrationName);
 }

@@ -17,22 +17,19 @@ const SETTLE_LIMIT_MS = 90_000;
 
 const text = (fallback) => ({ type: 'string', default: fallback });
 const { values } = parseArgs({ options: { tickets: text('500'), seed: text('1'), bug: text('') } });
-const { bug } = values;
-if (!(Number(values.tickets) > 0) || !/^\d+$/.test(values.seed) || (bug && !(bug in BUGS)))
+const [tickets, seed, bug] = [Number(values.tickets), Number(values.seed), String(values.bug)];
+if (!(tickets > 0) || !Number.isInteger(seed) || (bug && !(bug in BUGS)))
   throw new Error(`--tickets and --seed are numbers, and --bug is one of ${Object.keys(BUGS).join(', ')}`);
 
 /** The seed fixes the scripts, the kills and the sequence of faults. How they interleave is up to the machine. */
 function seeded(stream) {
-  let state = Number(values.seed) * 7919 + stream;
+  let state = seed * 7919 + stream;
   return () => (state = (Math.imul(state ^ (state >>> 15), 0x2c1b3c6d) + 0x9e3779b9) >>> 0) / 2 ** 32;
 }
 
 async function storm({ cluster, helpdesk, outside }) {
   const random = seeded(1);
-  const waiting = Array.from({ length: Number(values.tickets) }, (_, index) => [
-    `T-${index}`,
-    scriptFor(random),
-  ]);
+  const waiting = Array.from({ length: tickets }, (_, index) => [`T-${index}`, scriptFor(random)]);
   let isPlaying = true;
   const players = Array.from({ length: TICKETS_AT_ONCE }, async () => {
     while (waiting.length > 0) await helpdesk.play(...waiting.shift());
@@ -103,7 +100,7 @@ try {
     new Set(outside.actions.flatMap((action) => (action.type === type ? action.id : []))).size;
   const crashes = Object.values(cluster.parts).reduce((sum, part) => sum + (part.crashes ?? 0), 0);
   console.log(
-    `Seed ${values.seed}: ${values.tickets} tickets and ${sent.length} messages in ${Math.round((Date.now() - startedAt) / 1000)} s`,
+    `Seed ${seed}: ${tickets} tickets and ${sent.length} messages in ${Math.round((Date.now() - startedAt) / 1000)} s`,
   );
   console.log({
     kills,

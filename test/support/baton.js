@@ -30,14 +30,16 @@ const ENV = {
  * Gives a test file a worker and a gateway on the real servers, with stand-ins for the helpdesk, the
  * models, the shop and an alert channel. A test fails if it leaves the model's script unfinished.
  */
-export function useBaton({ movableClock = true, worker = true, env: more } = {}) {
+export function useBaton({ movableClock = true, worker = true, env: more, restore } = {}) {
   const baton = { logs: [] };
 
   beforeAll(async () => {
-    const env = { ...ENV, ...(await freshEnvironment()), ...more };
+    const [desk, model] = [await startStandIn(), await startModelStandIn()];
+    const env = { ...ENV, ...(await freshEnvironment()), DESK_URL: desk.url, MODEL_URL: model.url, ...more };
     const db = openDatabase(env.DATABASE_URL, () => {});
+    await restore?.(db);
     await migrate(db);
-    const store = { db, configs: new Configs(db, ENV) };
+    const store = { db, configs: new Configs(db, env) };
     const target = temporalTargetFrom(env);
     const log = pino({ level: 'debug' }, { write: (line) => baton.logs.push(line) });
     const options = { temporal: target, store, embedders: new Embedders(() => {}), log };
@@ -49,10 +51,10 @@ export function useBaton({ movableClock = true, worker = true, env: more } = {})
       /** For a process of its own, such as a worker to kill. */
       env,
       temporal: temporalClient(target),
-      desk: await startStandIn(),
+      desk,
       shop: await startStandIn(),
       alerts: await startStandIn(),
-      model: await startModelStandIn(),
+      model,
       embeddings: await startEmbeddingsStandIn(),
       gateway: await baton.startGateway(),
       startWorker: async () => (baton.worker = await startWorker({ ...options, movableClock })),

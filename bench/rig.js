@@ -1,0 +1,106 @@
+import { fork } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { signalTicket, temporalClient, temporalTargetFrom } from '../dist/activities/temporal.js';
+import { Configs } from '../dist/store/configs.js';
+import { openDatabase } from '../dist/store/database.js';
+import { migrate } from '../dist/store/migrations.js';
+import { startEmbeddedStack } from '../dist/workers/embedded/stack.js';
+import { says } from '../test/support/model-stand-in.js';
+import { startStandIn } from '../test/support/stand-in.js';
+
+export const MAIN = new URL('../dist/client/cli/main.js', import.meta.url);
+export const ASSISTANT = { id: 'assistant', instructions: 'Help.' };
+
+/** One Temporal, one Postgres, one instant model and helpdesk. Each system runs in a process of its own. */
+export async function startRig() {
+  const dataDir = await mkdtemp(join(tmpdir(), 'baton-bench-'));
+  const stack = await startEmbeddedStack({ dataDir, report() {}, ui: false });
+  const awaited = new Map();
+  const counts = { modelCalls: 0 };
+  const model = await startStandIn(() => {
+    model.reset();
+    counts.modelCalls++;
+    return says('On Friday.');
+  });
+  const desk = await startStandIn(({ body }) => {
+    desk.reset();
+    if (body.type === 'reply') awaited.get(body.ticketId)?.();
+  });
+  const env = {
+    ...process.env,
+    TEMPORAL_ADDRESS: stack.temporalAddress,
+    DATABASE_URL: stack.databaseUrl,
+    MODEL_URL: model.url,
+    DESK_URL: desk.url,
+    BATON_LOG_LEVEL: 'error',
+  };
+  const db = openDatabase(stack.databaseUrl, () => {});
+  const temporal = temporalClient(temporalTargetFrom(env));
+  const children = [];
+  await migrate(db);
+
+  function start(module, ...args) {
+    children.push(fork(new URL(module, import.meta.url), args, { env }));
+    return children.at(-1);
+  }
+
+  /** Gives a function that sends a message, and gives the milliseconds until its reply reaches the helpdesk. */
+  const timed = (send) => async (ticketId, more) => {
+    const replied = new Promise((resolve) => awaited.set(ticketId, () => resolve(performance.now())));
+    const sentAt = performance.now();
+    await send(ticketId, {
+      id: randomUUID(),
+      type: 'message',
+      from: 'customer',
+      text: 'When does my order arrive?',
+      ...more,
+    });
+    return (await replied.finally(() => awaited.delete(ticketId))) - sentAt;
+  };
+
+  const configure = (changes, embeddings = 'none') =>
+    new Configs(db, {}).apply({
+      models: { embeddings, chat: { baseUrl: model.url, apiKey: 'none', model: 'stand-in' } },
+      policy: { replyLimit: 1_000_000 },
+      connectors: { id: 'desk', type: 'webhook', url: desk.url, secret: 'whsec_YmVuY2g=' },
+      agents: ASSISTANT,
+      ...changes,
+    });
+  await configure();
+
+  return {
+    db,
+    temporal,
+    counts,
+    configure,
+    worker: start(MAIN, 'worker'),
+    baton: timed((ticketId, event) => signalTicket(temporal, 'baton', ticketId, event)),
+    startPlain() {
+      start('systems/plain-worker.js');
+      return timed((id, event) =>
+        temporal.workflow.signalWithStart('plainTicket', {
+          workflowId: id,
+          taskQueue: 'plain',
+          args: [id],
+          signal: 'event',
+          signalArgs: [event],
+        }),
+      );
+    },
+    async startLangGraph() {
+      const child = start('systems/langgraph.js');
+      await once(child, 'message');
+      return timed((ticketId, { text }) => child.send({ ticketId, text }));
+    },
+    async stop() {
+      await Promise.all(children.map((child) => child.kill('SIGKILL') && once(child, 'exit')));
+      await Promise.all([db.destroy(), temporal.connection.close(), model.close(), desk.close()]);
+      await stack.stop();
+      await rm(dataDir, { recursive: true });
+    },
+  };
+}

@@ -1,0 +1,62 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { Worker } from '@temporalio/worker';
+import { sql } from 'kysely';
+import { isErased } from '../../store/tombstones.ts';
+import { migrate } from '../../store/migrations.ts';
+import { bundlePath } from '../../workers/bundle.ts';
+import { useBaton } from '../support/baton.js';
+import { STATES } from '../upgrade/states.js';
+
+const RELEASES = 'test/upgrade/releases';
+
+describe.each(readdirSync(RELEASES))('what %s left behind', (release) => {
+  const read = (file) => JSON.parse(readFileSync(`${RELEASES}/${release}/${file}`, 'utf8'));
+  const histories = readdirSync(`${RELEASES}/${release}`).filter((file) => file.endsWith('.history.json'));
+  const {
+    kysely_migration: migrations,
+    kysely_migration_lock: _,
+    tickets,
+    ...others
+  } = read('database.json');
+
+  /** The schema as it was, its rows, and then today's migrations. */
+  async function restore(db) {
+    await migrate(db, migrations.at(-1).name);
+    for (const [name, rows] of Object.entries({ tickets, ...others })) {
+      const table = sql.table(name);
+      await sql`insert into ${table} overriding system value select * from json_populate_recordset(null::${table}, ${JSON.stringify(rows)})`.execute(
+        db,
+      );
+    }
+    await sql`select setval(oid, 1000000) from pg_class where relkind = 'S'`.execute(db);
+  }
+  const baton = useBaton({ movableClock: false, restore });
+
+  test('its histories replay', async () => {
+    const given = histories.map((file) => ({ workflowId: `ticket/${file}`, history: read(file) }));
+    const errors = {};
+    for await (const { workflowId, error } of Worker.runReplayHistories(
+      { workflowBundle: { codePath: bundlePath('workflows') } },
+      given,
+    ))
+      errors[workflowId] = error?.message ?? null;
+    expect(errors).toEqual(Object.fromEntries(given.map(({ workflowId }) => [workflowId, null])));
+  });
+
+  test.each(tickets.map(({ id }) => id))('its %s ticket goes on', async (id) => {
+    const { state, goOn, after = [], replies } = STATES[id];
+    const ticket = baton.ticket(id);
+    baton.model.script(structuredClone(after));
+    expect(await ticket.view()).toMatchObject({
+      state,
+      messages: expect.arrayContaining([expect.objectContaining({ text: 'Hello' })]),
+    });
+    await goOn(ticket);
+    expect(ticket.replies()).toEqual(replies);
+    await ticket.workflow.terminate().catch(() => {});
+  });
+
+  test('its erased ticket stays erased', async () => {
+    expect(await isErased(baton.store.db, 'erased')).toBe(true);
+  });
+});

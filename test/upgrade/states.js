@@ -1,0 +1,69 @@
+import { calls, says } from '../support/model-stand-in.js';
+
+// Tickets as a release leaves them, and how each must go on. Only add to this: every recording relies on it.
+
+const consults = (id) => calls('consult', { agent: id, task: 'Look into it.' });
+const on = (channel) => ({ filters: { channel } });
+
+/** The deadlines are far off, so that a recording does not expire. */
+export const CONFIG = {
+  models: {
+    embeddings: 'none',
+    chat: { baseUrl: '${MODEL_URL}', apiKey: '${MODEL_KEY}', model: 'stand-in' },
+  },
+  policy: { followUpWindow: '10y', pauseLimit: '10y' },
+  connectors: { id: 'desk', type: 'webhook', url: '${DESK_URL}', secret: '${DESK_SECRET}' },
+  agents: [
+    {
+      id: 'asker',
+      ...on('ask'),
+      steps: [{ ask: 'Which order?', save: 'order' }, { reply: 'Found {{ order.value }}.' }],
+    },
+    { id: 'tracker', ...on('track'), steps: { reply: 'Friday.' }, onFollowUp: { reply: 'The link.' } },
+    { id: 'drafter', ...on('draft'), mode: 'suggest', steps: { reply: 'A draft.' } },
+    { id: 'router', ...on('route'), instructions: 'Route.', plans: true, specialists: ['gate', 'check'] },
+    { id: 'gate', consultOnly: true, steps: [{ approval: 'May I?' }, { reply: 'Approved.' }] },
+    { id: 'check', consultOnly: true, instructions: 'Check.' },
+  ],
+};
+
+const writes = (ticket) => ticket.customer('12');
+const approves = async (ticket) =>
+  ticket.event({ type: 'approval.decided', pauseId: (await ticket.view()).pause.id, approved: true });
+const steps = ['gate', 'check'].map((agent) => ({ agent, task: 'Look into it.' }));
+
+/** `before` and `after` are the model's scripts. A model call that never returns is in flight at the upgrade. */
+export const STATES = {
+  paused: { channel: 'ask', state: 'paused', goOn: writes, replies: ['Found 12.'] },
+  'follow-up': { channel: 'track', state: 'follow_up', goOn: writes, replies: ['The link.'] },
+  'taken-over': {
+    channel: 'ask',
+    also: (ticket) => ticket.teammate('Mine'),
+    state: 'taken_over',
+    goOn: writes,
+    replies: [],
+  },
+  suggested: {
+    channel: 'draft',
+    state: 'idle',
+    goOn: async (ticket) =>
+      ticket.event({ type: 'intent.execute', intentId: (await ticket.view()).intents[0].id }),
+    replies: ['A draft.'],
+  },
+  'mid-plan': {
+    channel: 'route',
+    before: [calls('propose_plan', { steps })],
+    state: 'paused',
+    goOn: approves,
+    after: { 'Check.': [says('Fine.')], 'Route.': [says('Both done.')] },
+    replies: ['Both done.'],
+  },
+  'mid-consultation': {
+    channel: 'route',
+    before: [consults('check'), () => new Promise(() => {})],
+    state: 'working',
+    goOn: (ticket) => ticket.update({ team: 'support' }),
+    after: { 'Check.': [says('Fine.')], 'Route.': [says('It is fine.')] },
+    replies: ['It is fine.'],
+  },
+};
