@@ -1,4 +1,4 @@
-import { stopsConversation } from '../connectors/missed.ts';
+import { holdsBack } from '../connectors/missed.ts';
 import type { TaskResult } from '../domain/tasks.ts';
 import { readThread } from './catch-up.ts';
 import type { TaskContext, TaskOf } from './services.ts';
@@ -8,8 +8,8 @@ export async function deliver(
   context: TaskContext,
 ): Promise<TaskResult | null> {
   const { thread, missed } = await readThread(context, delivery.afterMessageId);
-  // A teammate's webhook may still be on its way. The ticket has the reply now, and decides again.
-  if (delivery.conversational && missed.some(stopsConversation)) return null;
+  // A webhook may still be on its way. The ticket has the news now, and decides again.
+  if (holdsBack(delivery, thread, missed)) return null;
   context.signal?.throwIfAborted();
   // A post that has begun is not aborted by a cancellation, so that we learn whether it landed.
   await thread.deliver(delivery);

@@ -5,7 +5,7 @@ import { z } from 'zod';
 export const MAX_REQUEST_BYTES = 1024 * 1024;
 export const MAX_ID_CHARACTERS = 200;
 export const MAX_ATTACHMENTS = 20;
-const MAX_NAME_CHARACTERS = 320;
+export const MAX_NAME_CHARACTERS = 320;
 const MAX_TAGS = 200;
 
 const identifier = z

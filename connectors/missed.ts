@@ -1,3 +1,4 @@
+import { type Delivery, isResolution } from '../domain/outbox.ts';
 import type { Ticket } from '../domain/ticket.ts';
 import type { Thread } from './connector.ts';
 import type { WireEvent, WireMessage } from './events.ts';
@@ -23,32 +24,46 @@ export function missedEvents(
   const times = inOrder(messages, known, met);
   const lastAnswer = messages.findLastIndex((message, index) => index < met && isAnswer(message));
   const lastTeammate = messages.findLastIndex((message, index) => index < met && isTeammateReply(message));
-  const waitsSince = (times[met] ?? readAt) - STILL_WAITING_MS;
+  // A catch-up that knows no message was prompted by the last one, however long ago that was.
+  const metAt = times[met] ?? (ticket.catchUp.taskId ? times.at(-1) : undefined) ?? readAt;
+  // From the latest that is known, so that what an earlier look passed over stays out.
+  const oldest = Math.max(met, messages.findLastIndex(({ id }) => known.has(id)) + 1) - MAX_HISTORY_MESSAGES;
 
   const missed = messages.flatMap((message, index): WireMessage[] => {
     const at = times[index] ?? readAt;
-    const isWaiting = message.from === 'customer' && index > lastAnswer && at >= waitsSince;
+    const isWaiting = message.from === 'customer' && index > lastAnswer && at >= metAt - STILL_WAITING_MS;
     const historical = index < met && !isWaiting;
     // However old it is, a teammate's reply keeps Classic AI off the ticket.
-    const isTooOld = index < met - MAX_HISTORY_MESSAGES && index !== lastTeammate;
+    const isTooOld = index < oldest && index !== lastTeammate;
     const isOwn = message.from === 'bot' && !message.automated;
     if (known.has(message.id) || isTooOld || (isOwn && (!historical || ticket.catchUp.isDone))) return [];
     const [text, html] = [message.text, message.html].map((each) => each?.slice(0, MAX_CHARACTERS));
     const fields = historical ? { ticket: { channel: message.ticket?.channel } } : {};
     return [{ ...message, ...fields, text, html, at: new Date(at).toISOString(), historical }];
   });
-  if (!thread.isResolved || ticket.fields.status === 'resolved') return missed;
+  if (!thread.isResolved || ticket.fields.status === 'resolved' || isReopening(ticket)) return missed;
+  // The status is read before the messages, and a new one may have changed it. The next look tells.
+  const latest = messages.findLast(({ from }) => from === 'customer');
+  if (missed.some((event) => event.id === latest?.id && wantsAnswer(event))) return missed;
   const at = new Date(readAt).toISOString();
   return [...missed, { type: 'ticket.updated', id: `resolved:${at}`, at, ticket: { status: 'resolved' } }];
 }
 
-/** Whether the team has stepped in, so that nothing more may be said before the ticket has heard of it. */
-export function stopsConversation(event: WireEvent): boolean {
-  return event.type !== 'message' || (isTeammateReply(event) && !event.historical);
+/** Whether the ticket must take these events in, and decide again, before this action may go out. */
+export function holdsBack(delivery: Delivery, thread: Thread, missed: WireEvent[]): boolean {
+  const { conversational } = delivery;
+  const teamSteppedIn = missed.some(
+    (event) => event.type !== 'message' || (isTeammateReply(event) && !event.historical),
+  );
+  const mindsCustomer = isResolution(delivery) || (conversational && thread.isResolved);
+  return (conversational && teamSteppedIn) || (mindsCustomer && missed.some(wantsAnswer));
 }
 
-function firstMet({ lastMessage }: Ticket, messages: WireMessage[], known: Map<string, number>): number {
-  const byId = messages.findIndex(({ id }) => known.has(id));
+function firstMet(ticket: Ticket, messages: WireMessage[], known: Map<string, number>): number {
+  const { catchUp, waiting, lastMessage } = ticket;
+  // Until a catch-up is done, a known message may be history that an interrupted attempt has sent.
+  const met = catchUp.isDone ? known : new Set([...waiting, lastMessage].map((message) => message?.id));
+  const byId = messages.findIndex(({ id }) => met.has(id));
   const byTime = messages.findIndex(
     (message) => timeOf(message) > (lastMessage?.writtenAt ?? Infinity) - 1000,
   );
@@ -65,6 +80,15 @@ function inOrder(messages: WireMessage[], known: Map<string, number>, met: numbe
       times[index] = Math.max(times[index] ?? 0, (times[index - 1] ?? 0) + 1);
   });
   return times;
+}
+
+function isReopening({ outbox }: Ticket): boolean {
+  return outbox.some(({ action }) => action.type === 'ticket.updated' && action.ticket.status === 'open');
+}
+
+function wantsAnswer(event: WireEvent): boolean {
+  if (event.type !== 'message') return false;
+  return event.from === 'customer' && !event.private && !event.automated && !event.historical;
 }
 
 function isAnswer(message: WireMessage): boolean {

@@ -136,7 +136,7 @@ function withdraw(draft: Draft, isUnwanted: (delivery: Delivery) => boolean, rea
   }
 }
 
-function isResolution({ action }: Delivery): boolean {
+export function isResolution({ action }: Delivery): boolean {
   return action.type === 'ticket.updated' && action.ticket.status === 'resolved';
 }
 

@@ -31,16 +31,30 @@ const MAX_LENGTH = 10_000;
 
 export async function deliver(opened: Opened, delivery: Delivery): Promise<void> {
   const { post, addedTags, status, needsHuman, ...assignment } = changesOf(delivery.action);
-  if (post) await postOnce(opened, delivery, post);
+  if (post) {
+    await postOnce(opened, delivery, post).catch(async (error: unknown) => {
+      // The ticket sends nothing after a refusal, and the team must see that the customer has no answer.
+      if (error instanceof RemoteError && error.lasting) await showToTeam(opened).catch(() => {});
+      throw error;
+    });
+  }
   if (addedTags) await addLabels(opened, addedTags);
   try {
     await assign(opened, assignment);
   } finally {
-    // The team does not see a pending conversation, and must even if the one named does not exist.
-    const isOutOfSight = ['pending', 'snoozed'].includes(opened.conversation.status ?? '');
-    const wanted = status ?? (needsHuman && isOutOfSight ? 'open' : null);
-    if (wanted) await opened.bot(z.unknown(), 'POST', `${opened.path}/toggle_status`, { status: wanted });
+    // Even if the one named does not exist.
+    if (status) await setStatus(opened, status);
+    else if (needsHuman) await showToTeam(opened);
   }
+}
+
+/** The team does not see a pending conversation. */
+async function showToTeam(opened: Opened): Promise<void> {
+  if (['pending', 'snoozed'].includes(opened.conversation.status ?? '')) await setStatus(opened, 'open');
+}
+
+async function setStatus({ bot, path }: Opened, status: string): Promise<void> {
+  await bot(z.unknown(), 'POST', `${path}/toggle_status`, { status });
 }
 
 /** A number is taken for the id itself. */
@@ -66,7 +80,9 @@ async function postOnce(
   const unkeyed = partsOf(delivery.id, disarm(post.text), maxLength).filter(({ key }) => !keys.includes(key));
   // Older versions drop the key, and so does a retry in the dashboard.
   const keyless = messages
-    .filter((each) => each.sender?.type === 'agent_bot' && !keyOf(each))
+    .filter(
+      (each) => each.sender?.type === 'agent_bot' && !keyOf(each) && Boolean(each.private) === post.private,
+    )
     .map(({ id, created_at, content }) => ({ id, at: created_at, text: content ?? '' }));
   for (const { key, text } of notYetPosted(unkeyed, delivery, keyless)) {
     if (!post.private && conversation.can_reply === false)

@@ -114,5 +114,10 @@ async function check({ botUserId }: SettingsOf<'paymenter'>, api: Call): Promise
     permission('users.view', bot, 404),
     problemWith('botUserId', bot, 403),
   ]);
-  return problems.filter((problem) => problem !== null);
+  const found = problems.filter((problem) => problem !== null);
+  if (found.length > 0) return found;
+  // Older versions do not know every include.
+  const polling = api(document, 'GET', `/ticket-messages?per_page=1&${MESSAGE_INCLUDES}`);
+  const problem = await problemWith('this version of Paymenter cannot be polled', polling);
+  return problem ? [problem] : [];
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { SettingsOf } from '../../config/schema/connectors.ts';
-import { MAX_ATTACHMENTS, type WireMessage } from '../events.ts';
+import { MAX_ATTACHMENTS, MAX_NAME_CHARACTERS, type WireMessage } from '../events.ts';
 
 // Paymenter speaks JSON:API: a resource names its relations, and they stand beside it under `included`.
 
@@ -66,7 +66,7 @@ export function toMessages(
   const from =
     user?.id === String(settings.botUserId) ? 'bot' : user?.id === String(user_id) ? 'customer' : 'teammate';
   const { first_name, last_name, email, email_verified_at } = user?.attributes ?? {};
-  const name = [first_name, last_name].filter(Boolean).join(' ') || undefined;
+  const name = [first_name, last_name].filter(Boolean).join(' ').slice(0, MAX_NAME_CHARACTERS) || undefined;
   const customer = { id: user?.id, email: email ?? undefined, name, verified: Boolean(email_verified_at) };
   const attachments = message.related('attachments').map(({ attributes: { uuid, filename, mime_type } }) => ({
     // Not a web address: an API key cannot fetch the file, so neither could a model.

@@ -39,7 +39,10 @@ export async function deliver(api: Call, path: string, reading: Reading, deliver
     .filter((tag) => !ticket.tags?.includes(tag));
   // Tags in a ticket update would replace the others.
   if (tags.length > 0) await api(z.unknown(), 'PUT', `${path}/tags`, { tags });
-  if (wanted && wanted !== ticket.status && ticket.status !== 'closed') await update({ status: wanted });
+  // Solving would bury a comment that came after the read.
+  const guard = wanted === 'solved' && { safe_update: true, updated_stamp: stamp };
+  if (wanted && wanted !== ticket.status && ticket.status !== 'closed')
+    await update({ status: wanted, ...guard });
   // Last, so that the team sees the ticket even if the one named does not exist.
   const assigned = assignmentOf(groups, assignment);
   if (Object.keys(assigned).length > 0) await update(assigned);

@@ -7,8 +7,9 @@ import { allPages, type Group, groupsOf } from './api.ts';
 
 const AUTOMATIC_FLAG = 4;
 const SYSTEM_USER_ID = -1;
-/** Comments from before the one asked for, in case their webhooks are late. Their audits are on the first page. */
+/** Comments from before the one asked for, in case their webhooks are late. */
 const EARLIER_COMMENTS = 20;
+const MAX_AUDIT_PAGES = 10;
 
 const text = z.string().nullish();
 const id = z.number().nullish();
@@ -46,8 +47,10 @@ const comment = z.object({
   metadata,
 });
 const commentsPage = z.object({ comments: z.array(comment), users: z.array(user).default([]) });
-const auditsPage = z.object({ audits: z.array(z.object({ id: z.number(), metadata })) });
+const audit = z.object({ id: z.number(), metadata });
+const auditsPage = z.object({ audits: z.array(audit), next_page: text });
 
+type Audit = z.output<typeof audit>;
 type User = z.output<typeof user>;
 type Comment = z.output<typeof comment>;
 
@@ -70,22 +73,33 @@ export async function read(
   const path = `/tickets/${number}`;
   const { ticket } = await api(ticketAnswer, 'GET', path);
   const pages = await allPages(api, commentsPage, `${path}/comments?include=users`);
-  // After the comments, so that every recent one of ours has its audit here.
-  const { audits } = await api(auditsPage, 'GET', `${path}/audits?sort_order=desc`);
+  const comments = pages.flatMap((page) => page.comments);
+  const start = Math.max(0, comments.findIndex((each) => String(each.id) === since) - EARLIER_COMMENTS);
+  // After the comments, so that every one of ours has its audit here.
+  const audits = await auditsBackTo(api, path, comments[start]?.audit_id);
   const groups = await groupsOf(api, settings.url);
 
   const users = new Map(pages.flatMap((page) => page.users).map((each) => [each.id, each]));
-  const comments = pages.flatMap((page) => page.comments);
-  const start = Math.max(0, comments.findIndex((each) => String(each.id) === since) - EARLIER_COMMENTS);
   const fields = fieldsOf(settings.id, ticket, groups, users);
   const messages = new Map<string, WireMessage>();
   for (const each of comments.slice(start)) {
-    const key = (audits.find((audit) => audit.id === each.audit_id) ?? each).metadata?.custom?.baton;
+    const key = (audits.find((it) => it.id === each.audit_id) ?? each).metadata?.custom?.baton;
     const author = users.get(each.author_id ?? 0);
     const isCustomer = author?.role ? author.role === 'end-user' : each.author_id === ticket.requester_id;
     if (!isLaterPart(key)) messages.set(String(each.id), toMessage(each, key, author, isCustomer, fields));
   }
-  return { ticket, groups, messages, keys: audits.flatMap((audit) => audit.metadata?.custom?.baton ?? []) };
+  return { ticket, groups, messages, keys: audits.flatMap((it) => it.metadata?.custom?.baton ?? []) };
+}
+
+/** Every change of a field leaves an audit, so a few comments can be pages apart. */
+async function auditsBackTo(api: Call, path: string, oldestId: Comment['audit_id']): Promise<Audit[]> {
+  const audits: Audit[] = [];
+  for (let page = 1; page <= MAX_AUDIT_PAGES; page++) {
+    const answer = await api(auditsPage, 'GET', `${path}/audits?sort_order=desc&page=${page}`);
+    audits.push(...answer.audits);
+    if (!answer.next_page || answer.audits.some((it) => it.id === oldestId)) break;
+  }
+  return audits;
 }
 
 export function teamOf(groups: Group[], groupId: string | null): string | null {

@@ -21,7 +21,14 @@ test("keeps to a channel's length and reply window", async () => {
   expect(ticket.replies()).toHaveLength(2);
   ticket.there.canReply = false;
   expect((await ticket.write('customer', 'Again')).needsHuman).toBe(true);
-  expect(ticket.replies()).toHaveLength(2);
+  expect([ticket.replies().length, ticket.there.status]).toEqual([2, 'open']);
+});
+
+test('does not take a note for a reply with the same text where Chatwoot drops the key', async () => {
+  await rig.agent([{ note: 'Refunded.' }, { reply: 'Refunded.' }]);
+  const ticket = rig.ticket({ dropsKeys: true });
+  await ticket.write('customer', 'Hello');
+  expect(ticket.replies()).toEqual(['Refunded.']);
 });
 
 test('hands off to a person by their address', async () => {

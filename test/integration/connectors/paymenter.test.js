@@ -75,6 +75,12 @@ test('check --connect names a missing permission', async () => {
   expect(problems).toEqual([expect.stringContaining('admin.tickets.update')]);
 });
 
+test('check --connect fails where a poll would', async () => {
+  rig.desk.unknownInclude = 'attachments';
+  const problems = await connectionProblems(rig, {}).finally(() => (rig.desk.unknownInclude = undefined));
+  expect(problems).toEqual([expect.stringContaining('cannot be polled')]);
+});
+
 test('the Schedule goes with its connector', async () => {
   const schedule = baton.temporal.schedule.getHandle(pollScheduleId(baton.taskQueue, 'paymenter'));
   expect((await schedule.describe()).spec.intervals[0].every).toBe(1000);

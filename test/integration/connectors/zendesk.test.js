@@ -49,3 +49,27 @@ test('gets a new token when the old one expires', async () => {
   await ticket.write('customer', 'Hi');
   expect([ticket.replies(), rig.desk.tokens.length]).toEqual([['Hello'], 1]);
 });
+
+test('does not solve over a customer who writes between its read and its update', async () => {
+  await rig.agent([{ wait: '1h' }, { resolve: true }]);
+  const ticket = rig.ticket();
+  await ticket.write('customer', 'Hi');
+  let message;
+  rig.desk.afterRead = () => (message ??= ticket.add('customer', 'Wait'));
+  await ticket.here.pass(3600_000);
+  await until(
+    async () => (await ticket.here.history('withdrawn')).length > 0 || ticket.there.status === 'solved',
+  );
+  rig.desk.afterRead = undefined;
+  expect(ticket.there.status).toBe('new');
+  await ticket.settledAfter(message);
+});
+
+test('knows its own comment behind more than a page of audits', async () => {
+  await rig.agent({ reply: 'Hello' });
+  const ticket = rig.ticket();
+  await ticket.write('customer', 'Hi');
+  ticket.there.laterAudits = 120;
+  const { messages } = await ticket.write('customer', 'Again');
+  expect(messages.map(({ from }) => from).toSorted()).toEqual(['bot', 'bot', 'customer', 'customer']);
+});

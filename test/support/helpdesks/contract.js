@@ -198,6 +198,17 @@ export function testConnectorContract(rig, dialect) {
       expect([ticket.replies(), view.status]).toEqual([[], 'resolved']);
     });
 
+    testIf(can.read, 'does not resolve over a customer whose message it has not heard of', async () => {
+      await rig.agent([{ reply: 'Done.' }, { resolve: true }]);
+      const ticket = rig.ticket();
+      const writeAgain = () => ticket.add('customer', 'Wait', { isUnseen: true });
+      rig.desk.faults.push((store) => store().finally(writeAgain));
+      await ticket.write('customer', 'Hello');
+      expect(ticket.replies()).toEqual(['Done.', 'Done.']);
+      const updates = (await ticket.here.history('delivered')).flatMap(({ action }) => action.ticket ?? []);
+      expect(updates).toEqual([{ status: 'resolved' }]);
+    });
+
     test('hands off where the team can see it, and keeps the reason from the customer', async () => {
       await rig.agent({ handoff: { team: 'Returns' }, notice: 'One moment.', reason: 'Looks like fraud' });
       const ticket = rig.ticket();

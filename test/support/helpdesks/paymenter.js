@@ -85,6 +85,13 @@ export const paymenter = {
       return { body: { data: ticketResource(Object.assign(ticket, { status, team: department })) } };
     },
     [`GET ${A}/ticket-messages`]({ query }) {
+      if (
+        query
+          .get('include')
+          ?.split(',')
+          .includes(desk.unknownInclude ?? '')
+      )
+        return { status: 400 };
       const wanted = query.get('filter[id]')?.split(',') ?? [''];
       const all = desk.messages.filter(
         ({ id, isUnseen }) => !isUnseen && wanted.some((part) => String(id).includes(part)),

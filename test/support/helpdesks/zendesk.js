@@ -105,12 +105,16 @@ export const zendesk = {
         const meta = { has_more: end < desk.of(ticket).length, after_cursor: String(end) };
         return { body: { comments: desk.of(ticket).slice(start, end).map(comment), users: USERS, meta } };
       },
-      [`GET ${T}/audits`]({ ticket }) {
+      [`GET ${T}/audits`]({ ticket, query }) {
         const audits = desk
           .of(ticket)
           .map(({ id, custom = {} }) => ({ id: id + 7000, metadata: { custom } }));
         desk.afterRead?.();
-        return { body: { audits: audits.toReversed().slice(0, 100) } };
+        // Every change of a field leaves an audit too.
+        const all = [...audits, ...Array.from({ length: ticket.laterAudits ?? 0 }, () => ({ id: 1 }))];
+        const end = 100 * Number(query.get('page') ?? 1);
+        const next_page = end < all.length ? 'more' : null;
+        return { body: { audits: all.toReversed().slice(end - 100, end), next_page } };
       },
       [`PUT ${T}`]({ ticket, body: { ticket: changes } }) {
         const answer = () => ({ body: { ticket: apiTicket(ticket) } });

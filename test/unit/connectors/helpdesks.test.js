@@ -1,4 +1,6 @@
 import { partsOf } from '../../../connectors/changes.ts';
+import { eventSchema } from '../../../connectors/events.ts';
+import { toMessages } from '../../../connectors/paymenter/resources.ts';
 import { connectorFor } from '../../../connectors/registry.ts';
 
 const receive = (settings, headers, body) =>
@@ -40,4 +42,15 @@ test.each([
   ['  ', []],
 ])('%j is split at a gap, and never inside a character', (text, parts) => {
   expect(partsOf('id', text, 11).map((part) => part.text)).toEqual(parts);
+});
+
+test("the longest name that Paymenter allows does not get a customer's message refused", () => {
+  const related = {
+    ticket: [{ id: '42', attributes: { user_id: 17 } }],
+    user: [{ id: '17', attributes: { first_name: 'A'.repeat(255), last_name: 'B'.repeat(255) } }],
+    attachments: [],
+  };
+  const linked = { id: '1', attributes: { message: 'Hi' }, related: (name) => related[name] };
+  const [{ message }] = toMessages({ id: 'pm', botUserId: 2 }, linked);
+  expect(eventSchema.parse(message)).toMatchObject({ from: 'customer', text: 'Hi' });
 });

@@ -1,0 +1,82 @@
+import { missedEvents } from '../../../connectors/missed.ts';
+import { newTicket } from '../../../domain/ticket.ts';
+
+const NOW = Date.parse('2026-03-02T12:00:00Z');
+const HOUR_MS = 3600_000;
+
+const message = (id, from, agoMs = 0) => ({
+  type: 'message',
+  id,
+  from,
+  text: id,
+  at: new Date(NOW - agoMs).toISOString(),
+});
+
+/** The ticket has the messages named in `known`, and the last of them is its customer's latest. */
+function missed(messages, known, { isResolved = false, ...state } = {}) {
+  const times = new Map(known.map((id) => [id, Date.parse(messages.find((each) => each.id === id).at)]));
+  const id = known.at(-1);
+  const lastMessage = id ? { id, writtenAt: times.get(id) } : null;
+  const ticket = { ...newTicket('cw:1', 'key'), lastMessage, ...state };
+  return missedEvents(ticket, { messages, isResolved }, times, NOW);
+}
+
+const live = (events) =>
+  events.filter(({ historical }) => !historical).map(({ id, ticket }) => ticket?.status ?? id);
+
+describe('while catching up', () => {
+  const catchUp = { taskId: 'key-1', isDone: false };
+
+  test('history stays history when an earlier attempt sent only part of it', () => {
+    const messages = [
+      message('first', 'customer', 50 * HOUR_MS),
+      message('answer', 'teammate', 49 * HOUR_MS),
+      message('thanks', 'customer', 48 * HOUR_MS),
+      message('new', 'customer'),
+    ];
+    const events = missed(messages, ['first', 'new'], { catchUp });
+    expect([events.map(({ id }) => id), live(events)]).toEqual([['answer', 'thanks'], []]);
+  });
+
+  test('a teammate who replied between two waiting messages is no history', () => {
+    const messages = [
+      message('one', 'customer', 9000),
+      message('mine', 'teammate', 5000),
+      message('two', 'customer'),
+    ];
+    const waiting = [{ id: 'one' }, { id: 'two' }];
+    expect(live(missed(messages, ['one', 'two'], { catchUp, waiting }))).toEqual(['mine']);
+  });
+
+  test('the message that prompted it is answered, however long an outage held it up', () => {
+    const messages = [message('old', 'customer', 50 * HOUR_MS), message('held up', 'customer', 3 * HOUR_MS)];
+    expect(live(missed(messages, [], { catchUp }))).toEqual(['held up']);
+  });
+});
+
+describe('once caught up', () => {
+  const catchUp = { taskId: null, isDone: true };
+
+  test.each(['teammate', 'bot'])(
+    'what was too old to keep after a reply by a %s is not answered later',
+    (from) => {
+      const old = Array.from({ length: 130 }, (_, index) =>
+        message(`old ${index}`, 'customer', 48 * HOUR_MS),
+      );
+      const messages = [message('answer', from, 49 * HOUR_MS), ...old, message('new', 'customer')];
+      const kept = missed(messages, ['new']).map(({ id }) => id);
+      expect(missed(messages, [...kept, 'new'], { catchUp })).toEqual([]);
+    },
+  );
+
+  test('a resolution does not bury a message that may have been written after the status was read', () => {
+    const messages = [message('one', 'customer', 9000), message('two', 'customer')];
+    expect(live(missed(messages, ['one'], { catchUp, isResolved: true }))).toEqual(['two']);
+    expect(live(missed(messages, ['one', 'two'], { catchUp, isResolved: true }))).toEqual(['resolved']);
+  });
+
+  test("Baton's own resolution, which it is about to undo, is not taken for the team's", () => {
+    const outbox = [{ action: { type: 'ticket.updated', ticket: { status: 'open' } } }];
+    expect(missed([message('one', 'customer')], ['one'], { catchUp, isResolved: true, outbox })).toEqual([]);
+  });
+});
