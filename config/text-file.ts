@@ -1,7 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 
 const MAX_MEGABYTES = 50;
-const ENCODING_BY_MARK: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
 /** Reads a file that a user wrote, with `\n` for every line ending. The decoder drops a byte order mark. */
 export async function readTextFile(path: string): Promise<string> {
@@ -22,7 +21,7 @@ export async function readTextFile(path: string): Promise<string> {
 
 function decode(bytes: Buffer): string | null {
   try {
-    return new TextDecoder(ENCODING_BY_MARK[bytes.toString('hex', 0, 2)], { fatal: true }).decode(bytes);
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
     return null;
   }

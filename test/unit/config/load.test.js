@@ -37,8 +37,6 @@ test('a file loads where its variables are unset, and they are listed', async ()
 test.each([
   ['a byte order mark and CRLF', `\uFEFF${SAMPLE.replaceAll('\n', '\r\n')}`],
   ['CR alone', SAMPLE.replaceAll('\n', '\r')],
-  ['UTF-16 LE', Buffer.from(`\uFEFF${SAMPLE}`, 'utf16le')],
-  ['UTF-16 BE', Buffer.from(`\uFEFF${SAMPLE}`, 'utf16le').swap16()],
 ])('saving with %s changes nothing', async (_, content) => {
   const { document } = await load(SAMPLE);
   expect((await load(content)).document).toEqual(document);
@@ -50,6 +48,7 @@ test('a heading with nothing under it is no error', async () => {
 
 test.each([
   ['Latin-1', Buffer.from('voice: Grüß Gott', 'latin1'), /not UTF-8/],
+  ['UTF-16', Buffer.from('\uFEFFvoice: Brief', 'utf16le'), /not UTF-8/],
   ['UTF-16 without its mark', Buffer.from('voice: Brief', 'utf16le'), /not UTF-8/],
   ['empty', '', /must hold keys/],
   ['a key given twice', 'voice: a\nvoice: b\n', /baton.yaml:2: .*unique/],
