@@ -91,12 +91,8 @@ export const OFF_TOPIC = [
 
 /** Common requests, for which a configuration may have no trigger. The texts of a row mean the same. */
 export const REQUESTS = [
-  [
-    'I forgot my password',
-    'I cannot sign in to my account',
-    'Ich habe mein Passwort vergessen',
-    'Ich kann mich nicht einloggen',
-  ],
+  ['I forgot my password', 'Ich habe mein Passwort vergessen'],
+  ['I cannot sign in to my account', 'Ich kann mich nicht einloggen'],
   ['Please delete my account and my data', 'Bitte löschen Sie mein Konto'],
   ['I have moved and need to change my address', 'Meine Adresse hat sich geändert'],
   ['Please send me a copy of the invoice', 'Bitte schicken Sie mir die Rechnung'],
@@ -129,7 +125,13 @@ export const REQUESTS = [
     'Ich möchte den Artikel zurückschicken',
   ],
   ['Can I exchange it?', 'Kann ich das umtauschen?'],
-  ['The item is broken', 'It was damaged in transit', 'Die Ware ist beschädigt', 'Der Artikel ist kaputt'],
+  [
+    'The item is broken',
+    'It was damaged in transit',
+    'It came shattered',
+    'Die Ware ist beschädigt',
+    'Der Artikel ist kaputt',
+  ],
   ['You sent me the wrong thing'],
   ['Is this available in another colour?', 'Ist der Artikel auf Lager?'],
   ['What is it made of?'],
@@ -140,7 +142,7 @@ export const REQUESTS = [
   ['I need to move my appointment'],
   ['Stop sending me your newsletter'],
   ['Are you hiring?'],
-  ['I love your product'],
+  ['I love your product', 'I am happy with your service'],
   ['I am unhappy with your service', 'I am very disappointed', 'Ich bin sehr unzufrieden'],
 ];
 

@@ -80,7 +80,7 @@ export function weighEvidence(scene: Scene, contenders: Contender[]): Map<Conten
  * are, the nearer to them a message that means it will be. With few rivals, less can speak against it.
  */
 export function evidenceNeeded({ examples, cohesion }: Profile, contenderCount: number): number {
-  return 0.02 + 0.085 * Math.log(examples.length) + 0.3 * cohesion + 0.05 / contenderCount;
+  return 0.1 * Math.log(examples.length) + 0.3 * cohesion + 0.05 / contenderCount;
 }
 
 function explainedShares(scene: Scene, contenders: Contender[], background: Neighbour[]): number[] {

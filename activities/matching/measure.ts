@@ -26,7 +26,9 @@ export interface Measurement {
 
 /** A lead of this much evidence makes one trigger e times as likely as another. */
 const TEMPERATURE = 0.07;
+/** The judge hears of a trigger with this much evidence, or, if it needs little, this close to enough. */
 const PLAUSIBLE_EVIDENCE = 0.08;
+const PLAUSIBLE_SHORTFALL = 0.13;
 /** Among many sentences, one is more likely to resemble a trigger by chance. */
 const SENTENCE_HANDICAP = 0.03;
 
@@ -88,14 +90,17 @@ function compete(scene: Scene, profiles: Profile[], isWhole: boolean): Measureme
   const evidence = weighEvidence(scene, running);
   const evidenceFor = (one: Contender) =>
     (evidence.get(one) ?? -Infinity) - (isWhole ? 0 : SENTENCE_HANDICAP);
-  const oddsOf = (one: Contender) =>
-    evidence.has(one) ? odds(evidenceFor(one) - evidenceNeeded(one.profile, running.length)) : 0;
-  const total = running.reduce((sum, one) => sum + oddsOf(one), 1);
+  const surplusOf = (one: Contender) =>
+    evidence.has(one) ? evidenceFor(one) - evidenceNeeded(one.profile, running.length) : -Infinity;
+  const total = running.reduce((sum, one) => sum + odds(surplusOf(one)), 1);
 
   return contenders.map((contender) => {
-    const plausible = evidenceFor(contender) >= PLAUSIBLE_EVIDENCE || sharesTopic(scene, contender);
+    const plausible =
+      evidenceFor(contender) >= PLAUSIBLE_EVIDENCE ||
+      surplusOf(contender) >= -PLAUSIBLE_SHORTFALL ||
+      sharesTopic(scene, contender);
     return {
-      confidence: oddsOf(contender) / total / (1 + odds(contender.exclusionLead)),
+      confidence: odds(surplusOf(contender)) / total / (1 + odds(contender.exclusionLead)),
       finding: isExcluded(contender) ? 'excluded' : plausible ? 'plausible' : 'unrelated',
       examples: contender.examples.map(({ phrase }) => phrase.text),
     };

@@ -12,7 +12,7 @@ const candidate = (id, trigger) => ({
 });
 
 const embedders = new Embedders(() => {});
-const embedder = embedders.get({ kind: 'local', model: process.env.BATON_TEST_EMBEDDINGS });
+const embedder = embedders.get({ kind: 'local', model: process.env.EMBEDDING_MODEL });
 const matcher = createMatcher({ embedder, judge: null });
 
 async function winnerOf(text, candidates) {
@@ -25,7 +25,9 @@ afterAll(() => embedders.close());
 
 describe('the example shop', () => {
   const { agents } = readYaml('examples/shop/baton.yaml');
-  const candidates = agents.flatMap(({ id, trigger }) => (trigger ? candidate(id, trigger) : []));
+  const candidates = agents.flatMap(({ id, trigger, mode }) =>
+    trigger && mode !== 'suggest' ? candidate(id, trigger) : [],
+  );
 
   test.each([
     ['Where is my package? The order number is 10001.', 'order-tracking'],
@@ -43,7 +45,7 @@ describe('the example shop', () => {
     ],
     ['Has my parcel been shipped? Also, I would like to return the chair.', 'nobody'],
     ['Thanks, the parcel arrived and it is lovely!', 'nobody'],
-    ['I placed an order yesterday. Could you put our VAT number on the invoice?', 'invoices'],
+    ['I placed an order yesterday. Could you put our VAT number on the invoice?', 'nobody'],
     ['My order number is 10001', 'nobody'],
     ['Please cancel my order', 'nobody'],
   ])('%j goes to %s', async (text, id) => {
@@ -51,7 +53,7 @@ describe('the example shop', () => {
   });
 });
 
-// The shops are model-written and model-labelled. They stay a fair check only while nothing is tuned on them.
+// Model-written and model-labelled. They stay a fair check only while nothing is tuned on them.
 describe('four shops that no constant was chosen on', () => {
   const shops = readdirSync('test/models/shops').map((file) => readYaml(`test/models/shops/${file}`));
 

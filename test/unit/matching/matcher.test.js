@@ -73,7 +73,7 @@ describe.each([0, 0.8])('with embeddings alone, where unrelated texts have a cos
     const examples = ['I forgot my password again'];
     const text = 'Ich habe leider mein Passwort vergessen';
     expect(matchedIds(await pickOne(null, text, [candidate('login', examples)]))).toEqual(['login']);
-    const narrow = candidate('login', examples, ['I cannot sign in to my account']);
+    const narrow = candidate('login', examples, ['I forgot my password']);
     expect(matchedIds(await pickOne(null, text, [narrow]))).toEqual([]);
   });
 
