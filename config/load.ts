@@ -19,14 +19,21 @@ export interface LoadedConfig {
   locate(problem: Problem): Problem;
 }
 
-export async function loadConfigFile(file: string, env: Environment): Promise<LoadedConfig> {
+/** `adapt` changes the document before it is validated. */
+export async function loadConfigFile(
+  file: string,
+  env: Environment,
+  adapt = (document: JsonObject): JsonObject => document,
+): Promise<LoadedConfig> {
   const yaml = await readYamlFile(file);
   const locate = (problem: Problem): Problem => yaml.locate(problem);
   try {
     if (!isJsonObject(yaml.data))
       throw new ConfigError([{ path: [], message: 'must hold keys such as "agents:"' }]);
     // A heading with nothing under it says the same as no heading.
-    const document = Object.fromEntries(Object.entries(yaml.data).filter(([, value]) => value !== null));
+    const document = adapt(
+      Object.fromEntries(Object.entries(yaml.data).filter(([, value]) => value !== null)),
+    );
     const sources = [file];
     if (typeof document['knowledge'] === 'string') {
       const folder = resolve(dirname(file), document['knowledge']);

@@ -8,20 +8,26 @@ import { devCommand } from './commands/dev.ts';
 import { eraseCommand } from './commands/erase.ts';
 import { evalCommand } from './commands/eval.ts';
 import { gatewayCommand } from './commands/gateway.ts';
+import { initCommand } from './commands/init.ts';
 import { migrateCommand } from './commands/migrate.ts';
+import { schemaCommand } from './commands/schema.ts';
 import { sendCommand } from './commands/send.ts';
 import { showCommand } from './commands/show.ts';
+import { testCommand } from './commands/test.ts';
 import { workerCommand } from './commands/worker.ts';
 import { printable } from './output.ts';
 
 // Each command imports what is heavy inside its action, so that --help is instant.
 const COMMANDS = [
+  initCommand,
   devCommand,
   chatCommand,
   sendCommand,
   showCommand,
   eraseCommand,
   checkCommand,
+  testCommand,
+  schemaCommand,
   applyCommand,
   evalCommand,
   migrateCommand,

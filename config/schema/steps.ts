@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Step } from '../../domain/config.ts';
-import { checked, condition, duration, flag, id, list, name, target, template } from './values.ts';
+import { condition, duration, flag, id, list, name, pattern, target, template } from './values.ts';
 
 /** Each kind of step, and the keys that may stand beside its own. */
 const COMPANIONS: Record<string, string[]> = {
@@ -25,15 +25,6 @@ const savedName = z
   .string()
   .regex(/^[a-z][\w-]*$/i, 'must start with a letter, and hold only letters, digits, "-" and "_"')
   .refine((value) => !BUILT_IN_NAMES.includes(value), `must not be one of ${BUILT_IN_NAMES.join(', ')}`);
-
-const pattern = checked((source) => {
-  try {
-    RegExp(source);
-    return null;
-  } catch (error) {
-    return String(error);
-  }
-});
 
 const settable = name.pipe(template).nullable();
 

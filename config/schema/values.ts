@@ -53,6 +53,15 @@ export const template = checked(templateProblem);
 
 export const condition = checked(conditionProblem);
 
+export const pattern = checked((source) => {
+  try {
+    RegExp(source);
+    return null;
+  } catch (error) {
+    return String(error);
+  }
+});
+
 export function urlProblem(value: string): string | null {
   // The process that validates need not be the one that has the variable.
   if (unsetVariable(value)) return null;
@@ -65,7 +74,7 @@ export const url = checked(urlProblem);
 
 /** A single value may stand where a list is expected. */
 export function list<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
-  return z.preprocess((value) => [value ?? []].flat(), z.array(item)).meta({ singleAllowed: true });
+  return z.preprocess((value) => [value ?? []].flat(), z.array(item).meta({ singleAllowed: true }));
 }
 
 export const target: z.ZodType<Target> = z.union(

@@ -42,11 +42,16 @@ export function useBaton({ movableClock = true, worker = true, env: more, restor
     const store = { db, configs: new Configs(db, env) };
     const target = temporalTargetFrom(env);
     const log = pino({ level: 'debug' }, { write: (line) => baton.logs.push(line) });
-    const options = { temporal: target, store, embedders: new Embedders(() => {}), log };
+    const embedders = new Embedders(() => {});
+    // No test downloads a model: a configuration that wants a local one gets the stand-in.
+    const get = embedders.get.bind(embedders);
+    embedders.get = (settings) => get(settings.kind === 'local' ? baton.embeddings.settings : settings);
+    const options = { temporal: target, store, embedders, log };
     baton.startGateway = (changes) =>
       startGateway({ ...options, host: '127.0.0.1', port: 0, tokens: {}, localOnly: true, ...changes });
     Object.assign(baton, {
       store,
+      embedders,
       taskQueue: target.taskQueue,
       /** For a process of its own, such as a worker to kill. */
       env,

@@ -1,0 +1,120 @@
+import type { Path } from '../../config/problems.ts';
+import type { Entry } from '../../domain/history.ts';
+import type { IntentView } from '../../domain/intents/view.ts';
+import { isJsonObject, type Json, type JsonObject, sameJson } from '../../domain/json.ts';
+import type { TicketSummary } from '../../domain/view.ts';
+import type { Expectation, Wording } from './schema.ts';
+
+export interface Failure {
+  /** From the step to the key that failed. */
+  path: Path;
+  message: string;
+  expected?: unknown;
+  actual?: unknown;
+}
+
+/** The ticket after a step, and what the step added to its history. */
+export interface Observation {
+  ticket: TicketSummary;
+  intents: IntentView[];
+  entries: Entry[];
+}
+
+/** Every way in which an observation is not what was expected. */
+export function unmet(expectation: Expectation, observation: Observation): Failure[] {
+  const facts = factsOf(observation);
+  const { reply, note, refused, suggestion, call, silence, tags, consult, ...plain } = expectation;
+  const failures: Failure[] = [];
+  const check = (key: string, expected: unknown, actual: unknown, isMet: boolean): void => {
+    if (!isMet)
+      failures.push({ path: ['expect', key], message: `Not the expected ${key}.`, expected, actual });
+  };
+
+  const actuals = new Map<string, Json>(Object.entries(facts));
+  for (const [key, expected] of Object.entries(plain))
+    check(key, expected, actuals.get(key), sameJson(expected, actuals.get(key)));
+  for (const key of ['tags', 'consult'] as const) {
+    const expected = { tags, consult }[key];
+    if (expected) check(key, expected, facts[key], sameJson(expected.toSorted(), facts[key].toSorted()));
+  }
+  for (const key of ['reply', 'note', 'refused', 'suggestion'] as const) {
+    const expected = { reply, note, refused, suggestion }[key];
+    if (expected) check(key, expected, facts[key], pairUp(expected, facts[key], reads));
+  }
+  if (call) {
+    const isMet = pairUp(
+      byTool(call),
+      byTool(facts.call),
+      (wanted, made) => wanted.tool === made.tool && includes(made.with, wanted.with ?? {}),
+    );
+    check('call', call, facts.call, isMet);
+  }
+  if (silence) {
+    const { reply: replies, handoff } = facts;
+    check(
+      'silence',
+      { reply: [], handoff: [] },
+      { reply: replies, handoff },
+      replies.length + handoff.length === 0,
+    );
+  }
+  return failures;
+}
+
+/** Whether `value` has every key of `part`, with the same value. */
+export function includes(value: Json, part: JsonObject): boolean {
+  return isJsonObject(value) && Object.entries(part).every(([key, item]) => sameJson(value[key], item));
+}
+
+function factsOf({ ticket, intents, entries }: Observation) {
+  const { state, status, needsHuman, humanOnly, team, tags } = ticket;
+  const decision = entries.findLast((entry) => entry.type === 'routed');
+  const sent = entries.flatMap((entry) => (entry.type === 'delivered' ? entry.action : []));
+  return {
+    state,
+    status,
+    needsHuman,
+    humanOnly,
+    team,
+    tags,
+    owner: ticket.owner?.id ?? null,
+    pause: ticket.pause?.reason ?? null,
+    stage: decision?.stage ?? null,
+    winner: decision?.winner ?? null,
+    reply: sent.flatMap((action) => (action.type === 'reply' ? action.text : [])),
+    note: sent.flatMap((action) => (action.type === 'note' ? action.text : [])),
+    handoff: sent.flatMap((action) => (action.type === 'handoff' ? action.to : [])),
+    refused: entries.flatMap((entry) =>
+      entry.type === 'refused' || entry.type === 'action.refused' ? entry.reason : [],
+    ),
+    suggestion: intents.flatMap(({ visibility, proposal }) =>
+      visibility === 'shown' && proposal ? (proposal.reply ?? '') : [],
+    ),
+    call: entries.flatMap((entry) =>
+      entry.type === 'tool.called' ? { tool: entry.tool, with: entry.args } : [],
+    ),
+    consult: entries.flatMap((entry) => (entry.type === 'consulted' ? entry.specialist : [])),
+    alert: entries.some((entry) => entry.type === 'alerted'),
+  };
+}
+
+function pairUp<Wanted, Found>(
+  wanted: Wanted[],
+  found: Found[],
+  fits: (wanted: Wanted, found: Found) => boolean,
+): boolean {
+  return (
+    wanted.length === found.length &&
+    wanted.every((each, index) => found[index] !== undefined && fits(each, found[index]))
+  );
+}
+
+function reads(wording: Wording, text: string): boolean {
+  if (typeof wording === 'string') return text.trim() === wording;
+  return 'contains' in wording ? text.includes(wording.contains) : new RegExp(wording.matches).test(text);
+}
+
+/** Specialists work side by side, so calls of different tools have no fixed order. */
+function byTool<Call extends { tool: string }>(calls: Call[]): Call[] {
+  return calls.toSorted((a, b) => a.tool.localeCompare(b.tool));
+}

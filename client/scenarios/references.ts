@@ -1,0 +1,44 @@
+import type { z } from 'zod';
+import type { Path, Problem } from '../../config/problems.ts';
+import type { ConfigFile } from '../../config/schema/file.ts';
+import { CLASSIC_AI } from '../../domain/config.ts';
+import type { scenarioFileSchema } from './schema.ts';
+
+/** Errors that show when a scenario file is held against its configuration. */
+export function referenceProblems(file: z.output<typeof scenarioFileSchema>, config: ConfigFile): Problem[] {
+  const problems: Problem[] = [];
+  const complain = (path: Path, message: string): void => void problems.push({ path, message });
+  const among = (known: string[], what: string) => (path: Path, name: string | undefined) => {
+    if (name !== undefined && !known.includes(name)) complain(path, `"${name}" is not ${what}`);
+  };
+  const idsOf = (items: { id: string }[]): string[] => items.map(({ id }) => id);
+  const tool = among(idsOf(config.tools), 'a tool of the configuration');
+  const agent = among(idsOf(config.agents), 'an agent of the configuration');
+  const speaker = among(
+    idsOf([CLASSIC_AI, ...config.agents.filter(({ instructions }) => instructions)]),
+    'classic, or an agent with instructions',
+  );
+  const topic = among(
+    [...idsOf([...config.agents, ...config.workflows]), ...config.autoTags.map(({ tag }) => tag)],
+    'an agent, a workflow or an automatic tag',
+  );
+
+  for (const id of Object.keys(file.tools)) tool(['tools', id], id);
+  file.scenarios.forEach(({ name, tools, chat = file.chat ?? 'scripted', steps }, index, all) => {
+    const at = ['scenarios', index];
+    if (all.findIndex((other) => other.name === name) < index) complain([...at, 'name'], 'is used twice');
+    for (const id of Object.keys(tools)) tool([...at, 'tools', id], id);
+    steps.forEach((step, place) => {
+      const path = [...at, 'steps', place];
+      agent([...path, 'execute'], step.execute);
+      step.means.forEach((id) => topic([...path, 'means'], id));
+      step.model.forEach(({ as }, turn) => speaker([...path, 'model', turn, 'as'], as));
+      for (const key of ['model', 'means'] as const) {
+        if (step[key].length === 0) continue;
+        if (chat !== 'scripted') complain([...path, key], `does not go with "chat: ${chat}"`);
+        else if (!config.models.chat) complain([...path, key], 'needs models.chat in the configuration');
+      }
+    });
+  });
+  return problems;
+}

@@ -1,0 +1,39 @@
+import { isJsonObject, type Json, type JsonObject } from '../../domain/json.ts';
+import type { Scenario } from './schema.ts';
+
+/**
+ * The configuration with every way out led to the mocks at `url`: no connector, and no tool or alert of
+ * its own. The guards stay. It runs before validation, so the secrets of what it drops need not be set.
+ */
+export function sandboxed(document: JsonObject, url: string, chat: Scenario['chat']): JsonObject {
+  const { connectors: _connectors, tools = [], models = {}, ...rest } = document;
+  return {
+    ...rest,
+    alerts: { webhook: `${url}/alerts` },
+    tools: [tools].flat().map((tool) => mockedTool(tool, url)),
+    models: chat === 'live' ? models : withoutRealChat(models, chat === 'none' ? null : url),
+  };
+}
+
+function mockedTool(tool: Json, url: string): Json {
+  if (!isJsonObject(tool) || !isJsonObject(tool['http'])) return tool;
+  const { id, http } = tool;
+  // The path stays, so that an argument that would leave its segment is refused here too.
+  const path = asText(http['url'])
+    .replaceAll(/\$\{[^}]*\}/g, 'x')
+    .replace(/^(https?:\/\/)?[^/?]*/i, '');
+  const mock = `${url}/tools/${encodeURIComponent(asText(id))}${path}`;
+  return { ...tool, http: { method: 'POST', url: mock }, timeout: '5m' };
+}
+
+function withoutRealChat(models: Json, scriptUrl: string | null): Json {
+  if (!isJsonObject(models)) return models;
+  const { chat, ...others } = models;
+  if (!isJsonObject(chat) || !scriptUrl) return others;
+  return { ...others, chat: { baseUrl: `${scriptUrl}/model`, model: 'scripted', timeout: '5m' } };
+}
+
+/** Anything else is left for validation to report. */
+function asText(value: Json | undefined): string {
+  return typeof value === 'string' ? value : '';
+}

@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import { type Agent, CLASSIC_AI } from '../../domain/config.ts';
+import type { Json } from '../../domain/json.ts';
+import type { Failure } from './expectations.ts';
+import type { ModelTurn, Step } from './schema.ts';
+
+export interface Answer {
+  status: number;
+  body: Json;
+}
+
+const chatRequest = z.object({
+  messages: z.tuple([z.object({ content: z.string() })], z.object({ content: z.unknown() })),
+  response_format: z.object({ json_schema: z.object({ name: z.string() }) }).optional(),
+});
+
+const matchingQuestion = z.object({ topics: z.array(z.object({ id: z.string() })) });
+
+/** Plays the chat model for one step. */
+export class Script {
+  readonly #step: Step;
+  readonly #agents: Agent[];
+  readonly #unused: Set<ModelTurn>;
+  readonly #unexpected: Failure[] = [];
+
+  constructor(step: Step, agents: Agent[]) {
+    this.#step = step;
+    this.#agents = agents;
+    this.#unused = new Set(step.model);
+  }
+
+  static isMatching(body: Json): boolean {
+    return chatRequest.safeParse(body).data?.response_format?.json_schema.name === 'topic_matches';
+  }
+
+  answer(body: Json): Answer {
+    const { messages, response_format } = chatRequest.parse(body);
+    if (Script.isMatching(body)) return this.#match(String(messages[1]?.content));
+
+    const isConfirmation = response_format?.json_schema.name === 'confirmation';
+    const speakers = this.#speakersOf(messages[0].content);
+    const turn = [...this.#unused].find(
+      ({ as, agrees, fails }) =>
+        (fails !== undefined || (agrees !== undefined) === isConfirmation) && (!as || speakers.includes(as)),
+    );
+    if (!turn) {
+      const asker = isConfirmation ? 'whether the customer agrees' : `for a turn of ${speakers.join(' or ')}`;
+      const message = `The model was asked ${asker}, which this step's "model" does not script.`;
+      this.#unexpected.push({ path: ['model'], message });
+      return { status: 400, body: { error: { message: 'This turn is not scripted.' } } };
+    }
+    this.#unused.delete(turn);
+    return answerFor(turn);
+  }
+
+  get unexpected(): Failure[] {
+    return this.#unexpected;
+  }
+
+  get unused(): Failure[] {
+    return [...this.#unused].map((turn) => ({
+      path: ['model', this.#step.model.indexOf(turn)],
+      message: 'The model was never asked for this turn.',
+    }));
+  }
+
+  /** Whether matching asks depends on the embeddings, so this is no turn: it may come any number of times. */
+  #match(question: string): Answer {
+    const matches = matchingQuestion
+      .parse(JSON.parse(question))
+      .topics.filter(({ id }) => this.#step.means.includes(id))
+      .map(({ id }) => ({ topic: id, certainty: 'certain' }));
+    return completion({ content: JSON.stringify({ matches }) });
+  }
+
+  /** An agent's system prompt starts with its instructions. */
+  #speakersOf(prompt: string): string[] {
+    const agents = this.#agents.filter(({ instructions }) => prompt.startsWith(`${instructions}\n\n`));
+    return agents.length > 0 ? agents.map(({ id }) => id) : [CLASSIC_AI.id];
+  }
+}
+
+function answerFor({ says, calls, agrees, fails }: ModelTurn): Answer {
+  // A status that is not retried, so that one failure is one turn.
+  if (fails) return { status: 400, body: { error: { message: 'The scenario makes it fail.' } } };
+  if (!calls) return completion({ content: says ?? JSON.stringify({ agrees }) });
+  const toolCalls = calls
+    .flatMap((call) => Object.entries(call))
+    .map(([name, args]) => ({
+      id: crypto.randomUUID(),
+      type: 'function',
+      function: { name, arguments: JSON.stringify(args) },
+    }));
+  return completion({ content: null, tool_calls: toolCalls });
+}
+
+function completion(message: Json): Answer {
+  return { status: 200, body: { choices: [{ index: 0, finish_reason: 'stop', message }] } };
+}

@@ -1,0 +1,41 @@
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { configJsonSchema, jsonSchemaOf } from '../config/json-schema.ts';
+import type { Json } from '../domain/json.ts';
+import { DEFAULT_CONFIG_FILE } from './cli/options.ts';
+import { scenarioFileSchema } from './scenarios/schema.ts';
+
+const COPIED = [DEFAULT_CONFIG_FILE, 'scenarios/first.yaml'];
+
+export function editorSchemas(): Record<'config' | 'scenarios', Json> {
+  return { config: configJsonSchema(), scenarios: jsonSchemaOf(scenarioFileSchema) };
+}
+
+/** Writes the starter project into `dir`, around any file that is there. */
+export async function writeStarter(dir: string): Promise<{ written: string[]; kept: string[] }> {
+  // The starter's scenarios would fail against another configuration.
+  if (existsSync(join(dir, DEFAULT_CONFIG_FILE)))
+    throw new Error(`${join(dir, DEFAULT_CONFIG_FILE)} exists already, so nothing was written.`);
+
+  const root = dirname(createRequire(import.meta.url).resolve('baton/package.json'));
+  const files = new Map<string, string>();
+  for (const name of COPIED) files.set(name, await readFile(join(root, 'examples/starter', name), 'utf8'));
+  for (const [kind, schema] of Object.entries(editorSchemas()))
+    files.set(`schemas/${kind}.json`, `${JSON.stringify(schema)}\n`);
+  // Not copied, because npm leaves a .gitignore out of a package.
+  files.set('.gitignore', '.baton/\n.env\nnode_modules/\n');
+
+  const written: string[] = [];
+  const kept: string[] = [];
+  for (const [name, content] of files) {
+    const file = join(dir, name);
+    await mkdir(dirname(file), { recursive: true });
+    await writeFile(file, content, { flag: 'wx' }).then(
+      () => written.push(file),
+      (error: NodeJS.ErrnoException) => (error.code === 'EEXIST' ? kept.push(file) : Promise.reject(error)),
+    );
+  }
+  return { written, kept };
+}

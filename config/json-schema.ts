@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import { isJsonObject, type Json, type JsonObject } from '../domain/json.ts';
+import { fileSchema } from './schema/file.ts';
+
+const PLACEHOLDER = { type: 'string', pattern: '\\$\\{' };
+
+/** `baton.yaml` as it is written: `knowledge` names a folder, a heading may be empty, and placeholders stand. */
+export function configJsonSchema(): Json {
+  const headings = Object.entries({
+    ...fileSchema.shape,
+    knowledge: z.union([z.string(), fileSchema.shape.knowledge]),
+  });
+  const asWritten = z.strictObject(
+    Object.fromEntries(headings.map(([key, value]) => [key, z.nullish(value)])),
+  );
+  return mapObjects(jsonSchemaOf(asWritten), (node) =>
+    typeof node['pattern'] === 'string' || Array.isArray(node['enum'])
+      ? { anyOf: [node, PLACEHOLDER] }
+      : node,
+  );
+}
+
+/** The shape that a zod schema takes in, for editors. Rules across keys are not in it. */
+export function jsonSchemaOf(schema: z.ZodType): Json {
+  const generated = z.toJSONSchema(schema, { io: 'input', target: 'draft-7', reused: 'ref' });
+  // Each format comes with a pattern that says the same, and that every validator knows.
+  return mapObjects(z.json().parse(generated), ({ singleAllowed, format: _format, ...node }) =>
+    singleAllowed && node['items'] ? { anyOf: [node, node['items'], { type: 'null' }] } : node,
+  );
+}
+
+function mapObjects(value: Json, map: (node: JsonObject) => Json): Json {
+  if (Array.isArray(value)) return value.map((item) => mapObjects(item, map));
+  if (!isJsonObject(value)) return value;
+  return map(Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapObjects(item, map)])));
+}

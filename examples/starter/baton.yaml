@@ -1,0 +1,50 @@
+# yaml-language-server: $schema=./schemas/config.json
+version: 1
+
+models:
+  # Any OpenAI-compatible server; `baseUrl` names another. Without a key, only agents with `steps` run.
+  chat:
+    apiKey: ${OPENAI_API_KEY:-}
+    model: ${OPENAI_MODEL:-gpt-4.1-mini}
+
+voice: Friendly and brief.
+
+tools:
+  # Set SHOP_URL to your own API. Until then a call fails, and the ticket goes to your team.
+  - id: cancel_order
+    description: Cancel an order.
+    parameters: { type: object, properties: { number: { type: string } }, required: [number] }
+    http: { method: POST, url: '${SHOP_URL}/cancellations' }
+    confirm: Shall I cancel order {{ args.number }}?
+    approval: true
+
+agents:
+  # An agent with a trigger takes the messages that mean the same. This one follows fixed steps.
+  - id: cancellations
+    trigger:
+      description: The customer wants to cancel an order.
+      examples: [Please cancel my order, I no longer want what I ordered]
+    handoff: { team: support }
+    handoffNotice: A colleague will take it from here.
+    steps:
+      - ask: What is your order number?
+        expect: { pattern: '\d{5,}' }
+        save: number
+      - call: cancel_order
+        with: { number: '{{ number.value }}' }
+      - reply: Order {{ number.value }} is cancelled.
+
+  # This one lets the chat model choose what to do.
+  - id: shipping
+    trigger:
+      description: Questions about shipping costs and times.
+      examples: [How much is shipping?, How long does delivery take?]
+    instructions: Shipping is free and takes three working days. Hand off whatever else is asked.
+    handoff: { team: support }
+
+  # With no trigger and no filters, this one takes the rest.
+  - id: front-desk
+    steps:
+      - ask: Thanks for writing. Can you tell me a little more?
+      - handoff: { team: support }
+        notice: Thank you. A colleague will write to you here.

@@ -1,0 +1,30 @@
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { describeResult } from '../../client/scenarios/describe.ts';
+import { loadScenarios } from '../../client/scenarios/files.ts';
+import { playScenario } from '../../client/scenarios/play.ts';
+
+/** Plays scenarios as `baton test` does, but on the test servers. Gives what it would print for each. */
+export async function playAll({ store, temporal, taskQueue, embedders }, path) {
+  const stage = { store, temporal, taskQueue, embedders, warn: console.error };
+  const reports = [];
+  for (const scenario of await loadScenarios([path]))
+    reports.push(describeResult(await playScenario(stage, scenario)).join('\n'));
+  return reports;
+}
+
+/** Gives a function that writes files into a new folder, which lasts until the test file ends. */
+export function useProjects() {
+  const folders = [];
+  afterAll(() => Promise.all(folders.map((folder) => rm(folder, { recursive: true }))));
+  return async (files = {}) => {
+    const folder = await mkdtemp(join(tmpdir(), 'baton-project-'));
+    folders.push(folder);
+    for (const [name, content] of Object.entries(files)) {
+      await mkdir(dirname(join(folder, name)), { recursive: true });
+      await writeFile(join(folder, name), typeof content === 'string' ? content : JSON.stringify(content));
+    }
+    return folder;
+  };
+}
