@@ -6,9 +6,10 @@ import type { Scenario } from './schema.ts';
  * its own. The guards stay. It runs before validation, so the secrets of what it drops need not be set.
  */
 export function sandboxed(document: JsonObject, url: string, chat: Scenario['chat']): JsonObject {
-  const { connectors: _connectors, tools = [], models = {}, ...rest } = document;
+  const { connectors: _connectors, tools = [], models = {}, policy = {}, ...rest } = document;
   return {
     ...rest,
+    policy: withoutRetention(policy),
     alerts: { webhook: `${url}/alerts` },
     tools: [tools].flat().map((tool) => mockedTool(tool, url)),
     models: chat === 'live' ? models : withoutRealChat(models, chat === 'none' ? null : url),
@@ -31,6 +32,13 @@ function withoutRealChat(models: Json, scriptUrl: string | null): Json {
   const { chat, ...others } = models;
   if (!isJsonObject(chat) || !scriptUrl) return others;
   return { ...others, chat: { baseUrl: `${scriptUrl}/model`, model: 'scripted', timeout: '5m' } };
+}
+
+/** Retention goes by the real clock, and could erase a scenario that is set in the past. */
+function withoutRetention(policy: Json): Json {
+  if (!isJsonObject(policy)) return policy;
+  const { retention: _retention, ...others } = policy;
+  return others;
 }
 
 /** Anything else is left for validation to report. */
