@@ -19,7 +19,7 @@ export const STATE_WORDS: Record<State, string> = {
 
 export const PAUSE_WORDS = { customer: 'the customer', delay: 'a delay', approval: 'an approval' };
 
-const STAGE_WORDS: Record<Stage, string> = {
+export const STAGE_WORDS: Record<Stage, string> = {
   existing: 'it already owns the ticket',
   blocked: 'automation may not take this ticket',
   exact: 'an exact match',
@@ -46,11 +46,11 @@ export const INTENT_WORDS = {
 };
 
 /** One sentence, followed by any details that belong under it. */
-export function explain(entry: Entry): [string, ...string[]] {
+export function explain(entry: Entry, showTime = (iso: string): string => iso): [string, ...string[]] {
   if (entry.type === 'routed') return [decided(entry), ...entry.candidates.map(weighed)];
   if (entry.type === 'analysed')
     return ['Looked for agents with something to suggest', ...entry.candidates.map(weighed)];
-  return [sentence(entry)];
+  return [sentence(entry, showTime)];
 }
 
 export function nameOf(actor: Actor | null): string {
@@ -58,7 +58,10 @@ export function nameOf(actor: Actor | null): string {
   return actor.kind === 'classic' ? 'Classic AI' : `${actor.kind} ${actor.id}`;
 }
 
-function sentence(entry: Exclude<Entry, { type: 'routed' | 'analysed' }>): string {
+function sentence(
+  entry: Exclude<Entry, { type: 'routed' | 'analysed' }>,
+  showTime: (iso: string) => string,
+): string {
   const who = 'actor' in entry ? capital(nameOf(entry.actor)) : '';
   switch (entry.type) {
     case 'message':
@@ -84,7 +87,7 @@ function sentence(entry: Exclude<Entry, { type: 'routed' | 'analysed' }>): strin
     case 'escalated':
       return `${who} escalated: ${entry.reason}`;
     case 'paused':
-      return `${who} paused for ${PAUSE_WORDS[entry.reason]}, until ${entry.until} at the latest`;
+      return `${who} paused for ${PAUSE_WORDS[entry.reason]}, until ${showTime(entry.until)} at the latest`;
     case 'pause.closed':
       return `The pause closed: ${entry.reason}`;
     case 'approval.decided':
@@ -153,7 +156,7 @@ function result(outcome: Outcome): string {
   return outcome.ok ? `which gave ${JSON.stringify(outcome.value)}` : `which failed: ${outcome.error}`;
 }
 
-function target(to: Target): string {
+export function target(to: Target): string {
   return Object.entries(to).flat().join(' ');
 }
 
@@ -163,6 +166,6 @@ function fields(changes: object): string {
     .join(', ');
 }
 
-function capital(text: string): string {
+export function capital(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

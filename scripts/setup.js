@@ -16,7 +16,7 @@ if (!process.argv.includes('--build-only') && isStale(INSTALLED, ['package-lock.
   npm('ci', '--include=dev', '--no-audit', '--no-fund');
 }
 
-if (isStale(BUILT, ['package-lock.json', 'tsconfig.json', ...sources()])) {
+if (isStale(BUILT, ['package-lock.json', 'tsconfig.json', 'scripts/build-console.js', ...sources()])) {
   console.error('Building');
   const startedAt = new Date();
   rmSync('dist', { recursive: true, force: true });
@@ -29,7 +29,7 @@ if (isStale(BUILT, ['package-lock.json', 'tsconfig.json', ...sources()])) {
 /** Folders are listed too: their time changes when a file is deleted. */
 function sources() {
   const { include } = JSON.parse(readFileSync('tsconfig.json', 'utf8'));
-  return include
+  return [...include, 'console']
     .filter((folder) => existsSync(folder))
     .flatMap((folder) => [
       folder,

@@ -73,6 +73,7 @@ const MIGRATIONS: Record<string, string> = {
     create table passage_vectors (model text, hash text, vector real[] not null, primary key (model, hash));
   `,
   '0003-cursors': `create table cursors (connector text primary key, cursor json not null);`,
+  '0004-history-by-time': `create index on history using brin (at);`,
 };
 
 /** Brings the schema up to date, and returns the names of what it ran. Safe to run from several processes. */

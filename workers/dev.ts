@@ -79,6 +79,7 @@ async function serve(options: DevOptions, onStop: OnStop): Promise<void> {
     tokens: tokensFrom(env),
     localOnly: true,
     temporalWebUrl: stack.temporalWebUrl,
+    tryThis: companion?.tryThis,
     isReady: () => isReady,
   });
   onStop(() => gateway.stop());
@@ -143,7 +144,10 @@ Baton is ready.
   Temporal Web  ${stack.temporalWebUrl}
   Temporal      ${stack.temporalAddress}
 
-In another terminal, talk to it as a customer, and then see why it answered so:
+Talk to it as a customer, take over as a teammate, and see why it answered so:
+  ${url}/console/#/playground
+
+Or in another terminal:
   npx baton chat T-1${at}
   > ${message}
   npx baton show T-1${at}

@@ -9,9 +9,11 @@ import { HttpProblem, invalid } from './problems.ts';
 import { codecRoutes } from './routes/codec.ts';
 import { configRoutes } from './routes/config.ts';
 import { connectorRoutes } from './routes/connectors.ts';
+import { consoleRoutes } from './routes/console.ts';
 import { erasureRoutes } from './routes/erasure.ts';
 import { eventRoutes } from './routes/events.ts';
 import { healthRoutes } from './routes/health.ts';
+import { overviewRoutes } from './routes/overview.ts';
 import { routingRoutes } from './routes/routing.ts';
 import { ticketRoutes } from './routes/tickets.ts';
 
@@ -21,6 +23,8 @@ const RESOURCES = [
   erasureRoutes,
   connectorRoutes,
   routingRoutes,
+  overviewRoutes,
+  consoleRoutes,
   configRoutes,
   codecRoutes,
   healthRoutes,
@@ -63,7 +67,6 @@ function addOpenApi(app: OpenAPIHono): void {
     info: { title: 'Baton', version: '1' },
     security: [{ apiToken: [] }, { adminToken: [] }],
   });
-  app.get('/', (c) => c.redirect('/openapi.json'));
 }
 
 async function problemFor(error: Error, { inbox, log }: Context): Promise<HttpProblem> {

@@ -17,6 +17,8 @@ export interface GatewayOptions {
   /** Without an API token, accept only local `Host` and `Origin` values. */
   localOnly: boolean;
   temporalWebUrl?: string | null | undefined;
+  /** The playground's first suggestion. */
+  tryThis?: string | undefined;
   /** A further condition for `/readyz`. */
   isReady?: () => boolean;
 }

@@ -1,0 +1,55 @@
+import type { WireEvent } from '../connectors/events.ts';
+import { replaceToken, storedToken } from './token.ts';
+
+const REQUEST_LIMIT_MS = 30_000;
+
+type Unnamed<Event> = Event extends unknown ? Omit<Event, 'id'> : never;
+
+export type NewEvent = Unnamed<WireEvent>;
+
+export class ApiError extends Error {
+  override name = 'ApiError';
+  readonly status: number;
+
+  constructor(status: number, detail: string) {
+    super(detail);
+    this.status = status;
+  }
+}
+
+/** The gateway serves this very page, so the shape of its answers is trusted. */
+export async function request<Answer>(path: string, body?: object): Promise<Answer> {
+  const token = storedToken();
+  const response = await fetch(`../v1/${path}`, {
+    method: body ? 'POST' : 'GET',
+    headers: { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) },
+    body: body && JSON.stringify(body),
+    cache: 'no-store',
+    signal: AbortSignal.timeout(REQUEST_LIMIT_MS),
+  }).catch(() => Promise.reject(new Error('The gateway does not answer.')));
+  if (response.ok) return response.json();
+  if (response.status === 401) return replaceToken(token).then(() => request(path, body));
+  const problem = await response.json().catch(() => null);
+  throw new ApiError(response.status, problem?.detail ?? `The gateway answered ${response.status}.`);
+}
+
+export function ticketPath(id: string): string {
+  return `tickets/${encodeURIComponent(id)}`;
+}
+
+let unconfirmed: { content: string; id: string } | null = null;
+
+/** An event that seemed to fail may have been stored, so trying it again repeats its id. */
+export async function send(ticketId: string, event: NewEvent): Promise<void> {
+  const content = JSON.stringify([ticketId, event]);
+  const id = unconfirmed?.content === content ? unconfirmed.id : randomId(16);
+  unconfirmed = { content, id };
+  await request(`${ticketPath(ticketId)}/events`, { ...event, id });
+  unconfirmed = null;
+}
+
+/** `randomUUID` is missing on a page served over plain HTTP. */
+export function randomId(bytes: number): string {
+  const values = crypto.getRandomValues(new Uint8Array(bytes));
+  return Array.from(values, (value) => value.toString(16).padStart(2, '0')).join('');
+}

@@ -1,0 +1,70 @@
+import { render, type VNode } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { capital } from '../client/explain.ts';
+import { currentPlace, linkTo, type PageName } from './links.ts';
+import { Inbox } from './pages/inbox.tsx';
+import { OverviewPage } from './pages/overview.tsx';
+import { Playground } from './pages/playground.tsx';
+import { SignIn } from './pages/sign-in.tsx';
+import { TicketPage } from './pages/ticket.tsx';
+import { setTeammateName, teammateName } from './teammate.ts';
+import { forgetToken, onTokenRequest, storedToken, type TokenRequest } from './token.ts';
+
+const MENU: PageName[] = ['inbox', 'playground', 'overview'];
+
+function Console(): VNode {
+  const [{ page, query }, setPlace] = useState(currentPlace);
+  const [tokenRequest, setTokenRequest] = useState<TokenRequest | null>(null);
+  const main = useRef<HTMLElement>(null);
+
+  useLayoutEffect(() => {
+    addEventListener('hashchange', () => setPlace(currentPlace()));
+    onTokenRequest(setTokenRequest);
+  }, []);
+
+  useLayoutEffect(() => {
+    document.title = `${capital(page)} · Baton`;
+    main.current?.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }, [page]);
+
+  return (
+    <>
+      <header class="top">
+        <span class="brand">
+          <img src="icon.svg" alt="" width="24" height="24" /> Baton
+        </span>
+        <nav>
+          {MENU.map((name) => (
+            <a key={name} href={linkTo(name)} aria-current={name === page ? 'page' : undefined}>
+              {capital(name)}
+            </a>
+          ))}
+        </nav>
+        <label class="field">
+          <span>Your name</span>
+          <input
+            size={10}
+            defaultValue={teammateName()}
+            onInput={(event) => setTeammateName(event.currentTarget.value)}
+          />
+        </label>
+        {storedToken() && <button onClick={forgetToken}>Sign out</button>}
+      </header>
+      {tokenRequest && <SignIn {...tokenRequest} />}
+      {/* Only hidden, so that a half-written message outlives a change of token. */}
+      <main ref={main} tabIndex={-1} hidden={tokenRequest !== null}>
+        <Page page={page} query={query} />
+      </main>
+    </>
+  );
+}
+
+function Page({ page, query }: ReturnType<typeof currentPlace>): VNode {
+  const id = query.get('id');
+  if (page === 'ticket' && id) return <TicketPage key={id} id={id} />;
+  if (page === 'playground') return <Playground key={id} id={id} />;
+  return page === 'overview' ? <OverviewPage query={query} /> : <Inbox query={query} />;
+}
+
+render(<Console />, document.body);

@@ -1,0 +1,94 @@
+import type { ComponentChildren, VNode } from 'preact';
+import type { TicketView } from '../client/gateway/schemas.ts';
+import { showTime, STATE_LABELS } from './words.ts';
+
+interface CardProps {
+  title: string;
+  aside?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function Card({ title, aside, children }: CardProps): VNode {
+  return (
+    <section class="card" aria-label={title}>
+      <header class="row">
+        <h2>{title}</h2>
+        {aside}
+      </header>
+      {children}
+    </section>
+  );
+}
+
+export function Problem({ text }: { text: string | undefined }): VNode | null {
+  if (!text) return null;
+  return (
+    <p class="problem text" role="alert">
+      {text}
+    </p>
+  );
+}
+
+export function Time({ at }: { at: string }): VNode {
+  return (
+    <time dateTime={at} title={at}>
+      {showTime(at)}
+    </time>
+  );
+}
+
+export function Badges({
+  state,
+  needsHuman,
+  humanOnly,
+}: Pick<TicketView, 'state' | 'needsHuman' | 'humanOnly'>): VNode {
+  return (
+    <span class="badges">
+      <span class={`badge ${state}`}>{STATE_LABELS[state]}</span>
+      {needsHuman && <span class="badge trouble">Needs a human</span>}
+      {humanOnly && <span class="badge team">Human-only</span>}
+    </span>
+  );
+}
+
+interface ChoiceProps {
+  label: string;
+  value: string;
+  options: [value: string, label: string][];
+  onChoose: (value: string) => void;
+}
+
+export function Choice({ label, value, options, onChoose }: ChoiceProps): VNode {
+  return (
+    <label class="field">
+      <span>{label}</span>
+      <select value={value} onChange={(event) => onChoose(event.currentTarget.value)}>
+        {options.map(([each, text]) => (
+          <option key={each} value={each}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+/** On a narrow screen the table scrolls sideways, and the page does not. */
+export function Table({ columns, children }: { columns: string[]; children: ComponentChildren }): VNode {
+  return (
+    <div class="sideways">
+      <table>
+        <thead>
+          <tr>
+            {columns.map((column) => (
+              <th key={column} scope="col">
+                {column}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>{children}</tbody>
+      </table>
+    </div>
+  );
+}

@@ -1,0 +1,10 @@
+const KEY = 'baton.teammate';
+
+/** The name that goes into `by`. Whoever holds the token may give any. */
+export function teammateName(): string | undefined {
+  return localStorage.getItem(KEY) || undefined;
+}
+
+export function setTeammateName(name: string): void {
+  localStorage.setItem(KEY, name.trim());
+}

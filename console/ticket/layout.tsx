@@ -1,0 +1,111 @@
+import type { ComponentChildren, VNode } from 'preact';
+import type { TicketView } from '../../client/gateway/schemas.ts';
+import type { Live } from '../hooks.ts';
+import { Badges, Card, Problem } from '../parts.tsx';
+import { shorten } from '../words.ts';
+import { Conversation } from './conversation.tsx';
+import { Intents } from './intents.tsx';
+import { Relay } from './relay.tsx';
+import { Standing } from './standing.tsx';
+import type { Story } from './story.ts';
+import { Trail } from './trail.tsx';
+
+const MAX_FACT_CHARACTERS = 200;
+
+interface LayoutProps {
+  id: string;
+  live: Live<Story | null>;
+  link: ComponentChildren;
+  /** Stands in for the decisions while there is no such ticket. */
+  placeholder: ComponentChildren;
+  composer?: ComponentChildren;
+}
+
+/** Shared by the ticket page and the playground. The composer keeps its place when the ticket appears. */
+export function TicketLayout({
+  id,
+  live: { value: story, error },
+  link,
+  placeholder,
+  composer,
+}: LayoutProps): VNode {
+  return (
+    <>
+      <header class="row">
+        <h1 class="text">
+          <bdi>{id}</bdi> {story && <Badges {...story.ticket} />}
+        </h1>
+        {link}
+        {story?.ticket.workflowUrl && (
+          <a href={story.ticket.workflowUrl} target="_blank" rel="noreferrer">
+            Temporal Web ↗
+          </a>
+        )}
+      </header>
+      <Problem text={error} />
+      {story && <Standing {...story} />}
+      <div class="columns">
+        {(story || composer) && (
+          <Card
+            title="Conversation"
+            aside={story && <span class="muted">{story.ticket.tokens.toLocaleString()} tokens</span>}
+          >
+            {story && <Conversation {...story} />}
+            {composer}
+            {story && <Facts {...story.ticket} />}
+          </Card>
+        )}
+        <div class="stack">
+          {story === null && placeholder}
+          {story && <Relay {...story} />}
+          {story && <Intents {...story} />}
+          {story && <Trail {...story} />}
+        </div>
+      </div>
+    </>
+  );
+}
+
+function Facts({
+  subject,
+  customer,
+  status,
+  channel,
+  language,
+  team,
+  department,
+  assignee,
+  contract,
+  tags,
+  connector,
+}: TicketView): VNode {
+  const who = [customer?.name, customer?.email, customer?.id].filter(Boolean).join(', ');
+  const facts = {
+    subject,
+    customer: who,
+    status,
+    channel,
+    language,
+    team,
+    department,
+    assignee,
+    contract,
+    tags: tags.join(', '),
+    connector,
+  };
+  return (
+    <dl class="facts">
+      {Object.entries(facts).map(
+        ([name, value]) =>
+          value && (
+            <div key={name}>
+              <dt>{name}</dt>{' '}
+              <dd>
+                <bdi>{shorten(value, MAX_FACT_CHARACTERS)}</bdi>
+              </dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}

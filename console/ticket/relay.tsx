@@ -1,0 +1,79 @@
+import type { VNode } from 'preact';
+import type { DatedEntry } from '../../store/listings.ts';
+import { Card, Time } from '../parts.tsx';
+import { STATE_LABELS } from '../words.ts';
+import type { Story } from './story.ts';
+
+const MAX_LEGS = 30;
+const [TEAM, NOBODY] = ['The team', 'Nobody'];
+
+interface Leg {
+  holder: string;
+  label: string;
+  tone: string;
+  at: string;
+}
+
+/** A lane for each holder, and a column for each change. Legs last from milliseconds to weeks, so it is not to scale. */
+export function Relay({ history }: Story): VNode | null {
+  const legs = legsOf(history).slice(-MAX_LEGS);
+  if (legs.length === 0) return null;
+  return (
+    <Card title="Who held the baton">
+      <div class="sideways from-the-end">
+        <table class="relay">
+          <tbody>
+            {[...new Set(legs.map(({ holder }) => holder))].map((lane) => (
+              <tr key={lane}>
+                <th scope="row">{lane}</th>
+                {legs.map(({ holder, label, tone }, index) => (
+                  <td key={index}>{holder === lane && <span class={`leg ${tone}`}>{label}</span>}</td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+          <tfoot>
+            <tr>
+              <th scope="row" class="muted">
+                from
+              </th>
+              {legs.map(({ at }, index) => (
+                <td key={index}>
+                  <Time at={at} />
+                </td>
+              ))}
+            </tr>
+          </tfoot>
+        </table>
+      </div>
+    </Card>
+  );
+}
+
+function legsOf(history: DatedEntry[]): Leg[] {
+  const legs: Leg[] = [];
+  for (const entry of history) {
+    const [leg, last] = [legOf(entry), legs.at(-1)];
+    if (!leg || (leg.holder === last?.holder && leg.label === last.label)) continue;
+    // A takeover is made of replies, and a ticket that a reply or a failed routing leaves idle is the team's.
+    if (leg.tone === 'team' && last?.tone === 'taken_over') continue;
+    if (leg.tone === 'taken_over' && last?.tone === 'team') legs.pop();
+    if (leg.holder === NOBODY && last?.holder === TEAM && last.tone !== 'taken_over') continue;
+    legs.push({ ...leg, at: entry.at });
+  }
+  return legs;
+}
+
+function legOf(entry: DatedEntry): Omit<Leg, 'at'> | null {
+  if (entry.type === 'message' && entry.from === 'teammate' && !entry.private)
+    return { holder: TEAM, label: 'Replied', tone: 'team' };
+  if (entry.type === 'routed' && entry.stage === 'none')
+    return { holder: TEAM, label: 'No match', tone: 'trouble' };
+  if (entry.type === 'started' && entry.role === 'execution')
+    return { holder: entry.actor.id, label: 'Executing', tone: 'working' };
+  if (entry.type !== 'state') return null;
+  const { state, owner } = entry;
+  const holder =
+    state === 'taken_over' || state === 'handed_off' ? TEAM : state === 'idle' ? NOBODY : owner?.id;
+  return holder ? { holder, label: STATE_LABELS[state], tone: state } : null;
+}

@@ -1,0 +1,131 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { explain, nameOf } from '../../client/explain.ts';
+import type { Candidate } from '../../domain/routing/decision.ts';
+import type { DatedEntry } from '../../store/listings.ts';
+import { Card, Time } from '../parts.tsx';
+import { shorten, showTime } from '../words.ts';
+import type { Story } from './story.ts';
+
+const MAX_LINE_CHARACTERS = 200;
+const MAX_QUOTE_CHARACTERS = 90;
+
+/** The conversation and the picture of the baton already show these. */
+const ROUTINE = new Set<DatedEntry['type']>(['state', 'started', 'intent', 'message', 'delivered']);
+
+const TROUBLE = new Set<DatedEntry['type']>([
+  'refused',
+  'failed',
+  'escalated',
+  'action.refused',
+  'undelivered',
+]);
+
+/** The history, cut at each thing that a person did, the latest first. */
+export function Trail({ ticket, history, skipped }: Story): VNode {
+  const [showsAll, setShowsAll] = useState(false);
+  const starts = history.flatMap((entry, index) => (index === 0 || isByPerson(entry) ? index : []));
+  const chapters = starts.map((start, place) => ({
+    key: skipped + start,
+    entries: history.slice(start, starts[place + 1]),
+  }));
+
+  function title(entry: DatedEntry): string {
+    const message = entry.type === 'message' && ticket.messages.find(({ id }) => id === entry.messageId);
+    const [sentence] = explain(entry, showTime);
+    return message && message.text
+      ? `${sentence}: “${shorten(message.text, MAX_QUOTE_CHARACTERS)}”`
+      : shorten(sentence, MAX_LINE_CHARACTERS);
+  }
+
+  const toggle = (
+    <label class="muted">
+      <input type="checkbox" checked={showsAll} onChange={() => setShowsAll(!showsAll)} /> Every entry
+    </label>
+  );
+  return (
+    <Card title="Decisions" aside={toggle}>
+      {chapters.toReversed().map(
+        ({ key, entries: [first, ...rest] }) =>
+          first && (
+            <section key={key} class="chapter">
+              <header>
+                <h3>{title(first)}</h3>
+                <Time at={first.at} />
+              </header>
+              <ol>
+                {rest.map(
+                  (entry, index) =>
+                    (showsAll || !ROUTINE.has(entry.type)) && <Line key={index} entry={entry} />,
+                )}
+              </ol>
+            </section>
+          ),
+      )}
+      {skipped > 0 && (
+        <p class="muted">
+          {skipped} earlier entries are in <code>baton show</code>.
+        </p>
+      )}
+    </Card>
+  );
+}
+
+function isByPerson(entry: DatedEntry): boolean {
+  return entry.type === 'message'
+    ? entry.from !== 'bot'
+    : entry.type === 'approval.decided' || entry.type === 'commanded';
+}
+
+function Line({ entry }: { entry: DatedEntry }): VNode {
+  const [sentence] = explain(entry, showTime);
+  const candidates = 'candidates' in entry ? entry.candidates : [];
+  const isTrouble = TROUBLE.has(entry.type) || ('outcome' in entry && !entry.outcome.ok);
+  return (
+    <li class={isTrouble ? 'trouble' : entry.type === 'routed' ? 'working' : 'idle'}>
+      {entry.type === 'tool.called' ? (
+        <details>
+          <summary>
+            Called <code>{entry.tool}</code>
+            {entry.outcome.ok ? '' : ', which failed'}{' '}
+            <span class="muted">{shorten(JSON.stringify(entry.args), MAX_QUOTE_CHARACTERS)}</span>
+          </summary>
+          <p class="text">{sentence}</p>
+        </details>
+      ) : candidates.length > 0 ? (
+        <details open={entry.type === 'routed'}>
+          <summary>{sentence}</summary>
+          <Candidates candidates={candidates} />
+        </details>
+      ) : sentence.length > MAX_LINE_CHARACTERS ? (
+        <details>
+          <summary>{shorten(sentence, MAX_QUOTE_CHARACTERS)}</summary>
+          <p class="text">{sentence}</p>
+        </details>
+      ) : (
+        sentence
+      )}
+    </li>
+  );
+}
+
+function Candidates({ candidates }: { candidates: Candidate[] }): VNode {
+  return (
+    <table class="candidates">
+      <tbody>
+        {candidates
+          .toSorted((a, b) => Number(b.won) - Number(a.won))
+          .map((candidate, index) => (
+            <tr key={index} class={candidate.won ? 'fine' : undefined}>
+              <td>{candidate.won ? 'Won' : 'Lost'}</td>
+              <th scope="row" title={`Stage ${candidate.stage}`}>
+                {candidate.kind === 'agent' ? candidate.id : nameOf(candidate)}
+              </th>
+              <td title="Score">{candidate.score?.toFixed(2)}</td>
+              <td>{candidate.reason}</td>
+            </tr>
+          ))}
+      </tbody>
+    </table>
+  );
+}
