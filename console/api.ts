@@ -41,7 +41,8 @@ let unconfirmed: { content: string; id: string } | null = null;
 
 /** An event that seemed to fail may have been stored, so trying it again repeats its id. */
 export async function send(ticketId: string, event: NewEvent): Promise<void> {
-  const content = JSON.stringify([ticketId, event]);
+  // A first message also brings the ticket's fields, which its repeat may not.
+  const content = JSON.stringify([ticketId, event.type === 'message' ? { ...event, ticket: null } : event]);
   const id = unconfirmed?.content === content ? unconfirmed.id : randomId(16);
   unconfirmed = { content, id };
   await request(`${ticketPath(ticketId)}/events`, { ...event, id });

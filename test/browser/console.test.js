@@ -189,14 +189,18 @@ test.each([
 });
 
 describe('intents', () => {
+  const suggesting = (reply) =>
+    baton.configure({ agents: [{ ...agent('drafter', { reply }), mode: 'suggest' }] });
+
   test('only the proposal that was read is executed', async () => {
-    await baton.configure({ agents: [{ ...agent('drafter', { reply: 'Here it is.' }), mode: 'suggest' }] });
+    await suggesting('Here it is.');
     const ticket = baton.ticket();
     const read = await ticket.customer('The invoice, please');
     const page = await openTicket(ticket);
     await shown(page, 'Standing', 'a suggestion of drafter is waiting');
 
     await page.route(ticket.url, (route) => route.fulfill({ json: read }));
+    await suggesting('It is in the mail.');
     await ticket.customer('For order 7');
     await press(page, 'Execute');
     await shown(page, 'Intents', `The proposal ${read.intents[0].proposal.id} was replaced`);
@@ -206,11 +210,11 @@ describe('intents', () => {
     await shown(page, 'Conversation', 'For order 7');
     await press(page, 'Execute');
     await shown(page, 'Standing', 'had its proposal carried out');
-    await until(() => expect(ticket.replies()).toEqual(['Here it is.']));
+    await until(() => expect(ticket.replies()).toEqual(['It is in the mail.']));
   });
 
   test('refresh, remove, re-run and reset reach the ticket', async () => {
-    await baton.configure({ agents: [{ ...agent('drafter', { reply: 'Here it is.' }), mode: 'suggest' }] });
+    await suggesting('Here it is.');
     const ticket = baton.ticket();
     await ticket.customer('The invoice, please');
     const page = await openTicket(ticket);
