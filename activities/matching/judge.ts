@@ -67,7 +67,8 @@ function answerSchema(candidates: MatchCandidate[]) {
     topic: z.enum(candidates.map(({ id }) => id)),
     certainty: z.enum(['certain', 'likely', 'unsure']),
   });
-  return z.object({ matches: z.array(match) });
+  // Without a maximum, a small model repeats itself until it is cut off.
+  return z.object({ matches: z.array(match).max(candidates.length) });
 }
 
 /** Asks the chat model which of the request's candidates the message means. Never rejects. */
