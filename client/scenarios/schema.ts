@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { duration, id, list, name, pattern, target, text } from '../../config/schema/values.ts';
+import { duration, id, list, name, number, pattern, target, text } from '../../config/schema/values.ts';
 import { MAX_ATTACHMENTS } from '../../connectors/events.ts';
 import { STAGES } from '../../domain/routing/decision.ts';
 import { STATES } from '../../domain/view.ts';
@@ -91,7 +91,7 @@ const turn = z
   });
 
 const mock = z
-  .strictObject({ with: args, returns: z.json(), fails: z.int().min(400).max(599) })
+  .strictObject({ with: args, returns: z.json(), fails: number.pipe(z.int().min(400).max(599)) })
   .partial()
   .refine((it) => countOf(it, ['returns', 'fails']) === 1, {
     error: 'needs either returns or fails',
@@ -144,7 +144,11 @@ const step = eventKeys
 const setting = {
   tools: z.record(id, list(mock)).default({}),
   chat: z.enum(['scripted', 'live', 'none']).optional(),
-  now: z.iso.datetime({ offset: true, error: 'must be a time such as 2026-03-02T10:00:00+01:00' }).optional(),
+  now: z
+    .string()
+    .transform((time) => time.replace(' ', 'T'))
+    .pipe(z.iso.datetime({ offset: true, error: 'must be a time such as 2026-03-02T10:00:00+01:00' }))
+    .optional(),
 };
 
 const scenario = z

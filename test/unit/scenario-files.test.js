@@ -41,3 +41,8 @@ test('a file reads the same with a byte order mark and CRLF, and under an upper-
   expect(saved.steps).toEqual(clean.steps);
   expect(saved.lineOf(['steps', 0, 'expect'])).toBe(5);
 });
+
+test('a time may be written with a space, as YAML allows', async () => {
+  const [{ now }] = await load(`${VALID}\nnow: 2026-03-02 10:00:00+01:00`);
+  expect(Date.parse(now)).toBe(Date.UTC(2026, 2, 2, 9));
+});
