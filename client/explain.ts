@@ -134,7 +134,8 @@ function decided({ stage, winner, reason }: Decision): string {
 }
 
 function weighed(candidate: Candidate): string {
-  const score = candidate.score === null ? '' : ` (score ${candidate.score.toFixed(2)})`;
+  const score =
+    candidate.score === null ? '' : ` (score ${(Math.floor(candidate.score * 100) / 100).toFixed(2)})`;
   return `${nameOf(candidate)} ${candidate.won ? 'won' : 'lost'}${score}: ${candidate.reason}`;
 }
 

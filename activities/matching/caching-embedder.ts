@@ -1,10 +1,10 @@
 import { LRUCache } from 'lru-cache';
-import { causeOf, type EmbeddingModel } from './embedding-model.ts';
+import { causeOf, type EmbeddingModel, type Source } from './embedding-model.ts';
 import { toUnit } from './vectors.ts';
 
 export interface Embedder {
   /** One unit vector for each text, in order. Callers share the vectors and must not change them. */
-  embed(texts: string[]): Promise<Float32Array[]>;
+  embed(texts: string[], source?: Source): Promise<Float32Array[]>;
   /** Never rejects. Null once the model works, else why it is unavailable. */
   ready(): Promise<string | null>;
 }
@@ -26,12 +26,12 @@ export class CachingEmbedder implements Embedder {
     this.#model = model;
   }
 
-  async embed(texts: string[]): Promise<Float32Array[]> {
+  async embed(texts: string[], source: Source = 'customer'): Promise<Float32Array[]> {
     const parts = texts.map(embeddedPart);
     const vectors: Float32Array[] = [];
     // One batch at a time, so that a customer's message never queues behind a thousand examples.
     for (let start = 0; start < parts.length; start += this.#model.batchSize) {
-      vectors.push(...(await this.#embedBatch(parts.slice(start, start + this.#model.batchSize))));
+      vectors.push(...(await this.#embedBatch(parts.slice(start, start + this.#model.batchSize), source)));
     }
     return vectors;
   }
@@ -44,9 +44,9 @@ export class CachingEmbedder implements Embedder {
     return this.#model.close();
   }
 
-  #embedBatch(texts: string[]): Promise<Float32Array[]> {
+  #embedBatch(texts: string[], source: Source): Promise<Float32Array[]> {
     const missing = [...new Set(texts)].filter((text) => !this.#vectors.get(text));
-    const fresh = missing.length > 0 ? this.#model.embed(missing) : Promise.resolve([]);
+    const fresh = missing.length > 0 ? this.#model.embed(missing, source) : Promise.resolve([]);
     return Promise.all(
       texts.map((text) => this.#vectors.get(text) ?? this.#remember(text, fresh, missing.indexOf(text))),
     );

@@ -1,9 +1,12 @@
+/** Whose words a text is. Nothing made from a customer's may be kept beyond the process. */
+export type Source = 'customer' | 'configuration';
+
 /** Where vectors come from. Its errors are shown to teammates, so they hold no text and no secret. */
 export interface EmbeddingModel {
   /** The most texts that one call of `embed` takes. */
   readonly batchSize: number;
   /** One vector for each text, in order, of any length. */
-  embed(texts: string[]): Promise<Float32Array[]>;
+  embed(texts: string[], source: Source): Promise<Float32Array[]>;
   close(): Promise<void>;
 }
 

@@ -40,7 +40,8 @@ export function createMatcher(models: Models): Matcher {
 
 /** Embeds the triggers ahead of the first message. Never rejects: `embedder.ready()` tells what is wrong. */
 export async function warmUp(embedder: Embedder | null, triggers: Trigger[]): Promise<void> {
-  if (embedder && triggers.length > 0) await profilesOf(embedder, triggers).catch(() => {});
+  if (embedder && triggers.length > 0)
+    await Promise.all([embedder.ready(), profilesOf(embedder, triggers).catch(() => {})]);
 }
 
 async function pick({ embedder, judge }: Models, mode: Mode, request: MatchRequest): Promise<Verdict> {

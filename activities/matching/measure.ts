@@ -37,7 +37,7 @@ export async function measure(embedder: Embedder, mode: Mode, request: MatchRequ
   const triggers = request.candidates.map(({ trigger }) => trigger);
   const profiles = await profilesOf(embedder, triggers);
   const space = await spaceOf(embedder);
-  const readings = await toPhrases(embedder, readingsOf(request.text));
+  const readings = await toPhrases(embedder, readingsOf(request.text), 'customer');
   const scenes = readings.map((reading) => sceneOf(space, reading));
 
   const measurements: Measurement[] = [];

@@ -37,7 +37,7 @@ const spaces = new WeakMap<Embedder, Space>();
 export async function spaceOf(embedder: Embedder): Promise<Space> {
   const known = spaces.get(embedder);
   if (known) return known;
-  const background = await toPhrases(embedder, BACKGROUND);
+  const background = await toPhrases(embedder, BACKGROUND, 'configuration');
   const similarity = calibrate(background.filter(({ text }) => OFF_TOPIC.includes(text)));
   const space = spaces.get(embedder) ?? { similarity, background, profiles: new WeakMap() };
   spaces.set(embedder, space);
@@ -52,6 +52,7 @@ export async function profilesOf(embedder: Embedder, triggers: Trigger[]): Promi
   await toPhrases(
     embedder,
     fresh.flatMap((trigger) => [...examplesOf(trigger), ...trigger.exclusions]),
+    'configuration',
   );
 
   const profiles: Profile[] = [];
@@ -68,8 +69,8 @@ function examplesOf({ description = '', examples }: Trigger): string[] {
 }
 
 async function buildProfile(embedder: Embedder, space: Space, trigger: Trigger): Promise<Profile> {
-  const examples = await toPhrases(embedder, examplesOf(trigger));
-  const exclusions = await toPhrases(embedder, trigger.exclusions);
+  const examples = await toPhrases(embedder, examplesOf(trigger), 'configuration');
+  const exclusions = await toPhrases(embedder, trigger.exclusions, 'configuration');
   let pairSum = 0;
   for (const [index, example] of examples.entries()) {
     // A large configuration takes a second of arithmetic, in which other work must go on.

@@ -1,4 +1,5 @@
 import { MAX_EMBEDDED_CHARS, type Embedder } from './caching-embedder.ts';
+import type { Source } from './embedding-model.ts';
 import { dot } from './vectors.ts';
 
 /** A text as it is compared: by meaning, and by spelling, which catches product names and typos. */
@@ -21,8 +22,8 @@ export const ALIKE = 0.5;
 
 const SPELLING_WEIGHT = 0.2;
 
-export async function toPhrases(embedder: Embedder, texts: string[]): Promise<Phrase[]> {
-  const vectors = await embedder.embed(texts.map(withoutReferences));
+export async function toPhrases(embedder: Embedder, texts: string[], source: Source): Promise<Phrase[]> {
+  const vectors = await embedder.embed(texts.map(withoutReferences), source);
   return vectors.map((vector, index) => {
     const text = texts[index] ?? '';
     const start = withoutReferences(text).normalize('NFKC').toLowerCase();

@@ -1,6 +1,7 @@
-import { causeOf, type EmbeddingModel } from '../embedding-model.ts';
+import { causeOf, type EmbeddingModel, type Source } from '../embedding-model.ts';
 import { EncoderThread } from './encoder-thread.ts';
-import { findModel } from './model-files.ts';
+import { keptVector } from './kept-vectors.ts';
+import { cachedFolderOf, findModel } from './model-files.ts';
 
 export const RELOAD_AFTER_MS = 60_000;
 
@@ -19,13 +20,21 @@ export class LocalModel implements EmbeddingModel {
     this.#report = report;
   }
 
-  async embed(texts: string[]): Promise<Float32Array[]> {
+  async embed(texts: string[], source: Source): Promise<Float32Array[]> {
+    // A user's own folder is not ours to write to, and its model may be replaced at any time.
+    const folder = source === 'configuration' ? cachedFolderOf(this.#model) : null;
+    const vectorOf = (text: string): Promise<Float32Array> =>
+      folder ? keptVector(folder, text, () => this.#encode(text)) : this.#encode(text);
+    return Promise.all(texts.map(vectorOf));
+  }
+
+  async #encode(text: string): Promise<Float32Array> {
     if (this.#failure && Date.now() - this.#failure.atMs < RELOAD_AFTER_MS) throw this.#failure.error;
     const loading = (this.#thread ??= this.#load());
     let thread: EncoderThread | undefined;
     try {
-      const loaded = (thread = await loading);
-      return await Promise.all(texts.map((text) => loaded.encode(text)));
+      thread = await loading;
+      return await thread.encode(text);
     } catch (cause) {
       const error = new Error(`the model ${this.#model} is unavailable: ${causeOf(cause)}`);
       if (!thread?.alive && this.#thread === loading) {

@@ -25,7 +25,7 @@ export async function findModel(model: string, { report, signal }: Progress): Pr
   if (existsSync(model)) return resolve(model);
   if (!HUB_NAME.test(model)) throw new Error('it is neither a folder nor a hub name such as owner/model');
 
-  const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'baton', 'models');
+  const cache = cacheFolder();
   const folder = join(cache, model);
   if (existsSync(folder)) return folder;
   if (/^(1|on|yes|true)$/i.test(process.env.HF_HUB_OFFLINE ?? '')) {
@@ -45,6 +45,16 @@ export async function findModel(model: string, { report, signal }: Progress): Pr
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
+}
+
+/** Null for a user's own folder, and for a model that is not downloaded yet. */
+export function cachedFolderOf(model: string): string | null {
+  const folder = join(cacheFolder(), model);
+  return HUB_NAME.test(model) && !existsSync(model) && existsSync(folder) ? folder : null;
+}
+
+function cacheFolder(): string {
+  return join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'baton', 'models');
 }
 
 /** Also clears away what killed processes left behind. */

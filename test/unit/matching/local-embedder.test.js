@@ -48,6 +48,17 @@ test('downloads a model once, and then runs it offline, by name or by folder', a
   expect(downloads).toBe(0);
 });
 
+test("keeps the vectors of the configuration's texts for the next start, and never a customer's", async () => {
+  const first = open();
+  await first.embed(['north'], 'customer');
+  await first.embed(['east'], 'configuration');
+  expect(await readdir(cached('acme', 'tiny', 'vectors'))).toHaveLength(1);
+
+  await rm(cached('acme', 'tiny', 'onnx'), { recursive: true });
+  const [east] = await open().embed(['east'], 'configuration');
+  expect([...east]).toEqual([1, 0]);
+});
+
 test('two downloads at once both succeed and leave nothing behind', async () => {
   expect(await Promise.all([open().ready(), open().ready()])).toEqual([null, null]);
   expect(await readdir(cached('.partial'))).toEqual([]);
