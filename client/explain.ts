@@ -58,6 +58,11 @@ export function nameOf(actor: Actor | null): string {
   return actor.kind === 'classic' ? 'Classic AI' : `${actor.kind} ${actor.id}`;
 }
 
+/** Rounded down, as in the matcher's reasons, so that a score below its bar never seems to meet it. */
+export function showScore(score: number): string {
+  return (Math.floor(score * 100) / 100).toFixed(2);
+}
+
 function sentence(
   entry: Exclude<Entry, { type: 'routed' | 'analysed' }>,
   showTime: (iso: string) => string,
@@ -134,8 +139,7 @@ function decided({ stage, winner, reason }: Decision): string {
 }
 
 function weighed(candidate: Candidate): string {
-  const score =
-    candidate.score === null ? '' : ` (score ${(Math.floor(candidate.score * 100) / 100).toFixed(2)})`;
+  const score = candidate.score === null ? '' : ` (score ${showScore(candidate.score)})`;
   return `${nameOf(candidate)} ${candidate.won ? 'won' : 'lost'}${score}: ${candidate.reason}`;
 }
 

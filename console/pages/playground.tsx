@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
+import type { TicketView } from '../../client/gateway/schemas.ts';
 import { randomId } from '../api.ts';
 import { linkTo } from '../links.ts';
 import { Card } from '../parts.tsx';
@@ -20,7 +21,12 @@ function Play({ id }: { id: string }): VNode {
   const composer = connector ? (
     <p class="empty">This ticket belongs to the helpdesk “{connector}”, so write there.</p>
   ) : (
-    live.value !== undefined && <Composer id={id} isNew={live.value === null} />
+    live.value !== undefined && (
+      <>
+        <Composer id={id} isNew={live.value === null} />
+        {live.value && <p class="tip muted">{tipFor(live.value.ticket)}</p>}
+      </>
+    )
   );
   return (
     <TicketLayout
@@ -31,6 +37,13 @@ function Play({ id }: { id: string }): VNode {
       composer={composer}
     />
   );
+}
+
+function tipFor({ state }: TicketView): string {
+  if (state === 'paused') return 'Try replying as Teammate: that takes the ticket over.';
+  if (state === 'taken_over') return 'Try writing as Customer: no agent will answer.';
+  if (state === 'follow_up') return 'Try a follow-up question, or reply as Teammate to stop the agent.';
+  return 'Enter sends, and Shift+Enter starts a new line.';
 }
 
 function Tour(): VNode {

@@ -77,6 +77,7 @@ export function Composer({ id, isNew }: { id: string; isNew: boolean }): VNode {
           ))}
         </div>
       )}
+      {isNew && <Choice label="Channel" value={channel} options={CHANNELS} onChoose={setChannel} />}
       <Problem text={error} />
       <textarea
         ref={box}
@@ -100,7 +101,6 @@ export function Composer({ id, isNew }: { id: string; isNew: boolean }): VNode {
             </label>
           ))}
         </div>
-        {isNew && <Choice label="Channel" value={channel} options={CHANNELS} onChoose={setChannel} />}
         <button onClick={() => picker.current?.click()}>Photo…</button>
         <button class="primary" onClick={() => submit()}>
           Send

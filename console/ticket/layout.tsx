@@ -11,6 +11,17 @@ import type { Story } from './story.ts';
 import { Trail } from './trail.tsx';
 
 const MAX_FACT_CHARACTERS = 200;
+const PLAIN_FACTS = [
+  'subject',
+  'status',
+  'channel',
+  'language',
+  'team',
+  'department',
+  'assignee',
+  'contract',
+  'connector',
+] as const;
 
 interface LayoutProps {
   id: string;
@@ -66,32 +77,12 @@ export function TicketLayout({
   );
 }
 
-function Facts({
-  subject,
-  customer,
-  status,
-  channel,
-  language,
-  team,
-  department,
-  assignee,
-  contract,
-  tags,
-  connector,
-}: TicketView): VNode {
-  const who = [customer?.name, customer?.email, customer?.id].filter(Boolean).join(', ');
+function Facts(ticket: TicketView): VNode {
+  const { customer, tags } = ticket;
   const facts = {
-    subject,
-    customer: who,
-    status,
-    channel,
-    language,
-    team,
-    department,
-    assignee,
-    contract,
+    customer: [customer?.name, customer?.email, customer?.id].filter(Boolean).join(', '),
+    ...Object.fromEntries(PLAIN_FACTS.map((name) => [name, ticket[name]])),
     tags: tags.join(', '),
-    connector,
   };
   return (
     <dl class="facts">

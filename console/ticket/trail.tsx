@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { explain, nameOf } from '../../client/explain.ts';
+import { explain, nameOf, showScore } from '../../client/explain.ts';
 import type { Candidate } from '../../domain/routing/decision.ts';
 import type { DatedEntry } from '../../store/listings.ts';
 import { Card, Time } from '../parts.tsx';
@@ -55,8 +55,7 @@ export function Trail({ ticket, history, skipped }: Story): VNode {
               </header>
               <ol>
                 {rest.map(
-                  (entry, index) =>
-                    (showsAll || !ROUTINE.has(entry.type)) && <Line key={index} entry={entry} />,
+                  (entry, index) => (showsAll || !isRoutine(entry)) && <Line key={index} entry={entry} />,
                 )}
               </ol>
             </section>
@@ -69,6 +68,10 @@ export function Trail({ ticket, history, skipped }: Story): VNode {
       )}
     </Card>
   );
+}
+
+function isRoutine(entry: DatedEntry): boolean {
+  return entry.type === 'analysed' ? !entry.candidates.some(({ won }) => won) : ROUTINE.has(entry.type);
 }
 
 function isByPerson(entry: DatedEntry): boolean {
@@ -121,7 +124,7 @@ function Candidates({ candidates }: { candidates: Candidate[] }): VNode {
               <th scope="row" title={`Stage ${candidate.stage}`}>
                 {candidate.kind === 'agent' ? candidate.id : nameOf(candidate)}
               </th>
-              <td title="Score">{candidate.score?.toFixed(2)}</td>
+              <td title="Score">{candidate.score !== null && showScore(candidate.score)}</td>
               <td>{candidate.reason}</td>
             </tr>
           ))}
