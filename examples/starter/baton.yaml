@@ -9,12 +9,16 @@ models:
 
 voice: Friendly and brief.
 
+# Tickets live in Baton's console until you add `connectors` for your helpdesk.
+alerts:
+  slack: ${SLACK_WEBHOOK_URL:-}
+
 tools:
   # Set SHOP_URL to your own API. Until then a call fails, and the ticket goes to your team.
   - id: cancel_order
     description: Cancel an order.
     parameters: { type: object, properties: { number: { type: string } }, required: [number] }
-    http: { method: POST, url: '${SHOP_URL}/cancellations' }
+    http: { method: POST, url: '${SHOP_URL:-https://shop.example}/cancellations' }
     confirm: Shall I cancel order {{ args.number }}?
     approval: true
 
