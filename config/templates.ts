@@ -1,5 +1,6 @@
 import { Liquid, type LiquidOptions } from 'liquidjs';
 import { z } from 'zod';
+import { messageOf } from '../domain/errors.ts';
 import type { Json } from '../domain/json.ts';
 import { mapStrings } from './placeholders.ts';
 
@@ -69,7 +70,7 @@ export function templateProblem(template: string): string | null {
   try {
     return liquid.parse(template) && null;
   } catch (error) {
-    return `is not valid Liquid: ${error instanceof Error ? error.message : String(error)}`;
+    return `is not valid Liquid: ${messageOf(error)}`;
   }
 }
 

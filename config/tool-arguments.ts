@@ -1,4 +1,5 @@
 import { Ajv, type ValidateFunction } from 'ajv';
+import { messageOf } from '../domain/errors.ts';
 import type { JsonObject } from '../domain/json.ts';
 
 const validators = new WeakMap<JsonObject, ValidateFunction>();
@@ -17,7 +18,7 @@ export function argumentsSchemaProblem(schema: JsonObject): string | null {
   try {
     return validatorOf(schema) && null;
   } catch (error) {
-    return `is not a valid JSON Schema: ${error instanceof Error ? error.message : String(error)}`;
+    return `is not a valid JSON Schema: ${messageOf(error)}`;
   }
 }
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MAX_TAGS } from '../domain/fields.ts';
 
 // Events as they travel: the body of an HTTP request, a workflow's signal, and what a connector yields.
 
@@ -6,7 +7,6 @@ export const MAX_REQUEST_BYTES = 1024 * 1024;
 export const MAX_ID_CHARACTERS = 200;
 export const MAX_ATTACHMENTS = 20;
 export const MAX_NAME_CHARACTERS = 320;
-const MAX_TAGS = 200;
 
 const identifier = z
   .string()

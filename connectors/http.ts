@@ -1,4 +1,5 @@
 import { redact } from '../config/placeholders.ts';
+import { messageOf } from '../domain/errors.ts';
 
 const DEFAULT_TIMEOUT_MS = 20_000;
 const DEFAULT_MAX_BYTES = 10 * 1024 * 1024;
@@ -8,7 +9,7 @@ const MAX_FAILURE_CHARACTERS = 500;
 
 /** An error as it may be stored or shown. */
 export function describeFailure(error: unknown, secrets: string[]): string {
-  const message = redact(error instanceof Error ? error.message : String(error), secrets);
+  const message = redact(messageOf(error), secrets);
   return message.slice(0, MAX_FAILURE_CHARACTERS);
 }
 

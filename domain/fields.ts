@@ -4,7 +4,7 @@ import { contractChanged } from './intents/lifecycle.ts';
 import { type Sender, send } from './outbox.ts';
 import { NO_FIELDS, type Ticket } from './ticket.ts';
 
-const MAX_TAGS = 200;
+export const MAX_TAGS = 200;
 
 const NAMES = [
   'subject',

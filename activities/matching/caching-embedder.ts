@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import { causeOf, type EmbeddingModel, type Source } from './embedding-model.ts';
+import { messageOf } from '../../domain/errors.ts';
+import type { EmbeddingModel, Source } from './embedding-model.ts';
 import { toUnit } from './vectors.ts';
 
 export interface Embedder {
@@ -37,7 +38,7 @@ export class CachingEmbedder implements Embedder {
   }
 
   ready(): Promise<string | null> {
-    return this.embed(['Hello']).then(() => null, causeOf);
+    return this.embed(['Hello']).then(() => null, messageOf);
   }
 
   close(): Promise<void> {

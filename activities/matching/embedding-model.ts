@@ -9,7 +9,3 @@ export interface EmbeddingModel {
   embed(texts: string[], source: Source): Promise<Float32Array[]>;
   close(): Promise<void>;
 }
-
-export function causeOf(error: unknown): string {
-  return typeof error === 'object' && error && 'message' in error ? String(error.message) : String(error);
-}

@@ -16,7 +16,7 @@ export type Ruling =
   | { kind: 'failed'; cause: string; tokens: number };
 
 const MAX_MESSAGE_CHARS = 4_000;
-const MAX_CONTEXT_MESSAGES = 6;
+export const MAX_CONTEXT_MESSAGES = 6;
 const MAX_CONTEXT_CHARS = 500;
 const MAX_DESCRIPTION_CHARS = 1_000;
 const MAX_EXAMPLES = 6;

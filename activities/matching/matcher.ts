@@ -1,3 +1,4 @@
+import { messageOf } from '../../domain/errors.ts';
 import type {
   MatchCandidate,
   Matcher,
@@ -6,13 +7,11 @@ import type {
   Trigger,
   Verdict,
 } from '../../domain/routing/matcher.ts';
+import { within } from '../within.ts';
 import type { Embedder } from './caching-embedder.ts';
-import { causeOf } from './embedding-model.ts';
 import { askForRuling, type AskJudge, type Ruling } from './judge.ts';
 import { measure, type Measurement, type Mode } from './measure.ts';
 import { profilesOf } from './profiles.ts';
-
-export type { AskJudge };
 
 interface Models {
   embedder: Embedder | null;
@@ -67,9 +66,12 @@ async function askEmbedder(embedder: Embedder | null, mode: Mode, request: Match
   let measurements: Measurement[] = [];
   let cause = 'embeddings are turned off';
   try {
-    if (embedder) measurements = await withinWaitLimit(measure(embedder, mode, request));
+    if (embedder) {
+      const measuring = measure(embedder, mode, request);
+      measurements = await within(MAX_EMBEDDING_WAIT_MS, measuring, 'the embedding model is not ready');
+    }
   } catch (error) {
-    cause = causeOf(error);
+    cause = messageOf(error);
   }
   const confidences = measurements.map(({ confidence }) => confidence);
   return request.candidates.map((candidate, index) => {
@@ -78,16 +80,6 @@ async function askEmbedder(embedder: Embedder | null, mode: Mode, request: Match
       ? measured(mode, candidate, measurement, confidences)
       : unmeasured(candidate.id, cause);
     return { candidate, measurement, score };
-  });
-}
-
-function withinWaitLimit<T>(work: Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(
-      () => reject(new Error('the embedding model is not ready')),
-      MAX_EMBEDDING_WAIT_MS,
-    );
-    work.finally(() => clearTimeout(timer)).then(resolve, reject);
   });
 }
 

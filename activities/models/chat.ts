@@ -5,7 +5,7 @@ import type {
 } from 'openai/resources/chat/completions';
 import { RemoteError } from '../../connectors/http.ts';
 import type { Actor } from '../../domain/config.ts';
-import type { AskJudge } from '../matching/matcher.ts';
+import type { AskJudge } from '../matching/judge.ts';
 import type { TaskContext } from '../services.ts';
 
 /** For servers that report no usage. */

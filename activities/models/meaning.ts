@@ -1,14 +1,15 @@
 import { redact } from '../../config/placeholders.ts';
 import type { Settings } from '../../config/settings.ts';
 import { isOverBudget } from '../../domain/draft.ts';
+import { messageOf } from '../../domain/errors.ts';
 import type { Matcher, MatchRequest } from '../../domain/routing/matcher.ts';
 import { messagesById, publicMessages } from '../../store/messages.ts';
 import type { Embedder, Embedders, EmbeddingsSettings } from '../matching/embedder.ts';
-import { type AskJudge, createMatcher } from '../matching/matcher.ts';
+import { type AskJudge, MAX_CONTEXT_MESSAGES } from '../matching/judge.ts';
+import { createMatcher } from '../matching/matcher.ts';
 import type { TaskContext } from '../services.ts';
 import { judgeFor, type ModelContext } from './chat.ts';
 
-const MAX_CONTEXT_MESSAGES = 6;
 const MAX_MATCHED_MESSAGES = 20;
 
 export function embedderFor(embedders: Embedders, { models: { embeddings } }: Settings): Embedder | null {
@@ -24,7 +25,7 @@ export function matcherFor(
   // The matcher puts a failure's message into the decision.
   const judge: AskJudge = (question) =>
     ask(question).catch((error: unknown) => {
-      throw new Error(redact(error instanceof Error ? error.message : String(error), config.secrets));
+      throw new Error(redact(messageOf(error), config.secrets));
     });
   return createMatcher({
     embedder: embedderFor(embedders, config),

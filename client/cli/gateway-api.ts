@@ -1,6 +1,6 @@
+import { messageOf } from '../../domain/errors.ts';
 import type { JsonObject } from '../../domain/json.ts';
 import type { DatedEntry } from '../../store/listings.ts';
-import { messageOf } from '../errors.ts';
 import type { TicketView } from '../gateway/schemas.ts';
 
 const REQUEST_LIMIT_MS = 30_000;

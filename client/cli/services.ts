@@ -1,9 +1,9 @@
 import { type Logger, pino } from 'pino';
 import type { Environment } from '../../config/placeholders.ts';
+import { messageOf } from '../../domain/errors.ts';
 import { Configs } from '../../store/configs.ts';
 import { openDatabase } from '../../store/database.ts';
 import type { Store } from '../../store/tickets.ts';
-import { messageOf } from '../errors.ts';
 import type { Tokens } from '../gateway/access.ts';
 
 export function openStore(url: string, env: Environment, log: Logger): Store {

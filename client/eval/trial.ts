@@ -1,16 +1,17 @@
 import { detectLanguage } from '../../activities/intake.ts';
 import type { Embedders } from '../../activities/matching/embedder.ts';
-import { type AskJudge, createMatcher, warmUp } from '../../activities/matching/matcher.ts';
+import type { AskJudge } from '../../activities/matching/judge.ts';
+import { createMatcher, warmUp } from '../../activities/matching/matcher.ts';
 import { judgeFor } from '../../activities/models/chat.ts';
 import { embedderFor } from '../../activities/models/meaning.ts';
 import { redact } from '../../config/placeholders.ts';
 import type { Settings } from '../../config/settings.ts';
+import { messageOf } from '../../domain/errors.ts';
 import type { Candidate, Decision, Stage } from '../../domain/routing/decision.ts';
 import { whyAgentCannotOwn } from '../../domain/routing/eligibility.ts';
 import type { Matcher, Verdict } from '../../domain/routing/matcher.ts';
 import { route } from '../../domain/routing/route.ts';
 import { newTicket, type Ticket } from '../../domain/ticket.ts';
-import { messageOf } from '../errors.ts';
 import type { Row } from './rows.ts';
 import { triggersOf } from './subject.ts';
 

@@ -2,7 +2,7 @@ import { OpenAPIHono } from '@hono/zod-openapi';
 import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import { MAX_REQUEST_BYTES } from '../../connectors/events.ts';
-import { messageOf } from '../errors.ts';
+import { messageOf } from '../../domain/errors.ts';
 import { requireApiToken, requireLocal } from './access.ts';
 import type { Context } from './context.ts';
 import { HttpProblem, invalid } from './problems.ts';

@@ -4,10 +4,11 @@ import type { Logger } from 'pino';
 import { requestErasure } from '../../activities/erasure.ts';
 import { acceptedEvents } from '../../activities/metrics.ts';
 import { signalTicket, temporalClient, type TemporalTarget } from '../../activities/temporal.ts';
+import { within } from '../../activities/within.ts';
 import type { Settings } from '../../config/settings.ts';
 import type { ValidEvent } from '../../connectors/events.ts';
+import { messageOf } from '../../domain/errors.ts';
 import type { Store } from '../../store/tickets.ts';
-import { messageOf } from '../errors.ts';
 import { HttpProblem } from './problems.ts';
 
 const PROBE_LIMIT_MS = 2000;
@@ -93,11 +94,4 @@ export class Inbox {
     this.#calls.add(call);
     return call.finally(() => this.#calls.delete(call));
   }
-}
-
-function within<T>(limitMs: number, work: Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new Error(`no answer in ${limitMs} ms`)), limitMs);
-    void work.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
 }

@@ -1,5 +1,6 @@
 import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
+import { messageOf } from '../../domain/errors.ts';
 import { cachedPath, fillCache, type Report } from './cache.ts';
 import { run } from './processes.ts';
 
@@ -54,7 +55,7 @@ async function fetchOnce(program: Program, report: Report): Promise<string> {
       return await fillCache(key, report, (folder) => withProgress(task, report, source.install(folder)));
     } catch (error) {
       report(`${task} failed`);
-      failures.push(`${task} failed: ${error instanceof Error ? error.message.trim() : String(error)}`);
+      failures.push(`${task} failed: ${messageOf(error).trim()}`);
     }
   }
   throw new Error([...optionsFor(program), '', ...failures].join('\n'));

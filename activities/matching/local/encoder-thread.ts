@@ -1,5 +1,5 @@
 import { Worker } from 'node:worker_threads';
-import { causeOf } from '../embedding-model.ts';
+import { messageOf } from '../../../domain/errors.ts';
 
 /** A thread runs compiled code, also when this module runs from its source. */
 const THREAD_MAIN = new URL(
@@ -23,7 +23,7 @@ export class EncoderThread {
         // An idle model does not keep the process alive.
         if (this.#waiting.length === 0) this.#worker.unref();
       })
-      .on('error', (error) => this.#fail(`running ${folder} failed: ${causeOf(error)}`))
+      .on('error', (error) => this.#fail(`running ${folder} failed: ${messageOf(error)}`))
       .on('exit', () => this.#fail('its thread has stopped'));
   }
 

@@ -1,4 +1,5 @@
-import { causeOf, type EmbeddingModel, type Source } from '../embedding-model.ts';
+import { messageOf } from '../../../domain/errors.ts';
+import type { EmbeddingModel, Source } from '../embedding-model.ts';
 import { EncoderThread } from './encoder-thread.ts';
 import { keptVector } from './kept-vectors.ts';
 import { cachedFolderOf, findModel } from './model-files.ts';
@@ -36,7 +37,7 @@ export class LocalModel implements EmbeddingModel {
       thread = await loading;
       return await thread.encode(text);
     } catch (cause) {
-      const error = new Error(`the model ${this.#model} is unavailable: ${causeOf(cause)}`);
+      const error = new Error(`the model ${this.#model} is unavailable: ${messageOf(cause)}`);
       if (!thread?.alive && this.#thread === loading) {
         this.#thread = null;
         this.#failure = { error, atMs: Date.now() };

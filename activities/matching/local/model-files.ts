@@ -3,7 +3,7 @@ import { mkdir, mkdtemp, readdir, readFile, rename, rm, stat } from 'node:fs/pro
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { causeOf } from '../embedding-model.ts';
+import { messageOf } from '../../../domain/errors.ts';
 
 export const TOKENIZER_FILE = 'tokenizer.json';
 export const TOKENIZER_CONFIG_FILE = 'tokenizer_config.json';
@@ -74,7 +74,7 @@ async function downloadModel(model: string, folder: string, signal: AbortSignal)
   const fetchFile = (file: string) =>
     download(`${hub}/${model}/resolve/main/${file}`, join(folder, file), signal).catch((error: unknown) => {
       const cause = error instanceof Error && error.cause ? error.cause : error;
-      throw new Error(`downloading ${file} failed: ${causeOf(cause)}`);
+      throw new Error(`downloading ${file} failed: ${messageOf(cause)}`);
     });
 
   for (const file of [TOKENIZER_FILE, TOKENIZER_CONFIG_FILE]) {

@@ -2,5 +2,5 @@
 export function messageOf(error: unknown): string {
   // Node reports a refused connection to a name with several addresses as an aggregate with no message.
   if (error instanceof AggregateError && !error.message) return error.errors.map(messageOf).join('; ');
-  return error instanceof Error ? error.message : String(error);
+  return typeof error === 'object' && error && 'message' in error ? String(error.message) : String(error);
 }
