@@ -10,7 +10,7 @@ import type { Input } from '../domain/transition.ts';
 const MAX_REASON_CHARACTERS = 500;
 const MAX_DETECTION_CHARACTERS = 2000;
 
-export interface ReadEvent {
+interface ReadEvent {
   /** The id under which it counts once. */
   id: string;
   inputFor(ticket: Ticket): Promise<Input>;

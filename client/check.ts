@@ -10,7 +10,7 @@ import { describeFailure } from '../connectors/http.ts';
 import { connectorFor } from '../connectors/registry.ts';
 import type { JsonObject } from '../domain/json.ts';
 
-export interface CheckReport {
+interface CheckReport {
   warnings: string[];
   /** Empty unless they were tried. */
   connectors: { id: string; problems: string[] }[];

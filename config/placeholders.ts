@@ -9,7 +9,7 @@ const OWN_CREDENTIAL =
 /** Blanking anything shorter would garble ordinary text. */
 const MIN_SECRET_LENGTH = 6;
 
-export interface Resolved {
+interface Resolved {
   document: Json;
   /** Values that must never be stored or logged. */
   secrets: string[];

@@ -4,7 +4,7 @@ import type { Path } from './problems.ts';
 import type { ConfigFile } from './schema/file.ts';
 import { asTemplate, namesIn } from './templates.ts';
 
-export interface PlacedStep {
+interface PlacedStep {
   step: Step;
   path: Path;
   /** It belongs to a rule or a static workflow, which never owns a ticket. */

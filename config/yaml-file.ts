@@ -4,7 +4,7 @@ import type { Json } from '../domain/json.ts';
 import { ConfigError, type Path, type Problem } from './problems.ts';
 import { readTextFile } from './text-file.ts';
 
-export interface YamlFile {
+interface YamlFile {
   data: Json;
   /** Gives a problem the line of its path, or of the nearest thing above it that is in the file. */
   locate(problem: Problem): Problem;

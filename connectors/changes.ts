@@ -14,7 +14,7 @@ export interface Changes {
 }
 
 /** One of the posts that a text takes, with the key by which it is found again. */
-export interface Part {
+interface Part {
   key: string;
   text: string;
 }

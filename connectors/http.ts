@@ -42,7 +42,7 @@ export class RemoteError extends Error {
   }
 }
 
-export interface HttpRequest {
+interface HttpRequest {
   /** Names the other side in errors, such as "The helpdesk". */
   peer: string;
   url: string | URL;

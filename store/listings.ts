@@ -6,13 +6,13 @@ import type { Database } from './database.ts';
 
 export type DatedEntry = Entry & { at: string };
 
-export interface Page<Item> {
+interface Page<Item> {
   items: Item[];
   /** Pass it as `cursor` for the next page; null on the last. */
   next: string | null;
 }
 
-export interface TicketFilter {
+interface TicketFilter {
   state?: State | undefined;
   needsHuman?: boolean | undefined;
   agent?: string | undefined;

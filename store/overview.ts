@@ -3,7 +3,7 @@ import type { Actor } from '../domain/config.ts';
 import { STAGES, type Stage } from '../domain/routing/decision.ts';
 import type { Database } from './database.ts';
 
-export interface AgentOutcomes extends Actor {
+interface AgentOutcomes extends Actor {
   answered: number;
   endedQuietly: number;
   handedOff: number;
@@ -13,7 +13,7 @@ export interface AgentOutcomes extends Actor {
   tokens: number;
 }
 
-export interface StageOutcomes {
+interface StageOutcomes {
   stage: Stage;
   winner: string | null;
   decisions: number;

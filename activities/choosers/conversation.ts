@@ -9,7 +9,7 @@ import { presenterOf } from './transcript.ts';
 
 const MAX_EARLIER_MESSAGES = 20;
 
-export interface Conversation {
+interface Conversation {
   /** What was said before this run's dialogue began, a specialist's task, and then the dialogue. */
   messages: ChatCompletionMessageParam[];
   /** For a draft, the replies after its last message. A model would go on writing one that ended the request. */

@@ -10,12 +10,12 @@ export interface Embedder {
   ready(): Promise<string | null>;
 }
 
-export const MAX_EMBEDDED_CHARS = 2_000;
+export const MAX_EMBEDDED_CHARACTERS = 2_000;
 const MAX_CACHED_TEXTS = 20_000;
 
 /** The part of a text that is embedded. Endpoints refuse an empty text, and half of a surrogate pair. */
 function embeddedPart(text: string): string {
-  return Buffer.from(text.trim().slice(0, MAX_EMBEDDED_CHARS)).toString() || '.';
+  return Buffer.from(text.trim().slice(0, MAX_EMBEDDED_CHARACTERS)).toString() || '.';
 }
 
 export class CachingEmbedder implements Embedder {

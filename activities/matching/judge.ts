@@ -15,13 +15,13 @@ export type Ruling =
   | { kind: 'answered'; confidences: Map<string, number>; tokens: number }
   | { kind: 'failed'; cause: string; tokens: number };
 
-const MAX_MESSAGE_CHARS = 4_000;
+const MAX_MESSAGE_CHARACTERS = 4_000;
 export const MAX_CONTEXT_MESSAGES = 6;
-const MAX_CONTEXT_CHARS = 500;
-const MAX_DESCRIPTION_CHARS = 1_000;
+const MAX_CONTEXT_CHARACTERS = 500;
+const MAX_DESCRIPTION_CHARACTERS = 1_000;
 const MAX_EXAMPLES = 6;
 const MAX_EXCLUSIONS = 20;
-const MAX_EXAMPLE_CHARS = 300;
+const MAX_EXAMPLE_CHARACTERS = 300;
 
 /** Models choose between words more reliably than they estimate numbers. */
 const CONFIDENCE = { certain: 0.95, likely: 0.7, unsure: 0.3 };
@@ -47,18 +47,18 @@ To name none, answer {"matches": []}.`;
 
 function question({ text, context, candidates }: MatchRequest): string {
   const some = (texts: string[], most: number) =>
-    texts.slice(0, most).map((one) => one.slice(0, MAX_EXAMPLE_CHARS));
+    texts.slice(0, most).map((one) => one.slice(0, MAX_EXAMPLE_CHARACTERS));
   return JSON.stringify({
     topics: candidates.map(({ id, trigger }) => ({
       id,
-      description: trigger.description?.slice(0, MAX_DESCRIPTION_CHARS),
+      description: trigger.description?.slice(0, MAX_DESCRIPTION_CHARACTERS),
       examples: some(trigger.examples, MAX_EXAMPLES),
       exclusions: some(trigger.exclusions, MAX_EXCLUSIONS),
     })),
     earlier: context
       .slice(-MAX_CONTEXT_MESSAGES)
-      .map((message) => ({ from: message.from, text: message.text.slice(0, MAX_CONTEXT_CHARS) })),
-    message: text.slice(0, MAX_MESSAGE_CHARS),
+      .map((message) => ({ from: message.from, text: message.text.slice(0, MAX_CONTEXT_CHARACTERS) })),
+    message: text.slice(0, MAX_MESSAGE_CHARACTERS),
   });
 }
 

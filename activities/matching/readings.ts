@@ -1,4 +1,4 @@
-import { MAX_EMBEDDED_CHARS } from './caching-embedder.ts';
+import { MAX_EMBEDDED_CHARACTERS } from './caching-embedder.ts';
 
 const MAX_SENTENCES = 12;
 /** Mail programs wrap a paragraph at about 70 characters. A shorter line was ended by its writer. */
@@ -10,7 +10,7 @@ const segmenter = new Intl.Segmenter('en', { granularity: 'sentence' });
 
 /** The whole message, then each of its sentences, so that small talk does not dilute the request. */
 export function readingsOf(message: string): string[] {
-  const whole = message.trim().slice(0, MAX_EMBEDDED_CHARS).replaceAll(WRAPPED_LINE_END, ' ');
+  const whole = message.trim().slice(0, MAX_EMBEDDED_CHARACTERS).replaceAll(WRAPPED_LINE_END, ' ');
   const sentences = Array.from(segmenter.segment(whole), ({ segment }) => segment.trim());
   return [...new Set([whole, ...sentences.filter((one) => SENTENCE.test(one)).slice(0, MAX_SENTENCES)])];
 }

@@ -1,4 +1,4 @@
-import { MAX_EMBEDDED_CHARS, type Embedder } from './caching-embedder.ts';
+import { MAX_EMBEDDED_CHARACTERS, type Embedder } from './caching-embedder.ts';
 import type { Source } from './embedding-model.ts';
 import { dot } from './vectors.ts';
 
@@ -50,7 +50,7 @@ export function calibrate(unrelated: Phrase[]): Similarity {
 function withoutReferences(text: string): string {
   return text
     .trim()
-    .slice(0, MAX_EMBEDDED_CHARS)
+    .slice(0, MAX_EMBEDDED_CHARACTERS)
     .replaceAll(/ #?\d{5,}\b/g, '');
 }
 

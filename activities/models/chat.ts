@@ -11,7 +11,7 @@ import type { TaskContext } from '../services.ts';
 /** For servers that report no usage. */
 const CHARACTERS_PER_TOKEN = 4;
 
-export type ChatRequest = Omit<ChatCompletionCreateParamsNonStreaming, 'model'>;
+type ChatRequest = Omit<ChatCompletionCreateParamsNonStreaming, 'model'>;
 
 export type ModelContext = Pick<TaskContext, 'config' | 'signal' | 'entries'>;
 

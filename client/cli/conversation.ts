@@ -27,7 +27,7 @@ const NOTICEABLE = new Set<DatedEntry['type']>([
   'escalated',
 ]);
 
-export interface Speakers {
+interface Speakers {
   teammate: string;
   channel: string;
 }

@@ -34,7 +34,7 @@ export interface Outcome {
   milliseconds: number;
 }
 
-export interface Trial {
+interface Trial {
   config: Settings;
   embedders: Embedders;
   warn: (line: string) => void;

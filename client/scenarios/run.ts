@@ -13,7 +13,7 @@ import { openStore } from '../cli/services.ts';
 import type { LoadedScenario } from './files.ts';
 import { playScenario, type ScenarioResult, type Stage } from './play.ts';
 
-export interface Listener {
+interface Listener {
   report: (line: string) => void;
   onResult: (result: ScenarioResult) => void;
 }

@@ -169,4 +169,3 @@ export type EventStep = z.output<typeof eventKeys>;
 export type Expectation = z.output<typeof expectation>;
 export type Wording = z.output<typeof wording>;
 export type ModelTurn = z.output<typeof turn>;
-export type ToolMock = z.output<typeof mock>;

@@ -27,7 +27,7 @@ export const hours = z.strictObject({
   closed: list(z.iso.date()).default([]),
 });
 
-export type Hours = z.output<typeof hours>;
+type Hours = z.output<typeof hours>;
 
 /** A span that ends before it starts runs past midnight, into the next day. */
 export function isOpen({ zone: timeZone, open, closed }: Hours, now: number): boolean {

@@ -32,7 +32,7 @@ export const number = z.union(
 
 export const count = number.pipe(z.int().min(1));
 
-export function parseDuration(value: string): number | null {
+function parseDuration(value: string): number | null {
   const isDuration = (candidate: string): candidate is ms.StringValue => /^[\d.]+ ?[a-z]+$/i.test(candidate);
   const duration = isDuration(value) ? ms(value) : NaN;
   return duration >= 0 && duration <= MAX_DURATION_MS ? Math.round(duration) : null;

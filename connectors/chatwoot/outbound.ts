@@ -19,7 +19,7 @@ interface Opened extends Tokens {
 }
 
 /** The API takes more, and then the channel fails to send it. */
-const MAX_REPLY_LENGTHS: Record<string, number> = {
+const MAX_REPLY_CHARACTERS: Record<string, number> = {
   whatsapp: 4096,
   telegram: 4096,
   facebook: 2000,
@@ -27,7 +27,7 @@ const MAX_REPLY_LENGTHS: Record<string, number> = {
   instagram: 1000,
   sms: 320,
 };
-const MAX_LENGTH = 10_000;
+const MAX_POST_CHARACTERS = 10_000;
 
 export async function deliver(opened: Opened, delivery: Delivery): Promise<void> {
   const { post, addedTags, status, needsHuman, ...assignment } = changesOf(delivery.action);
@@ -74,8 +74,8 @@ async function postOnce(
 ): Promise<void> {
   const { bot, path, conversation, messages } = opened;
   const maxLength = post.private
-    ? MAX_LENGTH
-    : (MAX_REPLY_LENGTHS[channelOf(conversation) ?? ''] ?? MAX_LENGTH);
+    ? MAX_POST_CHARACTERS
+    : (MAX_REPLY_CHARACTERS[channelOf(conversation) ?? ''] ?? MAX_POST_CHARACTERS);
   const keys = messages.map(keyOf);
   const unkeyed = partsOf(delivery.id, disarm(post.text), maxLength).filter(({ key }) => !keys.includes(key));
   // Older versions drop the key, and so does a retry in the dashboard.

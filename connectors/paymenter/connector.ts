@@ -8,7 +8,7 @@ import type { WireMessage } from '../events.ts';
 import { poll } from './polling.ts';
 import { document, type Linked, MESSAGE_INCLUDES, toMessages } from './resources.ts';
 
-const MAX_LENGTH = 5000;
+const MAX_POST_CHARACTERS = 5000;
 const MAX_READ_MESSAGES = 500;
 /** Messages from before the one asked for, in case no poll has seen them yet. */
 const EARLIER_MESSAGES = 20;
@@ -32,7 +32,11 @@ export function paymenterConnector(settings: SettingsOf<'paymenter'>): Connector
       const own = messages
         .filter(({ from }) => from === 'bot')
         .map(({ id, at = '', text = '' }) => ({ id: Number(id), at: Date.parse(at), text }));
-      for (const { text } of notYetPosted(partsOf(delivery.id, post.text, MAX_LENGTH), delivery, own))
+      for (const { text } of notYetPosted(
+        partsOf(delivery.id, post.text, MAX_POST_CHARACTERS),
+        delivery,
+        own,
+      ))
         await api(z.unknown(), 'POST', '/ticket-messages', {
           ticket_id: Number(number),
           user_id: settings.botUserId,

@@ -8,7 +8,7 @@ import type { Group } from './api.ts';
 import { type Reading, ticketAnswer } from './reading.ts';
 
 /** Zendesk cuts a comment off at 64 KB without a word, and a character takes up to three bytes. */
-const MAX_LENGTH = 20_000;
+const MAX_POST_CHARACTERS = 20_000;
 /** An answered ticket stays open too, so the status alone does not set these apart. */
 const NEEDS_HUMAN_TAG = 'needs_human';
 
@@ -21,7 +21,7 @@ export async function deliver(api: Call, path: string, reading: Reading, deliver
   const isOutOfSight = ['new', 'pending', 'hold'].includes(ticket.status);
   const wanted = status === 'resolved' ? 'solved' : (status ?? (needsHuman && isOutOfSight ? 'open' : null));
   let stamp = ticket.updated_at;
-  for (const { key, text } of post ? partsOf(delivery.id, disarm(post.text), MAX_LENGTH) : []) {
+  for (const { key, text } of post ? partsOf(delivery.id, disarm(post.text), MAX_POST_CHARACTERS) : []) {
     if (keys.includes(key)) continue;
     const comment = { body: text, public: !post?.private };
     // If anyone has written since the ticket was read, this gets a 409, and the next attempt sees them.

@@ -16,7 +16,7 @@ import { isStale, type Proposal, questionOf } from './proposal.ts';
 
 // An execution holds the baton like an owner, so nobody talks over it and a teammate's reply stops it.
 
-export interface Request {
+interface Request {
   by: string | null;
   /** The proposal that the teammate read, if they say. */
   proposalId: string | undefined;

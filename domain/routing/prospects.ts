@@ -4,7 +4,7 @@ import { ownerOf, type Ticket } from '../ticket.ts';
 import type { Stage } from './decision.ts';
 import { entrantsOf, ROUTING_ORDER } from './route.ts';
 
-export interface Prospect extends Actor {
+interface Prospect extends Actor {
   stage: Stage;
 }
 

@@ -80,7 +80,7 @@ export interface PlanProgress {
   isCutShort: boolean;
 }
 
-export type PauseRequest =
+type PauseRequest =
   | { for: 'answer'; ref: string; text: string }
   | { for: 'confirmation'; text: string; call: GuardedCall }
   | { for: 'delay'; ref: string; ms: number }

@@ -5,7 +5,7 @@ import { messageOf } from '../../domain/errors.ts';
 
 const POLL_EVERY_MS = 300;
 
-export interface Watch {
+interface Watch {
   /** The files and folders that are in force. */
   sources: string[];
   /** Loads and applies them again, and gives the sources from then on. */

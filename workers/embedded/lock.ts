@@ -7,7 +7,7 @@ import { identify, isRunning, pidOf } from './processes.ts';
 const ATTEMPTS = 5;
 const MAX_BACK_OFF_MS = 50;
 
-export type Lock = { held: true; release: () => Promise<void> } | { held: false; holderPid: number };
+type Lock = { held: true; release: () => Promise<void> } | { held: false; holderPid: number };
 
 /**
  * Takes a lock that ends with its process, however that ends. Each contender leaves a claim in the

@@ -24,7 +24,7 @@ const SUPERUSER = 'baton';
 // Under plain C, lower() and ILIKE would know only ASCII.
 const LOCALE = process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8';
 
-export interface EmbeddedPostgres extends Service {
+interface EmbeddedPostgres extends Service {
   /** A superuser's URL, password included. */
   url: string;
 }

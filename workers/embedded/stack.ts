@@ -5,7 +5,7 @@ import { tryLock } from './lock.ts';
 import { startPostgres } from './postgres.ts';
 import { startTemporal } from './temporal.ts';
 
-export interface EmbeddedStackOptions {
+interface EmbeddedStackOptions {
   dataDir: string;
   /** Shows a line of progress. */
   report: Report;

@@ -22,14 +22,14 @@ const DYNAMIC_CONFIG = [
   'history.transferProcessorUpdateAckInterval="1s"',
 ];
 
-export interface TemporalOptions extends ServiceOptions {
+interface TemporalOptions extends ServiceOptions {
   /** Whether to serve Temporal Web. True by default. */
   ui?: boolean;
   /** Where Temporal Web has encrypted payloads decoded. */
   codecUrl?: string | undefined;
 }
 
-export interface EmbeddedTemporal extends Service {
+interface EmbeddedTemporal extends Service {
   address: string;
   webUrl: string | null;
 }

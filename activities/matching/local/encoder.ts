@@ -10,7 +10,7 @@ import { POOLING_FILE, TOKENIZER_CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILES } fr
 /** Sentence models are trained on texts no longer than this, and time grows faster than length. */
 const MAX_TOKENS = 256;
 
-export type Encode = (text: string) => Promise<Float32Array>;
+type Encode = (text: string) => Promise<Float32Array>;
 
 /** Loads a sentence model. Loading and encoding both hold their thread for as long as they take. */
 export async function loadEncoder(folder: string): Promise<Encode> {

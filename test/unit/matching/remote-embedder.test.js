@@ -1,4 +1,4 @@
-import { MAX_EMBEDDED_CHARS } from '../../../activities/matching/caching-embedder.ts';
+import { MAX_EMBEDDED_CHARACTERS } from '../../../activities/matching/caching-embedder.ts';
 import { Embedders } from '../../../activities/matching/embedder.ts';
 import { startEmbeddingsStandIn } from '../../support/embeddings-stand-in.js';
 
@@ -29,7 +29,7 @@ test('gives unit vectors in order, and asks for a text once', async () => {
 test('cuts a long text without leaving half a character, and never sends an empty one', async () => {
   await embedder.embed([`a${'😀'.repeat(400_000)}`, '']);
   const [long, empty] = endpoint.requests[0].input;
-  expect(long).toHaveLength(MAX_EMBEDDED_CHARS);
+  expect(long).toHaveLength(MAX_EMBEDDED_CHARACTERS);
   expect(long.isWellFormed()).toBe(true);
   expect(empty).not.toBe('');
 });
