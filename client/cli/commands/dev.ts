@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import type { DevOptions } from '../../../workers/dev.ts';
+import type { DevOptions } from '../../dev/run.ts';
 import { DEFAULT_CONFIG_FILE, DEFAULT_PORT, portOption } from '../options.ts';
 
 export const devCommand = new Command('dev')
@@ -9,6 +9,6 @@ export const devCommand = new Command('dev')
   .option('--data-dir <dir>', 'where Temporal and Postgres keep their data', '.baton')
   .option('--with <module>', 'a JavaScript module that starts a companion service')
   .action(async (options: DevOptions) => {
-    const { runDev } = await import('../../../workers/dev.ts');
+    const { runDev } = await import('../../dev/run.ts');
     await runDev(options);
   });

@@ -1,6 +1,6 @@
 import { type Logger, pino } from 'pino';
 import { z } from 'zod';
-import { printable } from '../../client/cli/output.ts';
+import { printable } from '../cli/output.ts';
 
 const record = z.object({
   msg: z.string().optional(),

@@ -1,23 +1,23 @@
-import { payloadCodecFrom } from '../activities/encryption.ts';
-import { Embedders } from '../activities/matching/embedder.ts';
-import { warmUp } from '../activities/matching/matcher.ts';
-import { embedderFor } from '../activities/models/meaning.ts';
-import { DEFAULT_GATEWAY_URL } from '../client/cli/options.ts';
-import { openStore, tokensFrom } from '../client/cli/services.ts';
-import { listen } from '../client/listen.ts';
-import { loadConfigFile, type LoadedConfig } from '../config/load.ts';
-import type { Environment } from '../config/placeholders.ts';
-import { describeProblem } from '../config/problems.ts';
-import { NO_CONFIG, toSettings } from '../config/settings.ts';
-import { migrate } from '../store/migrations.ts';
-import type { Store } from '../store/tickets.ts';
-import { DEFAULT_TASK_QUEUE } from '../workflows/contract.ts';
-import { startCompanion } from './dev/companion.ts';
-import { readableLog } from './dev/log.ts';
-import { watchSources } from './dev/watch.ts';
-import { LOOPBACK } from './embedded/ports.ts';
-import { type EmbeddedStack, startEmbeddedStack } from './embedded/stack.ts';
-import { type OnStop, runUntilSignal } from './lifetime.ts';
+import { payloadCodecFrom } from '../../activities/encryption.ts';
+import { Embedders } from '../../activities/matching/embedder.ts';
+import { warmUp } from '../../activities/matching/matcher.ts';
+import { embedderFor } from '../../activities/models/meaning.ts';
+import { loadConfigFile, type LoadedConfig } from '../../config/load.ts';
+import type { Environment } from '../../config/placeholders.ts';
+import { describeProblem } from '../../config/problems.ts';
+import { NO_CONFIG, toSettings } from '../../config/settings.ts';
+import { migrate } from '../../store/migrations.ts';
+import type { Store } from '../../store/tickets.ts';
+import { LOOPBACK } from '../../workers/embedded/ports.ts';
+import { type EmbeddedStack, startEmbeddedStack } from '../../workers/embedded/stack.ts';
+import { type OnStop, runUntilSignal } from '../../workers/lifetime.ts';
+import { DEFAULT_TASK_QUEUE } from '../../workflows/contract.ts';
+import { DEFAULT_GATEWAY_URL } from '../cli/options.ts';
+import { openStore, tokensFrom } from '../cli/services.ts';
+import { listen } from '../listen.ts';
+import { startCompanion } from './companion.ts';
+import { readableLog } from './log.ts';
+import { watchSources } from './watch.ts';
 
 export interface DevOptions {
   config: string;
@@ -50,7 +50,7 @@ async function serve(options: DevOptions, onStop: OnStop): Promise<void> {
   const embedders = new Embedders(report);
   onStop(() => embedders.close());
   preloadMatcher(embedders, config, env);
-  const modules = Promise.all([import('./worker.ts'), import('../client/gateway/server.ts')]);
+  const modules = Promise.all([import('../../workers/worker.ts'), import('../gateway/server.ts')]);
   const [stack, [{ startWorker }, { startGateway }]] = await Promise.all([
     startEmbeddedStack({ dataDir: options.dataDir, report, codecUrl }),
     modules,
