@@ -6,9 +6,9 @@ import type { TicketEvent } from '../domain/events.ts';
 import { normalize } from '../domain/fields.ts';
 import type { Ticket } from '../domain/ticket.ts';
 import type { Input } from '../domain/transition.ts';
+import { detectLanguage } from './language.ts';
 
 const MAX_REASON_CHARACTERS = 500;
-const MAX_DETECTION_CHARACTERS = 2000;
 
 interface ReadEvent {
   /** The id under which it counts once. */
@@ -59,10 +59,4 @@ async function toTicketEvent(
     automated: event.automated ?? false,
     historical: event.historical ?? false,
   };
-}
-
-export async function detectLanguage(text: string): Promise<string | undefined> {
-  const { eld } = await import('eld/small');
-  const detection = eld.detect(text.slice(0, MAX_DETECTION_CHARACTERS));
-  return detection.isReliable() ? detection.language : undefined;
 }

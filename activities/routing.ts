@@ -5,7 +5,7 @@ import { route } from '../domain/routing/route.ts';
 import type { TaskResult } from '../domain/tasks.ts';
 import { newTicket } from '../domain/ticket.ts';
 import { transition } from '../domain/transition.ts';
-import { detectLanguage } from './intake.ts';
+import { detectLanguage } from './language.ts';
 import { matcherFor, readQuestion, ticketMatcher } from './models/meaning.ts';
 import type { Services, TaskContext, TaskOf } from './services.ts';
 

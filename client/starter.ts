@@ -2,16 +2,10 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { configJsonSchema, jsonSchemaOf } from '../config/json-schema.ts';
-import type { Json } from '../domain/json.ts';
 import { DEFAULT_CONFIG_FILE } from './cli/options.ts';
-import { scenarioFileSchema } from './scenarios/schema.ts';
+import { editorSchemas } from './editor-schemas.ts';
 
 const COPIED = [DEFAULT_CONFIG_FILE, 'scenarios/first.yaml'];
-
-export function editorSchemas(): Record<'config' | 'scenarios', Json> {
-  return { config: configJsonSchema(), scenarios: jsonSchemaOf(scenarioFileSchema) };
-}
 
 /** Writes the starter project into `dir`, around any file that is there. */
 export async function writeStarter(dir: string): Promise<{ written: string[]; kept: string[] }> {

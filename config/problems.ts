@@ -1,3 +1,5 @@
+import type { z } from 'zod';
+
 export type Path = (string | number)[];
 
 export interface Problem {
@@ -26,4 +28,10 @@ export function fieldName(path: PropertyKey[]): string {
   return path
     .map((key, index) => (typeof key === 'number' ? `[${key}]` : `${index ? '.' : ''}${String(key)}`))
     .join('');
+}
+
+export function toProblems(issue: z.core.$ZodIssue): Problem[] {
+  const path = issue.path.map((key) => (typeof key === 'number' ? key : String(key)));
+  if (issue.code !== 'unrecognized_keys') return [{ path, message: issue.message }];
+  return issue.keys.map((key) => ({ path: [...path, key], message: 'is not a known key' }));
 }

@@ -1,8 +1,7 @@
-import type { z } from 'zod';
 import type { Agent, Config } from '../domain/config.ts';
 import type { Json } from '../domain/json.ts';
 import { type Environment, redact, resolvePlaceholders, unsetVariable } from './placeholders.ts';
-import { ConfigError, type Problem } from './problems.ts';
+import { ConfigError, type Problem, toProblems } from './problems.ts';
 import { referenceProblems } from './references.ts';
 import { type ConfigFile, fileSchema } from './schema/file.ts';
 
@@ -77,10 +76,4 @@ export function toSettings(stored: StoredConfig, env: Environment): Settings {
       presentSince: presentSince?.[agent.id] ?? 0,
     })),
   };
-}
-
-export function toProblems(issue: z.core.$ZodIssue): Problem[] {
-  const path = issue.path.map((key) => (typeof key === 'number' ? key : String(key)));
-  if (issue.code !== 'unrecognized_keys') return [{ path, message: issue.message }];
-  return issue.keys.map((key) => ({ path: [...path, key], message: 'is not a known key' }));
 }

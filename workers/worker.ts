@@ -1,7 +1,7 @@
 import { NativeConnection, Worker } from '@temporalio/worker';
 import type { Logger } from 'pino';
 import { createActivities } from '../activities/index.ts';
-import { detectLanguage } from '../activities/intake.ts';
+import { detectLanguage } from '../activities/language.ts';
 import type { Embedders } from '../activities/matching/embedder.ts';
 import { warmUp } from '../activities/matching/matcher.ts';
 import { embedderFor } from '../activities/models/meaning.ts';

@@ -1,4 +1,4 @@
-import { detectLanguage } from '../../activities/intake.ts';
+import { detectLanguage } from '../../activities/language.ts';
 import type { Embedders } from '../../activities/matching/embedder.ts';
 import type { AskJudge } from '../../activities/matching/judge.ts';
 import { createMatcher, warmUp } from '../../activities/matching/matcher.ts';

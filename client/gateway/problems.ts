@@ -1,8 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { z } from 'zod';
-import { describeProblem, fieldName, type Problem } from '../../config/problems.ts';
-import { toProblems } from '../../config/settings.ts';
+import { describeProblem, fieldName, type Problem, toProblems } from '../../config/problems.ts';
 
 const PROBLEM_TYPE = 'application/problem+json';
 const RETRY_AFTER_SECONDS = 2;

@@ -2,7 +2,8 @@ import { readdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import Ajv from 'ajv';
 import { parse } from 'yaml';
-import { editorSchemas, writeStarter } from '../../client/starter.ts';
+import { editorSchemas } from '../../client/editor-schemas.ts';
+import { writeStarter } from '../../client/starter.ts';
 import { useProjects } from '../support/scenarios.js';
 
 const project = useProjects();
