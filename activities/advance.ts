@@ -1,5 +1,5 @@
 import { ApplicationFailure } from '@temporalio/common';
-import { ticketIdSchema } from '../connectors/events.ts';
+import { MAX_ID_CHARACTERS, ticketIdSchema } from '../connectors/events.ts';
 import { nextDeadline } from '../domain/deadlines.ts';
 import type { World } from '../domain/draft.ts';
 import { pendingTasks } from '../domain/tasks.ts';
@@ -26,7 +26,9 @@ export async function advance(
 ): Promise<Progress | 'erased'> {
   const { store, log } = services;
   if (!ticketIdSchema.safeParse(ticketId).success) {
-    throw ApplicationFailure.nonRetryable('A ticket id has 1 to 200 characters, and no control characters.');
+    throw ApplicationFailure.nonRetryable(
+      `A ticket id has 1 to ${MAX_ID_CHARACTERS} characters, and no control characters.`,
+    );
   }
   const read = arrival.type === 'event' ? readEvent(arrival.payload, arrival.receivedAt) : null;
   const eventId = read?.id;

@@ -4,7 +4,7 @@ import { MAX_TAGS } from '../domain/fields.ts';
 // Events as they travel: the body of an HTTP request, a workflow's signal, and what a connector yields.
 
 export const MAX_REQUEST_BYTES = 1024 * 1024;
-const MAX_ID_CHARACTERS = 200;
+export const MAX_ID_CHARACTERS = 200;
 export const MAX_ATTACHMENTS = 20;
 export const MAX_NAME_CHARACTERS = 320;
 

@@ -1,4 +1,5 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
+import { messageOf } from '../domain/errors.ts';
 
 export interface Live<Value> {
   /** Undefined until the first answer. After an error it is the last good one. */
@@ -23,7 +24,7 @@ export function useLive<Value>(
       try {
         if (!document.hidden || value === undefined) value = await load(value);
       } catch (cause) {
-        error = reasonOf(cause);
+        error = messageOf(cause);
       }
       if (isOver) return;
       const next = { key, value, error };
@@ -54,12 +55,8 @@ export function useAction(): Action {
     isBusy.current = true;
     setError(undefined);
     void work()
-      .catch((cause: unknown) => setError(reasonOf(cause)))
+      .catch((cause: unknown) => setError(messageOf(cause)))
       .finally(() => (isBusy.current = false));
   }
   return { run, error };
-}
-
-function reasonOf(cause: unknown): string {
-  return cause instanceof Error ? cause.message : String(cause);
 }

@@ -56,11 +56,11 @@ export async function runTicket(
     }
     holdTimer(timers, clock, progress.deadline);
 
-    const hasMail = (): boolean => inbox.length > 0;
-    if (progress.deadline || !activities.isEmpty) await condition(hasMail);
-    else await condition(hasMail, LINGER_MS, { summary: 'Nothing pending' });
+    const hasArrival = (): boolean => inbox.length > 0;
+    if (progress.deadline || !activities.isEmpty) await condition(hasArrival);
+    else await condition(hasArrival, LINGER_MS, { summary: 'Nothing pending' });
     // Checked with no await in between, so a signal cannot slip in behind it.
-    if (!hasMail()) return;
+    if (!hasArrival()) return;
   }
 }
 
@@ -68,7 +68,7 @@ function holdTimer(timers: InFlight, clock: Clock, deadline: Progress['deadline'
   timers.cancelAllBut(deadline ? [String(deadline.at)] : []);
   if (!deadline) return;
   timers.ensure(String(deadline.at), () =>
-    clock.sleep(deadline.inMs, `Until the end of: ${deadline.for}`).then(
+    clock.sleep(deadline.inMs, `Deadline for ${deadline.for}`).then(
       () => ({ type: 'tick' }),
       () => null,
     ),
