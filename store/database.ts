@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { type ColumnType, type Generated, Kysely, PostgresDialect } from 'kysely';
 import pg from 'pg';
 import type { Attachment, Message } from '../domain/events.ts';
@@ -9,6 +10,8 @@ import type { State } from '../domain/view.ts';
 
 const MAX_CONNECTIONS = 10;
 const CONNECT_TIMEOUT_MS = 10_000;
+/** A new connection signs in and plans every statement again. */
+const IDLE_TIMEOUT_MS = 5 * 60_000;
 
 /** Read as a value, written as text from `toJson`. */
 type JsonColumn<T> = ColumnType<T, string, string>;
@@ -77,11 +80,23 @@ export function openDatabase(url: string, onIdleError: (error: Error) => void): 
     connectionString: url,
     max: MAX_CONNECTIONS,
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    idleTimeoutMillis: IDLE_TIMEOUT_MS,
   });
   // Without listeners, a connection that Postgres drops would end the process. A query on it fails by itself.
   pool.on('error', onIdleError);
-  pool.on('connect', (client) => client.on('error', () => {}));
+  pool.on('connect', (client) => prepareStatements(client.on('error', () => {})));
   return new Kysely({ dialect: new PostgresDialect({ pool }) });
+}
+
+/** Planning a transition's statements costs Postgres as much as running them, and Kysely names none. */
+function prepareStatements(client: pg.PoolClient): void {
+  const query = client.query.bind(client);
+  Object.assign(client, {
+    query: (text: string, values: unknown[]) =>
+      values.length === 0
+        ? query(text)
+        : query({ name: createHash('sha1').update(text).digest('hex'), text, values }),
+  });
 }
 
 /** Postgres refuses NUL and half a surrogate pair, so both become the replacement character. */

@@ -25,10 +25,11 @@ export async function conversation(
   const givenIds = run.brief
     ? turn.messageIds
     : dialogue.flatMap((item) => (item.role === 'customer' ? item.messageIds : []));
-  const [given, recent] = await Promise.all([
-    messagesById(store.db, ticket.id, givenIds),
-    publicMessages(store.db, ticket.id, MAX_EARLIER_MESSAGES + ticket.waiting.length + 2 * givenIds.length),
-  ]);
+  const limit = MAX_EARLIER_MESSAGES + ticket.waiting.length + 2 * givenIds.length;
+  const recent = await publicMessages(store.db, ticket.id, limit);
+  const atHand = recent.filter(({ id }) => givenIds.includes(id));
+  const given =
+    atHand.length === givenIds.length ? atHand : await messagesById(store.db, ticket.id, givenIds);
   const notYetGiven = new Set(idsOf(ticket.waiting).filter((id) => !givenIds.includes(id)));
   const known = recent.filter(({ id }) => !notYetGiven.has(id));
   const firstGiven = known.findIndex(({ id }) => givenIds.includes(id));

@@ -53,6 +53,10 @@ const BUILT_INS = {
   search_knowledge: z.object({ query: words }).describe("Search the company's help articles and policies."),
 };
 
+const BUILT_IN_SCHEMAS = new Map(
+  Object.entries(BUILT_INS).map(([name, schema]) => [name, z.toJSONSchema(schema, { io: 'input' })]),
+);
+
 export function functionsFor(
   config: Settings,
   agent: Agent,
@@ -131,7 +135,7 @@ function namedTarget(targets: Target[], to: unknown): Target | undefined {
 }
 
 function builtIn(name: keyof typeof BUILT_INS, narrowed: JsonObject = {}): ChatCompletionFunctionTool {
-  const { description, properties, required } = z.toJSONSchema(BUILT_INS[name], { io: 'input' });
+  const { description, properties, required } = BUILT_IN_SCHEMAS.get(name) ?? {};
   return offer(name, description, {
     type: 'object',
     properties: { ...properties, ...narrowed },
