@@ -1,9 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdir, mkdtemp, readFile, rm, stat, symlink, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
+import { pathToFileURL } from 'node:url';
 import { Client, Connection } from '@temporalio/client';
 import pg from 'pg';
 import { startPostgres } from '../../workers/embedded/postgres.ts';
@@ -76,12 +77,9 @@ const areRunning = (servers) => Promise.all(servers.map(isRunning));
 
 /** Runs a stack in another Node, which leads a process group as a terminal's command does. */
 async function startInAnotherProcess() {
-  const flags = '--ignoreConfig --noCheck --module nodenext --rewriteRelativeImportExtensions'.split(' ');
-  await run('npx', ['tsc', ...flags, '--outDir', root, 'workers/embedded/stack.ts']);
-  await symlink(resolve('node_modules'), join(root, 'node_modules'));
-  await writeFile(join(root, 'package.json'), '{ "type": "module" }');
+  const stack = pathToFileURL(resolve('dist/workers/embedded/stack.js')).href;
   const script = `
-    import { startEmbeddedStack } from './stack.js';
+    import { startEmbeddedStack } from ${JSON.stringify(stack)};
     process.on('SIGINT', () => console.log('draining'));
     process.on('SIGTERM', () => process.exit());
     console.log(JSON.stringify(await startEmbeddedStack({ dataDir: 'data', ui: false, report() {} })));`;

@@ -5,6 +5,7 @@ import { isErased } from '../../store/tombstones.ts';
 import { migrate } from '../../store/migrations.ts';
 import { bundlePath } from '../../workers/bundle.ts';
 import { useBaton } from '../support/baton.js';
+import { says } from '../support/model-stand-in.js';
 import { STATES } from '../upgrade/states.js';
 
 const RELEASES = 'test/upgrade/releases';
@@ -30,7 +31,7 @@ describe.each(readdirSync(RELEASES))('what %s left behind', (release) => {
     }
     await sql`select setval(oid, 1000000) from pg_class where relkind = 'S'`.execute(db);
   }
-  const baton = useBaton({ movableClock: false, restore });
+  const baton = useBaton({ movableClock: false, worker: false, restore });
 
   test('its histories replay', async () => {
     const given = histories.map((file) => ({ workflowId: `ticket/${file}`, history: read(file) }));
@@ -43,17 +44,29 @@ describe.each(readdirSync(RELEASES))('what %s left behind', (release) => {
     expect(errors).toEqual(Object.fromEntries(given.map(({ workflowId }) => [workflowId, null])));
   });
 
-  test.each(tickets.map(({ id }) => id))('its %s ticket goes on', async (id) => {
-    const { state, goOn, after = [], replies } = STATES[id];
-    const ticket = baton.ticket(id);
-    baton.model.script(structuredClone(after));
-    expect(await ticket.view()).toMatchObject({
-      state,
-      messages: expect.arrayContaining([expect.objectContaining({ text: 'Hello' })]),
+  describe('its tickets', () => {
+    const views = {};
+    // The expiry Schedule may resume a ticket as soon as a worker runs.
+    beforeAll(async () => {
+      for (const { id } of tickets) views[id] = await baton.ticket(id).view();
     });
-    await goOn(ticket);
-    expect(ticket.replies()).toEqual(replies);
-    await ticket.workflow.terminate().catch(() => {});
+
+    test('open as they were, and go on', async () => {
+      baton.model.answer = () => says('It is fine.');
+      await baton.startWorker();
+      for (const { id } of tickets) {
+        const { state, goOn, replies } = STATES[id];
+        const ticket = baton.ticket(id);
+        await goOn(ticket);
+        expect([id, views[id].state, views[id].messages[0].text, ticket.replies()]).toEqual([
+          id,
+          state,
+          'Hello',
+          replies,
+        ]);
+        await ticket.workflow.terminate().catch(() => {});
+      }
+    });
   });
 
   test('its erased ticket stays erased', async () => {
