@@ -8,7 +8,7 @@ import { pathToFileURL } from 'node:url';
 import { Client, Connection } from '@temporalio/client';
 import pg from 'pg';
 import { startPostgres } from '../../workers/embedded/postgres.ts';
-import { identify, isRunning, run } from '../../workers/embedded/processes.ts';
+import { identify, isRunning } from '../../workers/embedded/processes.ts';
 import { startEmbeddedStack } from '../../workers/embedded/stack.ts';
 import { startTemporal } from '../../workers/embedded/temporal.ts';
 

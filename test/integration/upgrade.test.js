@@ -33,17 +33,6 @@ describe.each(readdirSync(RELEASES))('what %s left behind', (release) => {
   }
   const baton = useBaton({ movableClock: false, worker: false, restore });
 
-  test('its histories replay', async () => {
-    const given = histories.map((file) => ({ workflowId: `ticket/${file}`, history: read(file) }));
-    const errors = {};
-    for await (const { workflowId, error } of Worker.runReplayHistories(
-      { workflowBundle: { codePath: bundlePath('workflows') } },
-      given,
-    ))
-      errors[workflowId] = error?.message ?? null;
-    expect(errors).toEqual(Object.fromEntries(given.map(({ workflowId }) => [workflowId, null])));
-  });
-
   describe('its tickets', () => {
     const views = {};
     // The expiry Schedule may resume a ticket as soon as a worker runs.
@@ -67,6 +56,17 @@ describe.each(readdirSync(RELEASES))('what %s left behind', (release) => {
         await ticket.workflow.terminate().catch(() => {});
       }
     });
+  });
+
+  test('its histories replay', async () => {
+    const given = histories.map((file) => ({ workflowId: `ticket/${file}`, history: read(file) }));
+    const errors = {};
+    for await (const { workflowId, error } of Worker.runReplayHistories(
+      { workflowBundle: { codePath: bundlePath('workflows') } },
+      given,
+    ))
+      errors[workflowId] = error?.message ?? null;
+    expect(errors).toEqual(Object.fromEntries(given.map(({ workflowId }) => [workflowId, null])));
   });
 
   test('its erased ticket stays erased', async () => {
