@@ -1,7 +1,16 @@
 // Makes a clone ready to run, and does nothing when it already is.
 // `--build-only` is for npm's `prepare`, which runs in the middle of an install.
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -21,6 +30,8 @@ if (isStale(BUILT, ['package-lock.json', 'tsconfig.json', 'scripts/build-console
   const startedAt = new Date();
   rmSync('dist', { recursive: true, force: true });
   npm('run', '--silent', 'build');
+  // npx makes the command executable only when it first links it, and a build replaces the file.
+  chmodSync('dist/client/cli/main.js', 0o755);
   writeFileSync(BUILT, '');
   // A file saved during the build still counts as newer.
   utimesSync(BUILT, startedAt, startedAt);
