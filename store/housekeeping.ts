@@ -1,5 +1,6 @@
-import { type SelectQueryBuilder, sql } from 'kysely';
+import type { SelectQueryBuilder } from 'kysely';
 import type { Database, Tables } from './database.ts';
+import { isNotBuried } from './tombstones.ts';
 
 const PAGE_SIZE = 200;
 
@@ -32,10 +33,7 @@ export async function* unfinishedErasures(db: Database): AsyncGenerator<string> 
 }
 
 function liveTickets(db: Database): Tickets {
-  return db
-    .selectFrom('tickets')
-    .select('id')
-    .where(sql<boolean>`not exists (select from tombstones where ticket_id = tickets.id)`);
+  return db.selectFrom('tickets').select('id').where(isNotBuried);
 }
 
 async function* paged(tickets: Tickets): AsyncGenerator<string> {

@@ -3,6 +3,7 @@ import type { Entry } from '../domain/history.ts';
 import type { Ticket } from '../domain/ticket.ts';
 import type { State } from '../domain/view.ts';
 import type { Database } from './database.ts';
+import { isNotBuried } from './tombstones.ts';
 
 export type DatedEntry = Entry & { at: string };
 
@@ -50,7 +51,7 @@ export async function listTickets(
     .selectFrom('tickets')
     .select(['ticket', 'updated_at as updatedAt'])
     .where('revision', '>', 0)
-    .where(sql<boolean>`not exists (select from tombstones where ticket_id = tickets.id)`);
+    .where(isNotBuried);
   if (state) query = query.where('state', '=', state);
   if (needsHuman !== undefined) query = query.where('needs_human', '=', needsHuman);
   if (agent && relation === 'was_assigned') query = query.where(sql<boolean>`${agent} = any(ever_assigned)`);

@@ -6,6 +6,9 @@ export function tombstoneOf(ticketId: string): string {
   return createHash('sha256').update(ticketId).digest('hex');
 }
 
+/** For a query on `tickets`, where a buried one keeps its row until the erasure ends. */
+export const isNotBuried = sql<boolean>`not exists (select from tombstones where ticket_id = tickets.id)`;
+
 export async function isErased(db: Database, ticketId: string): Promise<boolean> {
   const query = db.selectFrom('tombstones').select('hash').where('hash', '=', tombstoneOf(ticketId));
   return (await query.executeTakeFirst()) !== undefined;

@@ -1,12 +1,12 @@
 import { type Agent, byId, type Config } from '../config.ts';
 import { type Draft, nextId, record } from '../draft.ts';
-import { burstEnd } from '../ownership/dispatch.ts';
+import { isInBurst, whySwitchedOff } from '../ownership/dispatch.ts';
 import type { Candidate } from '../routing/decision.ts';
 import { whyAgentCannotRun } from '../routing/eligibility.ts';
 import type { Matcher, MatchRequest } from '../routing/matcher.ts';
 import { stagesOf, withBar } from '../routing/route.ts';
 import { type MessageRef, ownerTurn, type Ticket } from '../ticket.ts';
-import { MAX_DRAFT_MESSAGES, startDraft, whyNoDrafts } from './drafts.ts';
+import { MAX_DRAFT_MESSAGES, startDraft } from './drafts.ts';
 import { isOpen, isSuggestion, openIntentOf, shownIntents } from './intent.ts';
 import { befall } from './lifecycle.ts';
 import { isStale } from './proposal.ts';
@@ -34,11 +34,11 @@ export function analyseWholeTicket(draft: Draft): void {
 export function beginAnalysis(draft: Draft): void {
   const { ticket } = draft;
   const { suggesting } = ticket;
-  if (whyNoDrafts(draft)) suggesting.analysis = null;
+  if (whySwitchedOff(draft)) suggesting.analysis = null;
   const mustWait =
     ticket.beside.unscreened.length > 0 ||
     ticket.baton.state === 'routing' ||
-    draft.now < (burstEnd(draft, ticket) ?? -Infinity) ||
+    isInBurst(draft) ||
     ownerTurn(ticket)?.role === 'execution';
   if (suggesting.analysis && !mustWait) suggesting.analysis.taskId ??= nextId(draft);
 }

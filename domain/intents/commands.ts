@@ -2,8 +2,9 @@ import { byId } from '../config.ts';
 import type { Draft } from '../draft.ts';
 import type { IntentCommand, Refusal } from '../events.ts';
 import { giveUpOn, stopOwner } from '../ownership/endings.ts';
+import { whySwitchedOff } from '../ownership/dispatch.ts';
 import { analyseWholeTicket } from './analysis.ts';
-import { startDraft, whyCannotDraft, whyNoDrafts } from './drafts.ts';
+import { startDraft, whyCannotDraft } from './drafts.ts';
 import { execute } from './execution.ts';
 import {
   holderIntentId,
@@ -61,7 +62,7 @@ function actOn(draft: Draft, intent: Intent, command: IntentCommand): string | n
 }
 
 function analyseAgain(draft: Draft, fromScratch: boolean): string | null {
-  const blocker = whyNoDrafts(draft);
+  const blocker = whySwitchedOff(draft);
   if (blocker) return `Nothing is analysed while ${blocker}.`;
   const shown = shownIntents(draft);
   const suggestedPlans = shown.filter((intent) => intent.kind === 'plan' && isSuggestion(intent));
@@ -72,7 +73,7 @@ function analyseAgain(draft: Draft, fromScratch: boolean): string | null {
 }
 
 function refresh(draft: Draft, intent: Intent): string | null {
-  const blocker = whyNoDrafts(draft);
+  const blocker = whySwitchedOff(draft);
   if (blocker) return `Nothing is drafted while ${blocker}.`;
   const agent = byId(draft.config.agents, intent.agent);
   if (!agent || intent.kind === 'step' || !isOpen(intent)) return null;

@@ -1,5 +1,6 @@
 import { type Agent, agentOf, byId, isRunnable } from '../config.ts';
 import { type Draft, record } from '../draft.ts';
+import { whySwitchedOff } from '../ownership/dispatch.ts';
 import { whyAgentCannotRun } from '../routing/eligibility.ts';
 import { beginJudging, canAgree } from '../runner/calls.ts';
 import { giveMessages, giveOutcome, newRun, newTurn, pausingRun, runsOf, type Turn } from '../runner/run.ts';
@@ -13,11 +14,6 @@ import { storeProposal } from './storing.ts';
 // A draft is a turn that runs beside the owner, in which the runner collects side effects instead of causing them.
 
 export const MAX_DRAFT_MESSAGES = 50;
-
-export function whyNoDrafts({ ticket, config }: Draft): string | null {
-  if (ticket.fields.humanOnly) return 'the ticket is human-only';
-  return config.policy.paused ? 'automation is paused' : null;
-}
 
 /** As with an owner, filters choose who starts, not who goes on. */
 export function whyCannotDraft({ config, ticket }: Draft, agent: Agent, intent?: Intent): string | null {
@@ -57,7 +53,7 @@ export function runDrafts(draft: Draft): void {
   suggesting.drafts = suggesting.drafts.filter(({ turn }) => {
     const { actor } = turn.run;
     const reason =
-      whyNoDrafts(draft) ?? (agentOf(config, actor)?.enabled ? null : 'it is no longer configured');
+      whySwitchedOff(draft) ?? (agentOf(config, actor)?.enabled ? null : 'it is no longer configured');
     if (reason) record(draft, { type: 'draft.dropped', actor, reason });
     return !reason;
   });

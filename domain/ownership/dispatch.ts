@@ -34,7 +34,7 @@ export function dispatchWaiting(draft: Draft): void {
     return applyDecision(draft, waiting.splice(0), { ...NO_WINNER, stage: 'blocked', reason: blocker });
   // So does a reply or a handoff that is still on its way, which stopping the next owner would withdraw.
   if (isReplyOnItsWay(ticket)) return;
-  if (draft.now < (burstEnd(draft, ticket) ?? -Infinity)) return;
+  if (isInBurst(draft)) return;
 
   if (baton.state === 'paused') {
     answerPause(draft, baton);
@@ -65,6 +65,11 @@ export function finishRouting(draft: Draft, decision: Decision): void {
 /** Why no conversational automation may run on the ticket, if that is so. */
 export function blockerOf({ config }: Pick<World, 'config'>, ticket: Ticket): string | null {
   if (ticket.baton.state === 'taken_over') return 'a teammate has taken over';
+  return whySwitchedOff({ config, ticket });
+}
+
+/** Unlike a takeover, these stop drafts too. */
+export function whySwitchedOff({ config, ticket }: Pick<Draft, 'config' | 'ticket'>): string | null {
   if (ticket.fields.humanOnly) return 'the ticket is human-only';
   return config.policy.paused ? 'automation is paused' : null;
 }
@@ -81,6 +86,10 @@ export function stopDisallowedOwner(draft: Draft): void {
     (owner && whyGone(draft, owner)) ??
     whyDiscontinued(config, ticket, holderIntentId(ticket));
   if (reason) stopOwner(draft, reason);
+}
+
+export function isInBurst(draft: Draft): boolean {
+  return draft.now < (burstEnd(draft, draft.ticket) ?? -Infinity);
 }
 
 /** When the wait for more chat messages is over; null when there is no such wait. */
