@@ -37,10 +37,10 @@ export function replyOf(proposal: Proposal): string | null {
 
 /** What a proposal does besides writing to the customer, a line for each. */
 export function effectsOf({ actions, approvals }: Proposal): string[] {
-  return [...actions.flatMap(describe), ...approvals.map((text) => `Approve: ${text}`)];
+  return [...actions.flatMap(describeEffect), ...approvals.map((text) => `Approve: ${text}`)];
 }
 
-function describe(action: Action): string[] {
+export function describeEffect(action: Action): string[] {
   switch (action.type) {
     case 'call':
       return [`Call ${action.tool} with ${JSON.stringify(action.args)}`];

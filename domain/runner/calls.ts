@@ -3,7 +3,7 @@ import { type Draft, nextId, record } from '../draft.ts';
 import { sameJson } from '../json.ts';
 import { type MessageRef, ownerTurn } from '../ticket.ts';
 import type { CallAction } from './actions.ts';
-import { proposeCall } from './proposing.ts';
+import { isUnreviewed, proposeCall } from './proposing.ts';
 import { configOf, giveOutcome, type GuardedCall, refuse, type Run, type Turn } from './run.ts';
 
 // A call passes its guards in this order: bind and preview, confirm, approval. Its arguments are fixed
@@ -33,14 +33,8 @@ export function beginCall(draft: Draft, turn: Turn, run: Run, call: CallAction):
 
 export function passNextGuard(draft: Draft, turn: Turn, run: Run, call: GuardedCall): void {
   const { ref, tool, args } = call;
-  const config = configOf(draft, turn);
-  const writes = !byId(config.tools, tool)?.readOnly;
-  // An agent that only suggests changes nothing unreviewed, even when an owner consults it.
-  const needsReview =
-    writes &&
-    call.approvedBy === null &&
-    turn.role === 'owner' &&
-    agentOf(config, run.actor)?.mode === 'suggest';
+  const writes = !byId(configOf(draft, turn).tools, tool)?.readOnly;
+  const needsReview = writes && call.approvedBy === null && isUnreviewed(draft, turn, run);
   if (turn.writes.some((write) => write.tool === tool && sameJson(write.args, args))) {
     refuse(draft, run, ref, tool, 'This call was already made in this turn, and is not repeated.');
   } else if (turn.role === 'automation' && (call.confirm !== null || call.approval)) {

@@ -1,6 +1,8 @@
+import { agentOf } from '../config.ts';
 import { type Draft, nextId } from '../draft.ts';
+import { describeEffect } from '../intents/proposal.ts';
 import type { Action } from './actions.ts';
-import { giveOutcome, type GuardedCall, type Proposed, type Run } from './run.ts';
+import { configOf, giveOutcome, type GuardedCall, type Proposed, type Run, type Turn } from './run.ts';
 
 // In a draft, whatever has a side effect is written down instead of done.
 
@@ -43,4 +45,16 @@ export function proposeCall(draft: Draft, proposed: Proposed, run: Run, call: Gu
   });
   if (call.needsResult) run.status = { is: 'deferred', ref: call.ref, callRef };
   else giveOutcome(run, call.ref, { ok: true, value: ACCEPTED });
+}
+
+/** An agent that only suggests changes nothing unreviewed, even when an owner consults it. */
+export function isUnreviewed(draft: Draft, turn: Turn, run: Run): boolean {
+  return turn.role === 'owner' && agentOf(configOf(draft, turn), run.actor)?.mode === 'suggest';
+}
+
+/** Such a specialist tells its router what it would change. Says whether the action was dealt with. */
+export function reportInstead({ brief }: Run, action: Action): boolean {
+  if (!brief || !['tag', 'note', 'set'].includes(action.type)) return false;
+  brief.report.push(...describeEffect(action).map((effect) => `Suggested, and not done: ${effect}`));
+  return true;
 }

@@ -7,7 +7,7 @@ import { type Action, hasEscalationMarker } from './actions.ts';
 import { beginCall } from './calls.ts';
 import { beginConsultations, collectReports } from './consultations.ts';
 import { beginPlan, collectStep } from './plans.ts';
-import { propose } from './proposing.ts';
+import { isUnreviewed, propose, reportInstead } from './proposing.ts';
 import { configOf, end, type Ending, refuse, type Run, senderOf, type Turn } from './run.ts';
 
 /** Actors differ in what they may do, not in how it is done. */
@@ -91,6 +91,7 @@ function perform(draft: Draft, turn: Turn, run: Run, action: Action): void {
       : end(run, { type: 'fail', reason });
   }
   if (turn.proposed && propose(turn.proposed, run, action)) return;
+  if (isUnreviewed(draft, turn, run) && reportInstead(run, action)) return;
   switch (action.type) {
     case 'reply':
       return reply(draft, turn, run, action.text);

@@ -311,6 +311,21 @@ test('a suggesting agent that an owner consults may read, and needs an approval 
   expect(ticket.called.at(-1)).toBe('cancel {"order":"R-1"} by kim');
 });
 
+test('a suggesting agent that an owner consults reports its changes, and does not make them', async () => {
+  const owner = { id: 'owner', steps: [{ consult: 'drafter' }, { reply: 'Done' }] };
+  const steps = [{ tag: 'fraud' }, { set: { team: 'risk' } }, { note: 'Check this' }];
+  const ticket = await shop([owner, suggests(steps, { filters: { team: 'x' } })])
+    .customerWrites('m1')
+    .run();
+  expect(ticket.view).toMatchObject({ tags: [], team: null });
+  expect(ticket.sent('note')).toEqual([]);
+  expect(ticket.entries('consulted')[0].outcome.value.report.split('\n\n')).toEqual([
+    'Suggested, and not done: Tag the ticket fraud',
+    'Suggested, and not done: Set {"team":"risk"}',
+    'Suggested, and not done: Add the note: Check this',
+  ]);
+});
+
 describe("an owner's intent", () => {
   const asks = { id: 'owner', steps: [{ ask: 'Which?' }, { reply: 'Thanks' }] };
   const waitsForApproval = { id: 'owner', steps: [{ approval: 'May I?' }, { reply: 'Done' }] };
