@@ -3,7 +3,7 @@ import type { Arrival } from './contract.ts';
 
 /** A run's activities, or its timers, kept in line with what the ticket wants. */
 export class InFlight {
-  readonly #scopes = new Map<string, CancellationScope>();
+  readonly #lanes = new Map<string, { id: string; scope: CancellationScope }>();
   readonly #inbox: Arrival[];
 
   constructor(inbox: Arrival[]) {
@@ -11,22 +11,22 @@ export class InFlight {
   }
 
   get isEmpty(): boolean {
-    return this.#scopes.size === 0;
+    return this.#lanes.size === 0;
   }
 
-  /** Starts the work unless it is under way. What it gives joins the inbox. */
-  ensure(id: string, work: () => Promise<Arrival | null>): void {
-    if (this.#scopes.has(id)) return;
+  /** Starts the work unless its lane is taken, by itself or by other work. What it gives joins the inbox. */
+  ensure(id: string, work: () => Promise<Arrival | null>, lane = id): void {
+    if (this.#lanes.has(lane)) return;
     const scope = new CancellationScope();
-    this.#scopes.set(id, scope);
+    this.#lanes.set(lane, { id, scope });
     void scope.run(work).then((arrival) => {
-      this.#scopes.delete(id);
+      this.#lanes.delete(lane);
       if (arrival) this.#inbox.push(arrival);
     });
   }
 
   cancelAllBut(wanted: string[]): void {
-    for (const [id, scope] of this.#scopes) {
+    for (const { id, scope } of this.#lanes.values()) {
       if (!wanted.includes(id)) scope.cancel();
     }
   }

@@ -51,9 +51,7 @@ export async function runTicket(
     if (inbox.length > 0 || !progress) continue;
 
     showInTemporalWeb(progress);
-    if (!isHistoryOverlong()) {
-      for (const task of progress.tasks) activities.ensure(task.id, () => perform(ticketId, task));
-    }
+    if (!isHistoryOverlong()) startTasks(activities, ticketId, progress.tasks);
     holdTimer(timers, clock, progress.deadline);
 
     const hasArrival = (): boolean => inbox.length > 0;
@@ -61,6 +59,13 @@ export async function runTicket(
     else await condition(hasArrival, LINGER_MS, { summary: 'Nothing pending' });
     // Checked with no await in between, so a signal cannot slip in behind it.
     if (!hasArrival()) return;
+  }
+}
+
+function startTasks(activities: InFlight, ticketId: string, tasks: Progress['tasks']): void {
+  for (const task of tasks) {
+    // A withdrawn delivery may still land, and make the next one a second answer. So they share one lane.
+    activities.ensure(task.id, () => perform(ticketId, task), task.kind === 'deliver' ? 'helpdesk' : task.id);
   }
 }
 

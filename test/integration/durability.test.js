@@ -141,6 +141,28 @@ test('a delivery is retried under one id, and not after a takeover', async () =>
   );
 });
 
+test('the next owner waits for a withdrawn reply that is still on its way, and does not answer again', async () => {
+  await baton.configure({ agents: [named('second'), named('first')] });
+  const helpdesk = gate();
+  baton.desk.answer = () => helpdesk.passed;
+  const ticket = baton.ticket();
+  await ticket.send(message('Hi'));
+  await until(() => ticket.replies().length === 1);
+
+  await baton.configure({ agents: [named('second')] });
+  await ticket.send({ type: 'ticket.updated', ticket: { team: 'sales' } });
+  await until(async () => {
+    const { progress } = await ticket.workflow.query('state');
+    return progress.tasks[0]?.summary === 'Deliver reply from second';
+  });
+  helpdesk.open();
+  await ticket.settled();
+
+  const scheduled = await eventsOf(ticket, 'activityTaskScheduledEventAttributes');
+  expect(scheduled.filter(({ activityType }) => activityType.name === 'deliver')).toHaveLength(1);
+  expect(ticket.replies()).toEqual(['first']);
+});
+
 test('a teammate reply that arrives while no worker runs stops a waiting delivery', async () => {
   await baton.configure({ agents: [named('late')] });
   baton.desk.answer = () => ({ status: 429, headers: { 'retry-after': '2' } });
