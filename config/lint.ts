@@ -83,9 +83,7 @@ async function whyOverlapped(
   if (rival) return overlap(rival.id);
   const candidates = withBar(rivals, config.policy.confidence.agent);
   for (const text of candidates.length > 0 ? textsOf(trigger) : []) {
-    const taken = (await matcher.pickOne({ text, context: [], candidates })).scores.find(
-      ({ matched }) => matched,
-    );
+    const taken = (await matcher.pickOne({ text, context: [], candidates })).find(({ matched }) => matched);
     if (taken) return `${overlap(taken.id)}: it takes "${text}"`;
   }
   return null;

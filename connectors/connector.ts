@@ -23,7 +23,6 @@ export interface WebhookSource {
 }
 
 export interface PolledSource {
-  everyMs: number;
   /** What is new since the cursor, oldest first. The first poll, with a null cursor, only finds its place. */
   poll(cursor: Json): Promise<{ inbound: Inbound[]; cursor: Json }>;
 }

@@ -8,12 +8,11 @@ export type AskJudge = (request: {
   user: string;
   schemaName: string;
   schema: Record<string, unknown>;
-}) => Promise<{ content: string; tokens: number }>;
+}) => Promise<string>;
 
 export type Ruling =
   /** The confidence of each candidate that the judge named. */
-  | { kind: 'answered'; confidences: Map<string, number>; tokens: number }
-  | { kind: 'failed'; cause: string; tokens: number };
+  { kind: 'answered'; confidences: Map<string, number> } | { kind: 'failed'; cause: string };
 
 const MAX_MESSAGE_CHARACTERS = 4_000;
 export const MAX_CONTEXT_MESSAGES = 6;
@@ -75,24 +74,23 @@ function answerSchema(candidates: MatchCandidate[]) {
 export async function askForRuling(judge: AskJudge, mode: Mode, request: MatchRequest): Promise<Ruling> {
   const schema = answerSchema(request.candidates);
   const { $schema: _dialect, ...jsonSchema } = z.toJSONSchema(schema);
-  let tokens = 0;
   let content: string;
   try {
-    ({ content, tokens } = await judge({
+    content = await judge({
       system: instructions(mode),
       user: question(request),
       schemaName: 'topic_matches',
       schema: jsonSchema,
-    }));
+    });
   } catch {
     // The error is left out because a provider's may quote the request.
-    return { kind: 'failed', cause: 'the chat model is unavailable', tokens };
+    return { kind: 'failed', cause: 'the chat model is unavailable' };
   }
   try {
     const { matches } = schema.parse(JSON.parse(content));
     const confidences = new Map(matches.map(({ topic, certainty }) => [topic, CONFIDENCE[certainty]]));
-    return { kind: 'answered', confidences, tokens };
+    return { kind: 'answered', confidences };
   } catch {
-    return { kind: 'failed', cause: 'the chat model gave an invalid answer', tokens };
+    return { kind: 'failed', cause: 'the chat model gave an invalid answer' };
   }
 }

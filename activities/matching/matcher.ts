@@ -1,12 +1,5 @@
 import { messageOf } from '../../domain/errors.ts';
-import type {
-  MatchCandidate,
-  Matcher,
-  MatchRequest,
-  Score,
-  Trigger,
-  Verdict,
-} from '../../domain/routing/matcher.ts';
+import type { MatchCandidate, Matcher, MatchRequest, Score, Trigger } from '../../domain/routing/matcher.ts';
 import { within } from '../within.ts';
 import type { Embedder } from './caching-embedder.ts';
 import { askForRuling, type AskJudge, type Ruling } from './judge.ts';
@@ -43,23 +36,19 @@ export async function warmUp(embedder: Embedder | null, triggers: Trigger[]): Pr
     await Promise.all([embedder.ready(), profilesOf(embedder, triggers).catch(() => {})]);
 }
 
-async function pick({ embedder, judge }: Models, mode: Mode, request: MatchRequest): Promise<Verdict> {
+async function pick({ embedder, judge }: Models, mode: Mode, request: MatchRequest): Promise<Score[]> {
   if (request.candidates.length === 0 || !request.text.trim()) {
-    const scores = request.candidates.map(({ id }) => unmeasured(id, 'the message has no text'));
-    return { scores, judgeTokens: null };
+    return request.candidates.map(({ id }) => unmeasured(id, 'the message has no text'));
   }
   const entries = await askEmbedder(embedder, mode, request);
   const unclear = shortlist(mode, entries);
-  if (!judge || unclear.length === 0) return { scores: entries.map(({ score }) => score), judgeTokens: null };
+  if (!judge || unclear.length === 0) return entries.map(({ score }) => score);
 
   const ruling = await askForRuling(judge, mode, {
     ...request,
     candidates: unclear.map(nearestExamplesFirst),
   });
-  const scores = entries.map((entry) =>
-    unclear.includes(entry) ? judged(mode, entry, ruling) : entry.score,
-  );
-  return { scores, judgeTokens: ruling.tokens };
+  return entries.map((entry) => (unclear.includes(entry) ? judged(mode, entry, ruling) : entry.score));
 }
 
 async function askEmbedder(embedder: Embedder | null, mode: Mode, request: MatchRequest): Promise<Entry[]> {

@@ -21,7 +21,7 @@ export async function complete(
   actor: Actor | null,
   purpose: string,
   request: ChatRequest,
-): Promise<ChatCompletion.Choice & { tokens: number }> {
+): Promise<ChatCompletion.Choice> {
   if (!chat) throw new RemoteError('No chat model is configured', { lasting: true });
   const openai = new OpenAI({
     baseURL: chat.baseUrl,
@@ -59,19 +59,19 @@ export async function complete(
   entries.push({ type: 'model.called', actor, purpose, tokens });
   // llama.cpp returns as much of a call as was written. No part of an unfinished answer is acted on.
   if (choice.finish_reason === 'length') delete choice.message.tool_calls;
-  return { ...choice, tokens };
+  return choice;
 }
 
 /** Asks for JSON that fits a schema. The caller validates it, since not every server enforces one. */
 export function judgeFor(context: ModelContext, purpose: string): AskJudge {
   return async ({ system, user, schemaName, schema }) => {
-    const { message, tokens } = await complete(context, null, purpose, {
+    const { message } = await complete(context, null, purpose, {
       messages: [
         { role: 'system', content: system },
         { role: 'user', content: user },
       ],
       response_format: { type: 'json_schema', json_schema: { name: schemaName, schema, strict: true } },
     });
-    return { content: message.content ?? '', tokens };
+    return message.content ?? '';
   };
 }

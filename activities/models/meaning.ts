@@ -1,11 +1,9 @@
-import { redact } from '../../config/placeholders.ts';
 import type { Settings } from '../../config/settings.ts';
 import { isOverBudget } from '../../domain/draft.ts';
-import { messageOf } from '../../domain/errors.ts';
 import type { Matcher, MatchRequest } from '../../domain/routing/matcher.ts';
 import { messagesById, publicMessages } from '../../store/messages.ts';
 import type { Embedder, Embedders, EmbeddingsSettings } from '../matching/embedder.ts';
-import { type AskJudge, MAX_CONTEXT_MESSAGES } from '../matching/judge.ts';
+import { MAX_CONTEXT_MESSAGES } from '../matching/judge.ts';
 import { createMatcher } from '../matching/matcher.ts';
 import type { TaskContext } from '../services.ts';
 import { judgeFor, type ModelContext } from './chat.ts';
@@ -21,15 +19,9 @@ export function matcherFor(
   mayAskJudge: boolean,
 ): Matcher {
   const { config, embedders } = context;
-  const ask = judgeFor(context, 'matching');
-  // The matcher puts a failure's message into the decision.
-  const judge: AskJudge = (question) =>
-    ask(question).catch((error: unknown) => {
-      throw new Error(redact(messageOf(error), config.secrets));
-    });
   return createMatcher({
     embedder: embedderFor(embedders, config),
-    judge: config.chat && mayAskJudge ? judge : null,
+    judge: config.chat && mayAskJudge ? judgeFor(context, 'matching') : null,
   });
 }
 

@@ -39,10 +39,8 @@ export async function judgeConfirmation(
     config.chat && !isOverBudget(world, ticket) && answer !== '' && answer.length <= MAX_ANSWER_CHARACTERS;
   if (!canJudge) return { kind: 'judge', agreed: false };
 
-  const { content } = await judgeFor(
-    context,
-    'confirmation',
-  )({
+  const ask = judgeFor(context, 'confirmation');
+  const content = await ask({
     system: JUDGE,
     user: JSON.stringify({ question: call.confirm, answer }),
     schemaName: 'confirmation',

@@ -9,7 +9,7 @@ import type { Settings } from '../../config/settings.ts';
 import { messageOf } from '../../domain/errors.ts';
 import type { Candidate, Decision, Stage } from '../../domain/routing/decision.ts';
 import { whyAgentCannotOwn } from '../../domain/routing/eligibility.ts';
-import type { Matcher, Verdict } from '../../domain/routing/matcher.ts';
+import type { Matcher, Score } from '../../domain/routing/matcher.ts';
 import { route } from '../../domain/routing/route.ts';
 import { newTicket, type Ticket } from '../../domain/ticket.ts';
 import type { Row } from './rows.ts';
@@ -99,9 +99,9 @@ async function ticketFor({ text, channel, language, team }: Row): Promise<Ticket
 function strictMatcher({ config, embedders }: Trial, judge: AskJudge): Matcher {
   const embedder = embedderFor(embedders, config);
   const matcher = createMatcher({ embedder, judge });
-  const requireMeasured = (verdict: Verdict): Verdict => {
-    if (!embedder || verdict.scores.some(({ confidence }) => confidence !== null)) return verdict;
-    throw new Error(`The embedding model failed during the run. ${verdict.scores[0]?.reason}`);
+  const requireMeasured = (scores: Score[]): Score[] => {
+    if (!embedder || scores.some(({ confidence }) => confidence !== null)) return scores;
+    throw new Error(`The embedding model failed during the run. ${scores[0]?.reason}`);
   };
   return {
     pickOne: (request) => matcher.pickOne(request).then(requireMeasured),

@@ -51,7 +51,7 @@ export function paymenterConnector(settings: SettingsOf<'paymenter'>): Connector
   }
 
   return {
-    source: { everyMs: settings.poll, poll: (cursor) => poll(settings, api, cursor) },
+    source: { poll: (cursor) => poll(settings, api, cursor) },
     async open(ticketId, since) {
       const number = numberIn(ticketId);
       const [ticket] = (await api(document, 'GET', `/tickets/${number}?include=messages`)).items;

@@ -68,7 +68,7 @@ export async function detect(
   for (const question of questions) {
     if (unmatched.size === 0) break;
     const wanted = withBar([...unmatched.keys()], config.policy.confidence.agent);
-    const { scores } = await matcher.pickEach({ ...question, candidates: wanted });
+    const scores = await matcher.pickEach({ ...question, candidates: wanted });
     for (const [agent, candidate] of unmatched) {
       const score = byId(scores, agent.id);
       if (!score || (!score.matched && (score.confidence ?? 0) < (candidate.score ?? 0))) continue;

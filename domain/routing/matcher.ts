@@ -28,19 +28,15 @@ export interface Score {
   reason: string;
 }
 
-export interface Verdict {
-  /** One for each candidate, in the request's order. */
-  scores: Score[];
-  /** Tokens spent on the chat model; null when it was not asked. */
-  judgeTokens: number | null;
-}
-
-/** Matches by meaning. It never rejects: a model that is down gives scores that say so and do not match. */
+/**
+ * Matches by meaning, and gives a score for each candidate, in the request's order. It never rejects:
+ * a model that is down gives scores that say so and do not match.
+ */
 export interface Matcher {
   /** The candidates compete, so at most one matches, and none when the message is ambiguous. */
-  pickOne(request: MatchRequest): Promise<Verdict>;
+  pickOne(request: MatchRequest): Promise<Score[]>;
   /** Each candidate is judged by itself, so several may match. */
-  pickEach(request: MatchRequest): Promise<Verdict>;
+  pickEach(request: MatchRequest): Promise<Score[]>;
 }
 
 /** The confidence that a match needs unless the configuration sets its own. */

@@ -3,7 +3,7 @@ import type { Ticket } from '../ticket.ts';
 import type { Candidate, Decision, Stage } from './decision.ts';
 import { whyAgentCannotOwn, whyClassicCannotAnswer } from './eligibility.ts';
 import { failingFilter } from './filters.ts';
-import type { MatchCandidate, Matcher, MatchRequest, Trigger, Verdict } from './matcher.ts';
+import type { MatchCandidate, Matcher, MatchRequest, Score, Trigger } from './matcher.ts';
 
 interface Entrant extends Actor {
   stage: Stage;
@@ -32,14 +32,14 @@ export async function route(
       const reason = `Not reached: stage ${winner.stage} decided.`;
       candidates.push(...eligible.map((entrant) => lost(entrant, reason)));
     } else if (eligible.length > 0 && stage === 'semantic') {
-      const verdict = await matcher.pickOne({ ...message, candidates: withBar(eligible, confidence.agent) });
-      candidates.push(...byConfidence(eligible, verdict));
+      const scores = await matcher.pickOne({ ...message, candidates: withBar(eligible, confidence.agent) });
+      candidates.push(...byConfidence(eligible, scores));
     } else if (eligible.length > 0 && stage === 'workflow') {
-      const verdict = await matcher.pickEach({
+      const scores = await matcher.pickEach({
         ...message,
         candidates: withBar(eligible, confidence.workflow),
       });
-      candidates.push(...byConfidence(eligible, verdict));
+      candidates.push(...byConfidence(eligible, scores));
     } else {
       candidates.push(...byAge(eligible));
     }
@@ -86,7 +86,7 @@ function byAge([newest, ...older]: Entrant[]): Candidate[] {
   ];
 }
 
-function byConfidence(entrants: Entrant[], { scores }: Verdict): Candidate[] {
+function byConfidence(entrants: Entrant[], scores: Score[]): Candidate[] {
   const ranked = scores.toSorted((a, b) => (b.confidence ?? 0) - (a.confidence ?? 0));
   const best = ranked.find((score) => score.matched);
   return ranked.flatMap((score) => {

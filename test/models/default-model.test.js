@@ -41,19 +41,19 @@ test.each([
 ])('%j matches %j', async (text, ids) => {
   const agents = await matcher.pickOne({ text, context: [], candidates: [tracking] });
   const workflows = await matcher.pickEach({ text, context: [], candidates: [cancellation] });
-  const matched = [...agents.scores, ...workflows.scores].filter((score) => score.matched);
+  const matched = [...agents, ...workflows].filter((score) => score.matched);
   expect(matched.map(({ id }) => id)).toEqual(ids);
 });
 
 test('a German message that the model cannot match to English examples reaches the judge', async () => {
   const content = JSON.stringify({ matches: [{ topic: tracking.id, certainty: 'certain' }] });
-  const withJudge = createMatcher({ embedder, judge: async () => ({ content, tokens: 1 }) });
-  const verdict = await withJudge.pickOne({
+  const withJudge = createMatcher({ embedder, judge: async () => content });
+  const scores = await withJudge.pickOne({
     text: 'Wo ist mein Paket?',
     context: [],
     candidates: [tracking],
   });
-  expect(verdict).toMatchObject({ judgeTokens: 1, scores: [{ matched: true }] });
+  expect(scores).toMatchObject([{ matched: true, reason: expect.stringMatching(/^The chat model/) }]);
 });
 
 test('a very long message is embedded by its beginning', async () => {

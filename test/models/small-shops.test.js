@@ -16,7 +16,7 @@ const embedder = embedders.get({ kind: 'local', model: process.env.EMBEDDING_MOD
 const matcher = createMatcher({ embedder, judge: null });
 
 async function winnerOf(text, candidates) {
-  const { scores } = await matcher.pickOne({ text, context: [], candidates });
+  const scores = await matcher.pickOne({ text, context: [], candidates });
   return scores.find(({ matched }) => matched)?.id ?? 'nobody';
 }
 

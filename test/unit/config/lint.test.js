@@ -10,9 +10,8 @@ const paymenter = { id: 'pm', type: 'paymenter', url: 'https://pm.example', apiK
 
 /** Only "End my contract" means what an agent's trigger does. */
 const matcher = {
-  pickOne: async ({ text, candidates }) => ({
-    scores: candidates.map(({ id }) => ({ id, matched: text === 'End my contract' })),
-  }),
+  pickOne: async ({ text, candidates }) =>
+    candidates.map(({ id }) => ({ id, matched: text === 'End my contract' })),
 };
 
 test.each([

@@ -12,11 +12,10 @@ async function decide(document, { confidences = {}, fields, ticket, firstApplied
   const asked = [];
   const pick = async ({ candidates }) => {
     asked.push(candidates.map(({ id }) => id));
-    const scores = candidates.map(({ id, bar }) => {
+    return candidates.map(({ id, bar }) => {
       const confidence = confidences[id] ?? 0;
       return { id, confidence, matched: confidence >= bar, reason: `Scored ${confidence}.` };
     });
-    return { scores, judgeTokens: null };
   };
   const decision = await route(
     toSettings({ version: 1, document, firstApplied }, {}),

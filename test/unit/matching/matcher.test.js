@@ -14,12 +14,11 @@ const UNCLEAR =
   'strange noise upstairs near boiler cupboard every single night lately, tenants downstairs keep waking, nobody sleeps anymore';
 
 const request = (text, candidates = [boiler, meter], context = []) => ({ text, context, candidates });
-const matchedIds = ({ scores }) => scores.filter(({ matched }) => matched).map(({ id }) => id);
+const matchedIds = (scores) => scores.filter(({ matched }) => matched).map(({ id }) => id);
 const judgeSaying = (...matches) =>
-  jest.fn(async () => ({
-    content: JSON.stringify({ matches: matches.map(([topic, certainty]) => ({ topic, certainty })) }),
-    tokens: 42,
-  }));
+  jest.fn(async () =>
+    JSON.stringify({ matches: matches.map(([topic, certainty]) => ({ topic, certainty })) }),
+  );
 
 let endpoint, embedders, embedder;
 
@@ -61,8 +60,7 @@ describe.each([0, 0.8])('with embeddings alone, where unrelated texts have a cos
   });
 
   test('a reason never rounds the confidence across the bar', async () => {
-    const scoreAt = async (bar) =>
-      (await pickOne(null, 'boiler leaks badly', [{ ...boiler, bar }])).scores[0];
+    const scoreAt = async (bar) => (await pickOne(null, 'boiler leaks badly', [{ ...boiler, bar }]))[0];
     const figureIn = ({ reason }) => Number(/confidence of ([\d.]+),/.exec(reason)[1]);
     const { confidence } = await scoreAt(0.6);
     expect(figureIn(await scoreAt(confidence + 1e-6))).toBeLessThan(confidence + 1e-6);
@@ -88,12 +86,12 @@ describe.each([0, 0.8])('with embeddings alone, where unrelated texts have a cos
   });
 
   test("one candidate's exclusion leaves the message to another", async () => {
-    const verdict = await pickOne(null, 'boiler leaks gas', [
+    const scores = await pickOne(null, 'boiler leaks gas', [
       boiler,
       candidate('gas', ['boiler leaks gas smell']),
     ]);
-    expect(matchedIds(verdict)).toEqual(['gas']);
-    expect(verdict.scores[0].reason).toMatch(/exclusions/);
+    expect(matchedIds(scores)).toEqual(['gas']);
+    expect(scores[0].reason).toMatch(/exclusions/);
   });
 });
 
@@ -104,8 +102,8 @@ describe('the cascade', () => {
     '%j needs no judge',
     async (text) => {
       const judge = judgeSaying();
-      expect((await pickOne(judge, text)).judgeTokens).toBeNull();
-      expect((await pickEach(judge, text)).judgeTokens).toBeNull();
+      await pickOne(judge, text);
+      await pickEach(judge, text);
       expect(judge).not.toHaveBeenCalled();
     },
   );
@@ -114,10 +112,9 @@ describe('the cascade', () => {
     const judge = judgeSaying(['boiler', 'likely']);
     const others = Array.from({ length: 9 }, (_, i) => candidate(`other-${i}`, [`subject${i}`]));
     const context = [{ from: 'support', text: 'What is wrong?' }];
-    const verdict = await pickOne(judge, UNCLEAR, [...others, boiler], context);
+    const scores = await pickOne(judge, UNCLEAR, [...others, boiler], context);
 
-    expect(matchedIds(verdict)).toEqual(['boiler']);
-    expect(verdict.judgeTokens).toBe(42);
+    expect(matchedIds(scores)).toEqual(['boiler']);
     const asked = JSON.parse(judge.mock.calls[0][0].user);
     expect(asked).toMatchObject({ message: UNCLEAR, earlier: context });
     expect(asked.topics).toHaveLength(5);
@@ -140,13 +137,13 @@ describe('the cascade', () => {
     ['names none', judgeSaying(), /did not choose/],
     ['names two', judgeSaying(['boiler', 'certain'], ['meter', 'certain']), /another candidate/],
     ['invents a topic', judgeSaying(['refunds', 'certain']), /invalid answer/],
-    ['answers in prose', async () => ({ content: 'The boiler.', tokens: 3 }), /invalid answer/],
+    ['answers in prose', async () => 'The boiler.', /invalid answer/],
     ['is down', () => Promise.reject(new Error(UNCLEAR)), /chat model is unavailable/],
   ])('nothing matches when the judge %s', async (_, judge, reason) => {
-    const verdict = await pickOne(judge, UNCLEAR);
-    expect(matchedIds(verdict)).toEqual([]);
-    expect(verdict.scores[0].reason).toMatch(reason);
-    expect(JSON.stringify(verdict)).not.toContain('cupboard');
+    const scores = await pickOne(judge, UNCLEAR);
+    expect(matchedIds(scores)).toEqual([]);
+    expect(scores[0].reason).toMatch(reason);
+    expect(JSON.stringify(scores)).not.toContain('cupboard');
   });
 
   test('without embeddings the judge works alone, and without either nothing matches', async () => {
@@ -158,7 +155,7 @@ describe('the cascade', () => {
   test('an endpoint that is down is not confident, says so, and serves again once it is back', async () => {
     endpoint.failWith(503);
     await warmUp(embedder, [boiler.trigger]);
-    expect((await pickOne(null, 'boiler leaks water', [boiler])).scores).toEqual([
+    expect(await pickOne(null, 'boiler leaks water', [boiler])).toEqual([
       {
         id: 'boiler',
         matched: false,
