@@ -15,7 +15,7 @@ import {
 import { payloadCodecFrom } from './encryption.ts';
 
 /** Helpdesks give a webhook about five seconds. */
-const SIGNAL_DEADLINE_MS = 4000;
+export const SIGNAL_DEADLINE_MS = 4000;
 /** How long a workflow stands still when a worker dies in the middle of a workflow task. */
 const WORKFLOW_TASK_TIMEOUT = '5s';
 

@@ -1,11 +1,11 @@
-import type { Actor, Target } from '../domain/config.ts';
+import { type Actor, describeTarget } from '../domain/config.ts';
 import type { Entry } from '../domain/history.ts';
 import type { Outward } from '../domain/outbox.ts';
 import type { Candidate, Decision, Stage } from '../domain/routing/decision.ts';
 import type { Outcome } from '../domain/runner/actions.ts';
 import type { State } from '../domain/view.ts';
 
-// A ticket's history in plain words. It imports only types, so that a browser can run it too.
+// A ticket's history in plain words. It imports only the pure rules, so that a browser can run it too.
 // What it returns holds users' text as it is: escape it for wherever it is shown.
 
 export const STATE_WORDS: Record<State, string> = {
@@ -88,7 +88,7 @@ function sentence(
     case 'failed':
       return `${who} failed: ${entry.reason}`;
     case 'handed_off':
-      return `${who} handed off to ${target(entry.to)}: ${entry.reason}`;
+      return `${who} handed off to ${describeTarget(entry.to)}: ${entry.reason}`;
     case 'escalated':
       return `${who} escalated: ${entry.reason}`;
     case 'paused':
@@ -149,7 +149,7 @@ function outward(action: Outward): string {
     case 'note':
       return `a ${action.type}: ${action.text}`;
     case 'handoff':
-      return `a handoff to ${target(action.to)}: ${action.summary || action.reason}`;
+      return `a handoff to ${describeTarget(action.to)}: ${action.summary || action.reason}`;
     case 'approval.requested':
       return `a request for approval: ${action.text}`;
     case 'ticket.updated':
@@ -159,10 +159,6 @@ function outward(action: Outward): string {
 
 function result(outcome: Outcome): string {
   return outcome.ok ? `which gave ${JSON.stringify(outcome.value)}` : `which failed: ${outcome.error}`;
-}
-
-export function target(to: Target): string {
-  return Object.entries(to).flat().join(' ');
 }
 
 function fields(changes: object): string {

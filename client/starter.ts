@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import { inPackage } from '../config/folders.ts';
 import { DEFAULT_CONFIG_FILE } from './cli/options.ts';
 import { editorSchemas } from './editor-schemas.ts';
 
@@ -13,9 +13,8 @@ export async function writeStarter(dir: string): Promise<{ written: string[]; ke
   if (existsSync(join(dir, DEFAULT_CONFIG_FILE)))
     throw new Error(`${join(dir, DEFAULT_CONFIG_FILE)} exists already, so nothing was written.`);
 
-  const root = dirname(createRequire(import.meta.url).resolve('baton/package.json'));
   const files = new Map<string, string>();
-  for (const name of COPIED) files.set(name, await readFile(join(root, 'examples/starter', name), 'utf8'));
+  for (const name of COPIED) files.set(name, await readFile(inPackage('examples/starter', name), 'utf8'));
   for (const [kind, schema] of Object.entries(editorSchemas()))
     files.set(`schemas/${kind}.json`, `${JSON.stringify(schema)}\n`);
   // Not copied, because npm leaves a .gitignore out of a package.

@@ -35,3 +35,8 @@ export function toProblems(issue: z.core.$ZodIssue): Problem[] {
   if (issue.code !== 'unrecognized_keys') return [{ path, message: issue.message }];
   return issue.keys.map((key) => ({ path: [...path, key], message: 'is not a known key' }));
 }
+
+/** For parsing a file, where "expected string, received undefined" would say little. */
+export const IN_PLAIN_WORDS: z.core.ParseContext<z.core.$ZodIssue> = {
+  error: ({ input }) => (input === undefined ? 'is required' : input === null ? 'has no value' : undefined),
+};

@@ -1,7 +1,7 @@
 import type { Agent, Config } from '../domain/config.ts';
 import type { Json } from '../domain/json.ts';
 import { type Environment, redact, resolvePlaceholders, unsetVariable } from './placeholders.ts';
-import { ConfigError, type Problem, toProblems } from './problems.ts';
+import { ConfigError, IN_PLAIN_WORDS, type Problem, toProblems } from './problems.ts';
 import { referenceProblems } from './references.ts';
 import { type ConfigFile, fileSchema } from './schema/file.ts';
 
@@ -40,9 +40,7 @@ export function parseConfig(
   env: Environment,
 ): ConfigFile & Pick<Settings, 'secrets' | 'unset'> {
   const { document: resolved, secrets, unset, forbidden } = resolvePlaceholders(document, env);
-  const parsed = fileSchema.safeParse(resolved, {
-    error: ({ input }) => (input === undefined ? 'is required' : input === null ? 'has no value' : undefined),
-  });
+  const parsed = fileSchema.safeParse(resolved, IN_PLAIN_WORDS);
   const problems = [
     ...forbidden,
     ...(parsed.success ? referenceProblems(parsed.data) : parsed.error.issues.flatMap(toProblems)),

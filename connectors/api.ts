@@ -7,9 +7,15 @@ import { RemoteError, request } from './http.ts';
 
 export type Call = <T>(schema: z.ZodType<T>, method: string, path: string, body?: object) => Promise<T>;
 
-export function jsonApi(peer: string, baseUrl: string, headers: Record<string, string>): Call {
+/** `root` is the path of the API under the helpdesk's URL. */
+export function jsonApi(
+  peer: string,
+  baseUrl: string,
+  root: string,
+  headers: Record<string, string> = {},
+): Call {
   return async (schema, method, path, body) => {
-    const url = baseUrl.replace(/\/+$/, '') + path;
+    const url = baseUrl.replace(/\/+$/, '') + root + path;
     const init = { method, headers: { accept: 'application/json', ...headers }, body: JSON.stringify(body) };
     const text = await request({ peer, url, ...init });
     try {

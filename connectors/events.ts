@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { STATUSES } from '../domain/events.ts';
 import { MAX_TAGS } from '../domain/fields.ts';
 
 // Events as they travel: the body of an HTTP request, a workflow's signal, and what a connector yields.
@@ -33,7 +34,7 @@ const ticketFields = z
       .object({ id: z.union([name, z.int().transform(String)]), email: name, name, verified: z.boolean() })
       .partial()
       .nullable(),
-    status: z.enum(['open', 'replied', 'resolved']),
+    status: z.enum(STATUSES),
     humanOnly: z.boolean().nullable(),
   })
   .partial();

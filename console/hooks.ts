@@ -41,7 +41,7 @@ export function useLive<Value>(
   return live.key === key ? live : {};
 }
 
-export interface Action {
+interface Action {
   run: (work: () => Promise<void>) => void;
   error?: string | undefined;
 }

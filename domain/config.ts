@@ -165,6 +165,10 @@ export function definitionOf(config: Config, actor: Actor): Agent | Workflow | u
   return actor.kind === 'workflow' ? byId(config.workflows, actor.id) : agentOf(config, actor);
 }
 
+export function triggersOf({ agents, workflows, autoTags }: Config): Trigger[] {
+  return [...agents, ...workflows, ...autoTags].flatMap(({ trigger }) => trigger ?? []);
+}
+
 export function isModelDriven(config: Config, actor: Actor): boolean {
   return actor.kind === 'classic' || agentOf(config, actor)?.instructions !== undefined;
 }

@@ -67,7 +67,9 @@ export interface Customer {
   verified?: boolean | undefined;
 }
 
-export type Status = 'open' | 'replied' | 'resolved';
+export const STATUSES = ['open', 'replied', 'resolved'] as const;
+
+type Status = (typeof STATUSES)[number];
 
 export interface Fields {
   subject: string | null;

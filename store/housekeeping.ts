@@ -1,4 +1,4 @@
-import type { SelectQueryBuilder } from 'kysely';
+import type { AliasableExpression, SelectQueryBuilder } from 'kysely';
 import type { Database, Tables } from './database.ts';
 import { isNotBuried } from './tombstones.ts';
 
@@ -8,7 +8,7 @@ type Tickets = SelectQueryBuilder<Tables, 'tickets', { id: string }>;
 
 /** Those with a deadline that has passed, or with work to do. */
 export function overdueTickets(db: Database, now: Date): AsyncGenerator<string> {
-  return paged(liveTickets(db).where('wake_at', '<=', now));
+  return paged(db, liveTickets(db).where('wake_at', '<=', now));
 }
 
 /** Each is looked at again when its turn comes, since a customer may have written meanwhile. */
@@ -16,29 +16,27 @@ export async function* ticketsIdleSince(db: Database, since: Date): AsyncGenerat
   const idle = liveTickets(db)
     .where('updated_at', '<', since)
     .where('state', 'not in', ['working', 'paused']);
-  for await (const id of paged(idle)) if (await idle.where('id', '=', id).executeTakeFirst()) yield id;
+  for await (const id of paged(db, idle)) if (await idle.where('id', '=', id).executeTakeFirst()) yield id;
 }
 
-export async function* unfinishedErasures(db: Database): AsyncGenerator<string> {
-  for (let after = ''; ;) {
-    const query = db
-      .selectFrom('tombstones')
-      .select('hash')
-      .where('ticket_id', 'is not', null)
-      .where('hash', '>', after);
-    const rows = await query.orderBy('hash').limit(PAGE_SIZE).execute();
-    for (const { hash } of rows) yield (after = hash);
-    if (rows.length < PAGE_SIZE) return;
-  }
+/** Gives their hashes. */
+export function unfinishedErasures(db: Database): AsyncGenerator<string> {
+  return paged(db, db.selectFrom('tombstones').select('hash as id').where('ticket_id', 'is not', null));
 }
 
 function liveTickets(db: Database): Tickets {
   return db.selectFrom('tickets').select('id').where(isNotBuried);
 }
 
-async function* paged(tickets: Tickets): AsyncGenerator<string> {
+async function* paged(db: Database, query: AliasableExpression<{ id: string }>): AsyncGenerator<string> {
   for (let after = ''; ;) {
-    const rows = await tickets.where('id', '>', after).orderBy('id').limit(PAGE_SIZE).execute();
+    const rows = await db
+      .selectFrom(query.as('found'))
+      .select('id')
+      .where('id', '>', after)
+      .orderBy('id')
+      .limit(PAGE_SIZE)
+      .execute();
     for (const { id } of rows) yield (after = id);
     if (rows.length < PAGE_SIZE) return;
   }

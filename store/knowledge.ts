@@ -40,14 +40,14 @@ export async function vectorsOf(
   db: Database,
   model: string,
   hashes: string[],
-): Promise<Map<string, number[]>> {
+): Promise<Map<string, Float32Array>> {
   const rows = await db
     .selectFrom('passage_vectors')
     .select(['hash', 'vector'])
     .where('model', '=', model)
     .where(sql<boolean>`hash = any(${hashes})`)
     .execute();
-  return new Map(rows.map(({ hash, vector }) => [hash, vector]));
+  return new Map(rows.map(({ hash, vector }) => [hash, Float32Array.from(vector)]));
 }
 
 export async function storeVectors(

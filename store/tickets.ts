@@ -28,7 +28,7 @@ export interface LoadedTicket {
   result: TaskResult | null;
 }
 
-export interface LoadOptions {
+interface LoadOptions {
   /** The default is the time of the ticket's last transition. */
   now?: number;
   /** To learn whether this event is a repeat. */
@@ -95,7 +95,7 @@ export async function createTicket(db: Database, id: string, now: number): Promi
   });
 }
 
-export interface Consumed {
+interface Consumed {
   eventId?: string | undefined;
   taskId?: string | undefined;
 }

@@ -7,6 +7,7 @@ import { warmUp } from '../activities/matching/matcher.ts';
 import { embedderFor } from '../activities/models/meaning.ts';
 import { temporalClient, type TemporalTarget } from '../activities/temporal.ts';
 import type { Settings } from '../config/settings.ts';
+import { triggersOf } from '../domain/config.ts';
 import type { Store } from '../store/tickets.ts';
 import { bundlePath } from './bundle.ts';
 import { installRuntime } from './runtime.ts';
@@ -17,7 +18,7 @@ import { registerSearchAttributes } from './search-attributes.ts';
 const MAX_CACHED_TICKETS = 500;
 const MAX_CONCURRENT_ACTIVITIES = 200;
 
-export interface WorkerOptions {
+interface WorkerOptions {
   temporal: TemporalTarget;
   store: Store;
   embedders: Embedders;
@@ -26,7 +27,7 @@ export interface WorkerOptions {
   movableClock?: boolean;
 }
 
-export interface RunningWorker {
+interface RunningWorker {
   /** Resolves when the matcher is loaded, or with why it is missing. */
   ready: Promise<string | null>;
   /** Rejects if the worker dies. */
@@ -82,9 +83,6 @@ export async function startWorker(options: WorkerOptions): Promise<RunningWorker
 async function loadMatcher(embedders: Embedders, config: Settings): Promise<string | null> {
   const embedder = embedderFor(embedders, config);
   const [problem = null] = await Promise.all([embedder?.ready(), detectLanguage('')]);
-  const triggers = [...config.agents, ...config.workflows, ...config.autoTags].flatMap(
-    ({ trigger }) => trigger ?? [],
-  );
-  if (problem === null) await warmUp(embedder, triggers);
+  if (problem === null) await warmUp(embedder, triggersOf(config));
   return problem;
 }

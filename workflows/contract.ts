@@ -57,7 +57,7 @@ export interface Progress {
   searchable: boolean;
 }
 
-export interface Snapshot {
+interface Snapshot {
   progress: Progress | null;
   /** Signals that Temporal has accepted and the ticket has not taken in yet. */
   unreadEvents: number;

@@ -9,6 +9,7 @@ import { answerIn } from './expectations.ts';
 
 /** A question is asked once, and repeated twice at most. */
 const MAX_ASKS = 3;
+const MAX_QUOTED_CHARACTERS = 500;
 /** A procedure awaits one outcome at a time. */
 const ref = 'step';
 
@@ -162,7 +163,6 @@ class Procedure {
   }
 
   get #summary(): string {
-    const MAX_QUOTED_CHARACTERS = 500;
     const words = this.#messages
       .map(({ text }) => text)
       .join(' / ')

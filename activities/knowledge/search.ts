@@ -10,6 +10,7 @@ import {
   vectorsOf,
 } from '../../store/knowledge.ts';
 import { DEFAULT_LOCAL_MODEL } from '../matching/embedder.ts';
+import { dot } from '../matching/vectors.ts';
 import { embedderFor } from '../models/meaning.ts';
 import type { TaskContext } from '../services.ts';
 import { passagesOf } from './passages.ts';
@@ -27,7 +28,7 @@ type Context = Pick<TaskContext, 'store' | 'embedders' | 'config'>;
 
 interface Index {
   passages: Map<string, StoredPassage>;
-  vectors: Map<string, ArrayLike<number>>;
+  vectors: Map<string, Float32Array>;
 }
 
 const indexes = new WeakMap<Settings, Index>();
@@ -91,14 +92,11 @@ async function findByMeaning(
     const vectors = await embedder.embed(batch.map(({ text }) => text));
     const rows = batch.map(({ hash }, at) => ({ hash, vector: [...(vectors[at] ?? [])] }));
     await storeVectors(store.db, modelOf(config), rows);
-    for (const { hash, vector } of rows) index.vectors.set(hash, vector);
+    for (const { hash, vector } of rows) index.vectors.set(hash, Float32Array.from(vector));
   }
   const [wanted = new Float32Array()] = await embedder.embed([query]);
   return [...index.vectors]
-    .map(([hash, vector]) => ({
-      hash,
-      similarity: wanted.reduce((sum, x, at) => sum + x * (vector[at] ?? 0), 0),
-    }))
+    .map(([hash, vector]) => ({ hash, similarity: dot(wanted, vector) }))
     .filter(({ similarity }) => similarity >= MIN_SIMILARITY)
     .toSorted((a, b) => b.similarity - a.similarity)
     .slice(0, MAX_RANKED)

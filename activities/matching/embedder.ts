@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { CachingEmbedder, type Embedder } from './caching-embedder.ts';
 import { LocalModel } from './local/local-model.ts';
 import { RemoteModel } from './remote-model.ts';
@@ -10,7 +11,7 @@ export type EmbeddingsSettings =
   | { kind: 'none' }
   /** `model` is a name on the Hugging Face hub, or a folder. */
   | { kind: 'local'; model?: string | undefined }
-  | { kind: 'remote'; baseUrl: string; apiKey: string; model: string };
+  | { kind: 'remote'; baseUrl: string; apiKey?: string | undefined; model: string };
 
 /** Two configuration versions can be in use at once; a model holds hundreds of megabytes. */
 const MAX_OPEN_EMBEDDERS = 3;
@@ -18,8 +19,12 @@ const MAX_OPEN_EMBEDDERS = 3;
 /** A process's embedders, one for each of the settings in use. A model loads when it is first needed. */
 export class Embedders {
   readonly #report: (line: string) => void;
-  /** Least recently used first. */
-  readonly #open = new Map<string, CachingEmbedder>();
+  readonly #open = new LRUCache<string, CachingEmbedder>({
+    max: MAX_OPEN_EMBEDDERS,
+    dispose(embedder, _, reason) {
+      if (reason === 'evict') void embedder.close();
+    },
+  });
 
   constructor(report: (line: string) => void) {
     this.#report = report;
@@ -41,15 +46,10 @@ export class Embedders {
     await Promise.all(embedders.map((embedder) => embedder.close()));
   }
 
-  #use(identity: string[], create: () => CachingEmbedder): Embedder {
+  #use(identity: unknown[], create: () => CachingEmbedder): Embedder {
     const key = JSON.stringify(identity);
     const embedder = this.#open.get(key) ?? create();
-    this.#open.delete(key);
     this.#open.set(key, embedder);
-    for (const [staleKey, stale] of [...this.#open].slice(0, -MAX_OPEN_EMBEDDERS)) {
-      this.#open.delete(staleKey);
-      void stale.close();
-    }
     return embedder;
   }
 }

@@ -1,5 +1,6 @@
-import OpenAI, { APIConnectionError, APIError } from 'openai';
+import { APIConnectionError, APIError, type OpenAI } from 'openai';
 import { z } from 'zod';
+import { clientFor, type Endpoint } from '../models/client.ts';
 import type { EmbeddingModel } from './embedding-model.ts';
 
 const REQUEST_TIMEOUT_MS = 15_000;
@@ -16,17 +17,9 @@ export class RemoteModel implements EmbeddingModel {
   readonly #model: string;
   readonly #closed = new AbortController();
 
-  constructor({ baseUrl, apiKey, model }: { baseUrl: string; apiKey: string; model: string }) {
-    this.#model = model;
-    this.#client = new OpenAI({
-      baseURL: baseUrl,
-      // The client insists on a key, which servers on one's own machine do without.
-      apiKey: apiKey || 'none',
-      organization: null,
-      project: null,
-      maxRetries: 0,
-      logLevel: 'off',
-    });
+  constructor(endpoint: Endpoint & { model: string }) {
+    this.#model = endpoint.model;
+    this.#client = clientFor(endpoint);
   }
 
   async embed(texts: string[]): Promise<Float32Array[]> {

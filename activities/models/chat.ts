@@ -7,6 +7,7 @@ import { RemoteError } from '../../connectors/http.ts';
 import type { Actor } from '../../domain/config.ts';
 import type { AskJudge } from '../matching/judge.ts';
 import type { TaskContext } from '../services.ts';
+import { clientFor } from './client.ts';
 
 /** For servers that report no usage. */
 const CHARACTERS_PER_TOKEN = 4;
@@ -23,20 +24,10 @@ export async function complete(
   request: ChatRequest,
 ): Promise<ChatCompletion.Choice> {
   if (!chat) throw new RemoteError('No chat model is configured', { lasting: true });
-  const openai = new OpenAI({
-    baseURL: chat.baseUrl,
-    // Everything is spelled out, or the package would send what it finds in OPENAI_* to this server.
-    apiKey: chat.apiKey ?? 'none',
-    organization: null,
-    project: null,
-    maxRetries: 0,
-    timeout: chat.timeout,
-    logLevel: 'off',
-  });
   // The package's own time-out ends when the headers arrive; this one covers the body too.
   const signals = [AbortSignal.timeout(chat.timeout), ...(signal ? [signal] : [])];
-  const completion = await openai.chat.completions
-    .create({ ...request, model: chat.model }, { signal: AbortSignal.any(signals) })
+  const completion = await clientFor(chat)
+    .chat.completions.create({ ...request, model: chat.model }, { signal: AbortSignal.any(signals) })
     .catch((error: unknown) => {
       if (error instanceof OpenAI.APIError && error.status) {
         throw RemoteError.forStatus(

@@ -49,5 +49,5 @@ export async function readQuestion(
 function toEmbeddingsSettings(embeddings: Settings['models']['embeddings']): EmbeddingsSettings {
   if (typeof embeddings === 'string') return { kind: embeddings };
   if ('local' in embeddings) return { kind: 'local', model: embeddings.local };
-  return { kind: 'remote', ...embeddings, apiKey: embeddings.apiKey || 'none' };
+  return { kind: 'remote', ...embeddings };
 }

@@ -6,6 +6,7 @@ import { loadConfigFile, type LoadedConfig } from '../../config/load.ts';
 import type { Environment } from '../../config/placeholders.ts';
 import { describeProblem } from '../../config/problems.ts';
 import { NO_CONFIG, toSettings } from '../../config/settings.ts';
+import { triggersOf } from '../../domain/config.ts';
 import { migrate } from '../../store/migrations.ts';
 import type { Store } from '../../store/tickets.ts';
 import { LOOPBACK } from '../../workers/embedded/ports.ts';
@@ -99,10 +100,7 @@ async function serve(options: DevOptions, onStop: OnStop): Promise<void> {
 /** The slowest part of a start, and it needs no server. The worker finds it done, or reports why it is not. */
 function preloadMatcher(embedders: Embedders, { document }: LoadedConfig, env: Environment): void {
   const settings = toSettings({ ...NO_CONFIG, document }, env);
-  void warmUp(
-    embedderFor(embedders, settings),
-    settings.agents.flatMap(({ trigger }) => trigger ?? []),
-  );
+  void warmUp(embedderFor(embedders, settings), triggersOf(settings));
 }
 
 function reloadOnChange(

@@ -1,9 +1,9 @@
 import { loadConfigFile } from '../../config/load.ts';
 import { ConfigError, describeProblem } from '../../config/problems.ts';
 import { type Settings, toSettings } from '../../config/settings.ts';
+import { triggersOf } from '../../domain/config.ts';
 import { normalize } from '../../domain/fields.ts';
 import type { Json } from '../../domain/json.ts';
-import type { Trigger } from '../../domain/routing/matcher.ts';
 import { stagesOf } from '../../domain/routing/route.ts';
 import { readRows, type Row } from './rows.ts';
 
@@ -25,6 +25,7 @@ export async function loadSubject(options: SubjectOptions, warn: (line: string) 
   const { models, policy, agents, chat } = settings;
   return {
     ...settings,
+    autoTags: [],
     chat: options.chat ? chat : null,
     // No agent runs here, so those with instructions can be measured without a key.
     hasChatModel: options.chat ? settings.hasChatModel : models.chat !== undefined,
@@ -65,10 +66,6 @@ function settingsOf(document: Json): Settings {
 export function countExamplesAmong(messages: Row[], config: Settings): number {
   const examples = new Set(triggersOf(config).flatMap((trigger) => trigger.examples.map(normalize)));
   return messages.filter(({ text }) => examples.has(normalize(text))).length;
-}
-
-export function triggersOf({ agents, workflows }: Settings): Trigger[] {
-  return [...agents, ...workflows].flatMap(({ trigger }) => trigger ?? []);
 }
 
 /** Reads the messages, and spells each label as the configuration does. */

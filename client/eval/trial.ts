@@ -6,6 +6,7 @@ import { judgeFor } from '../../activities/models/chat.ts';
 import { embedderFor } from '../../activities/models/meaning.ts';
 import { redact } from '../../config/placeholders.ts';
 import type { Settings } from '../../config/settings.ts';
+import { triggersOf } from '../../domain/config.ts';
 import { messageOf } from '../../domain/errors.ts';
 import type { Candidate, Decision, Stage } from '../../domain/routing/decision.ts';
 import { whyAgentCannotOwn } from '../../domain/routing/eligibility.ts';
@@ -13,7 +14,6 @@ import type { Matcher, Score } from '../../domain/routing/matcher.ts';
 import { route } from '../../domain/routing/route.ts';
 import { newTicket, type Ticket } from '../../domain/ticket.ts';
 import type { Row } from './rows.ts';
-import { triggersOf } from './subject.ts';
 
 /** A catch-all and Classic AI take what is left, which is no claim about the message. */
 const CHOOSING_STAGES: Stage[] = ['exact', 'semantic', 'workflow'];

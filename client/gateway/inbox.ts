@@ -3,17 +3,20 @@ import { sql } from 'kysely';
 import type { Logger } from 'pino';
 import { requestErasure } from '../../activities/erasure.ts';
 import { acceptedEvents } from '../../activities/metrics.ts';
-import { signalTicket, temporalClient, type TemporalTarget } from '../../activities/temporal.ts';
-import { within } from '../../activities/within.ts';
+import {
+  SIGNAL_DEADLINE_MS,
+  signalTicket,
+  temporalClient,
+  type TemporalTarget,
+} from '../../activities/temporal.ts';
 import type { Settings } from '../../config/settings.ts';
 import type { ValidEvent } from '../../connectors/events.ts';
+import { within } from '../../connectors/within.ts';
 import { messageOf } from '../../domain/errors.ts';
 import type { Store } from '../../store/tickets.ts';
 import { HttpProblem } from './problems.ts';
 
 const PROBE_LIMIT_MS = 2000;
-/** The SDK's retries can outlast its own deadline, and a helpdesk gives a webhook about five seconds. */
-const SIGNAL_LIMIT_MS = 4000;
 
 /** Takes events in. Temporal is what stores them, so it goes on working while Postgres is down. */
 export class Inbox {
@@ -34,7 +37,8 @@ export class Inbox {
   async put(ticketId: string, event: ValidEvent, retryStatus: 500 | 503 = 503): Promise<void> {
     try {
       const call = signalTicket(this.#client, this.#target.taskQueue, ticketId, event);
-      await within(SIGNAL_LIMIT_MS, this.#track(call));
+      // The SDK's retries can outlast its own deadline.
+      await within(SIGNAL_DEADLINE_MS, this.#track(call));
       acceptedEvents.inc({ type: event.type });
     } catch (error) {
       this.#log.error({ ticketId, reason: messageOf(error) }, 'Temporal did not take an event');
@@ -46,7 +50,7 @@ export class Inbox {
   async erase(ticketId: string): Promise<string> {
     const services = { store: this.#store, temporal: this.#client, taskQueue: this.#target.taskQueue };
     try {
-      return await within(SIGNAL_LIMIT_MS, this.#track(requestErasure(services, ticketId)));
+      return await within(SIGNAL_DEADLINE_MS, this.#track(requestErasure(services, ticketId)));
     } catch (error) {
       this.#log.error({ ticketId, reason: messageOf(error) }, 'An erasure could not be started');
       throw new HttpProblem(503, 'The erasure could not be started. Ask for it again.');

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ticketIdSchema } from '../../connectors/events.ts';
+import { STATUSES } from '../../domain/events.ts';
 import { INTENT_KINDS, INTENT_STATES, VISIBILITIES } from '../../domain/intents/intent.ts';
 import { STAGES } from '../../domain/routing/decision.ts';
 import { STATES } from '../../domain/view.ts';
@@ -18,7 +19,7 @@ export const ticketSummary = z
   .object({
     id: z.string(),
     state: z.enum(STATES),
-    status: z.enum(['open', 'replied', 'resolved']),
+    status: z.enum(STATUSES),
     owner: actor.nullable(),
     activeAgent: text,
     lastAgent: text,

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { loadConfigFile, type LoadedConfig } from '../../config/load.ts';
-import { ConfigError, type Path, toProblems } from '../../config/problems.ts';
+import { ConfigError, IN_PLAIN_WORDS, type Path, toProblems } from '../../config/problems.ts';
 import { readYamlFile } from '../../config/yaml-file.ts';
 import { messageOf } from '../../domain/errors.ts';
 import { DEFAULT_CONFIG_FILE } from '../cli/options.ts';
@@ -61,9 +61,7 @@ function nearestConfig(file: string): string {
 
 async function loadFile(file: string, config: string): Promise<LoadedScenario[]> {
   const yaml = await readYamlFile(file);
-  const { data, error } = scenarioFileSchema.safeParse(yaml.data, {
-    error: ({ input }) => (input === undefined ? 'is required' : input === null ? 'has no value' : undefined),
-  });
+  const { data, error } = scenarioFileSchema.safeParse(yaml.data, IN_PLAIN_WORDS);
   const load = (url: string, chat: Scenario['chat']): Promise<LoadedConfig> =>
     loadConfigFile(config, process.env, (document) => sandboxed(document, url, chat));
   const problems = error

@@ -4,6 +4,7 @@ import { sql } from 'kysely';
 import type { Embedders } from '../../activities/matching/embedder.ts';
 import { embedderFor } from '../../activities/models/meaning.ts';
 import type { Settings } from '../../config/settings.ts';
+import { triggersOf } from '../../domain/config.ts';
 import { messageOf } from '../../domain/errors.ts';
 import type { DatedEntry } from '../../store/listings.ts';
 import { LOOPBACK } from '../../workers/embedded/ports.ts';
@@ -93,10 +94,7 @@ async function configure(stage: Stage, scenario: LoadedScenario, mocksUrl: strin
     await sql`delete from ${sql.table(table)}`.execute(db);
   await configs.apply((await scenario.loadConfig(mocksUrl)).document);
   const config = await configs.latest();
-  const hasTriggers = [...config.agents, ...config.workflows, ...config.autoTags].some(
-    ({ trigger }) => trigger,
-  );
-  const problem = hasTriggers && (await embedderFor(stage.embedders, config)?.ready());
+  const problem = triggersOf(config).length > 0 && (await embedderFor(stage.embedders, config)?.ready());
   if (problem) stage.warn(`Only the chat model, or a step's "means", can match by meaning. ${problem}`);
   return config;
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { duration, id, list, name, number, pattern, target, text } from '../../config/schema/values.ts';
 import { MAX_ATTACHMENTS } from '../../connectors/events.ts';
+import { STATUSES } from '../../domain/events.ts';
 import { STAGES } from '../../domain/routing/decision.ts';
 import { STATES } from '../../domain/view.ts';
 
@@ -15,7 +16,7 @@ const GOES_WITH: Record<string, string[]> = {
 };
 
 const args = z.record(z.string(), z.json());
-const status = z.enum(['open', 'replied', 'resolved']);
+const status = z.enum(STATUSES);
 const clearable = name.nullable();
 
 function countOf(value: object, keys: readonly string[]): number {

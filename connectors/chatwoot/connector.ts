@@ -12,10 +12,10 @@ const MAX_PAGES = 50;
 
 /** It posts as an agent bot, and reads as a user, since a bot may not list messages. */
 export function chatwootConnector(settings: SettingsOf<'chatwoot'>): Connector {
-  const account = `${settings.url.replace(/\/+$/, '')}/api/v1/accounts/${settings.accountId}`;
+  const account = `/api/v1/accounts/${settings.accountId}`;
   // Proxies drop a header whose name has underscores, and Chatwoot documents only that spelling.
   const as = (token: string): Call =>
-    jsonApi('Chatwoot', account, { api_access_token: token, 'api-access-token': token });
+    jsonApi('Chatwoot', settings.url, account, { api_access_token: token, 'api-access-token': token });
   const tokens = { bot: as(settings.botToken), user: as(settings.userToken) };
   return {
     source: { retryStatus: 500, receive: async (webhook) => receive(settings, webhook) },

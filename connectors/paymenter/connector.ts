@@ -15,8 +15,9 @@ const EARLIER_MESSAGES = 20;
 
 /** Paymenter has no webhooks, no private notes, no tags, and no way to assign a person. */
 export function paymenterConnector(settings: SettingsOf<'paymenter'>): Connector {
-  const base = `${settings.url.replace(/\/+$/, '')}/api/v1/admin`;
-  const api = jsonApi('Paymenter', base, { authorization: `Bearer ${settings.apiKey}` });
+  const api = jsonApi('Paymenter', settings.url, '/api/v1/admin', {
+    authorization: `Bearer ${settings.apiKey}`,
+  });
 
   async function deliver(
     number: string,

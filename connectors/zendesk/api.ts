@@ -21,6 +21,7 @@ export type Group = z.output<typeof group>;
 
 export function zendeskApi({ url, clientId, clientSecret }: SettingsOf<'zendesk'>): Call {
   const account = JSON.stringify([url, clientId, clientSecret]);
+  const oauth = jsonApi('Zendesk', url, '/oauth');
 
   async function newToken(): Promise<string> {
     const grant = {
@@ -29,22 +30,17 @@ export function zendeskApi({ url, clientId, clientSecret }: SettingsOf<'zendesk'
       client_secret: clientSecret,
       scope: 'read write',
     };
-    const answer = await jsonApi('Zendesk', url, {})(
-      z.object({ access_token: z.string() }),
-      'POST',
-      '/oauth/tokens',
-      grant,
-    );
+    const answer = await oauth(z.object({ access_token: z.string() }), 'POST', '/tokens', grant);
     tokens.set(account, answer.access_token);
     return answer.access_token;
   }
 
   return async (schema, method, path, body) => {
     const call = (token: string): Promise<z.output<typeof schema>> =>
-      jsonApi('Zendesk', url, { authorization: `Bearer ${token}` })(
+      jsonApi('Zendesk', url, '/api/v2', { authorization: `Bearer ${token}` })(
         schema,
         method,
-        `/api/v2${path}`,
+        path,
         body,
       ).catch((error: unknown) => {
         // The configuration knows its own secrets, but not this one.

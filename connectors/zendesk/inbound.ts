@@ -1,9 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import type { SettingsOf } from '../../config/schema/connectors.ts';
 import { type Call, hmacOf, requireSignature } from '../api.ts';
 import type { Inbound, Webhook } from '../connector.ts';
 import type { WireEvent, WireFields } from '../events.ts';
+import { within } from '../within.ts';
 import { groupsOf } from './api.ts';
 import { isResolved, read, teamOf } from './reading.ts';
 
@@ -98,5 +98,5 @@ async function changeOf(
 
 /** Undefined when the read fails or is slow. */
 function promptly<T>(reading: Promise<T>): Promise<T | undefined> {
-  return Promise.race([reading.catch(() => undefined), sleep(READ_LIMIT_MS, undefined, { ref: false })]);
+  return within(READ_LIMIT_MS, reading).catch(() => undefined);
 }

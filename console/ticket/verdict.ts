@@ -1,11 +1,12 @@
-import { capital, explain, nameOf, STAGE_WORDS, target } from '../../client/explain.ts';
+import { capital, explain, nameOf, STAGE_WORDS } from '../../client/explain.ts';
+import { describeTarget } from '../../domain/config.ts';
 import type { DatedEntry } from '../../store/listings.ts';
 import { showTime } from '../words.ts';
 import type { Story } from './story.ts';
 
 // "Why did the bot say that, or say nothing?", in a headline and a sentence or two.
 
-export interface Verdict {
+interface Verdict {
   tone: 'fine' | 'working' | 'waiting' | 'team' | 'trouble' | 'idle';
   headline: string;
   detail: string;
@@ -121,7 +122,7 @@ function verdictOfEntry(entry: DatedEntry, { ticket, history }: Story): Verdict 
     case 'handed_off':
       return {
         tone: 'team',
-        headline: `${capital(nameOf(entry.actor))} handed off to ${target(entry.to)}`,
+        headline: `${capital(nameOf(entry.actor))} handed off to ${describeTarget(entry.to)}`,
         detail: `${stop(entry.reason)} ${ROUTED_AFRESH}`,
       };
     case 'escalated':

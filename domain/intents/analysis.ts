@@ -6,7 +6,7 @@ import { whyAgentCannotRun } from '../routing/eligibility.ts';
 import type { Matcher, MatchRequest } from '../routing/matcher.ts';
 import { stagesOf, withBar } from '../routing/route.ts';
 import { type MessageRef, ownerTurn, type Ticket } from '../ticket.ts';
-import { MAX_DRAFT_MESSAGES, startDraft } from './drafts.ts';
+import { addMessage, MAX_DRAFT_MESSAGES, startDraft } from './drafts.ts';
 import { isOpen, isSuggestion, openIntentOf, shownIntents } from './intent.ts';
 import { befall } from './lifecycle.ts';
 import { isStale } from './proposal.ts';
@@ -18,7 +18,7 @@ const MAX_DETECTED = 10;
 export function analyseMessage(draft: Draft, message: MessageRef): void {
   const suggestions = shownIntents(draft).filter((intent) => isOpen(intent) && isSuggestion(intent));
   for (const { continuation } of suggestions) {
-    if (continuation) continuation.messages = [...continuation.messages, message].slice(-MAX_DRAFT_MESSAGES);
+    if (continuation) addMessage(continuation, message);
   }
   const { analysis, drafts } = draft.ticket.suggesting;
   const anySuggests = draft.config.agents.some(({ mode }) => mode === 'suggest');

@@ -5,7 +5,7 @@ import { whyAgentCannotRun } from '../routing/eligibility.ts';
 import { beginJudging, canAgree } from '../runner/calls.ts';
 import { giveMessages, giveOutcome, newRun, newTurn, pausingRun, runsOf, type Turn } from '../runner/run.ts';
 import { proceed } from '../runner/runner.ts';
-import { idsOf, ownerTurn, type Ticket } from '../ticket.ts';
+import { idsOf, type MessageRef, ownerTurn, type Ticket } from '../ticket.ts';
 import { type Continuation, type Intent, isSuggestion, openIntentOf } from './intent.ts';
 import { befall } from './lifecycle.ts';
 import { isStale } from './proposal.ts';
@@ -71,12 +71,15 @@ export function runDrafts(draft: Draft): void {
   }
 }
 
+export function addMessage(continuation: Continuation, message: MessageRef): void {
+  continuation.messages = [...continuation.messages, { ...message }].slice(-MAX_DRAFT_MESSAGES);
+}
+
 /** An intent gets no messages while it is hidden, yet its next proposal will count as answering the latest. */
 function catchUp(ticket: Ticket, { proposal, continuation }: Intent): void {
   const { lastMessage } = ticket;
   if (!lastMessage || !continuation || !proposal || !isStale(ticket, proposal)) return;
-  if (!byId(continuation.messages, lastMessage.id))
-    continuation.messages = [...continuation.messages, { ...lastMessage }].slice(-MAX_DRAFT_MESSAGES);
+  if (!byId(continuation.messages, lastMessage.id)) addMessage(continuation, lastMessage);
 }
 
 /** A new plan ends the live one, which a mere suggestion must not do to another agent at work. */

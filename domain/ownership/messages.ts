@@ -45,7 +45,7 @@ function customerWrote(draft: Draft, { id, at }: MessageEvent): void {
   updateFields(draft, { status: 'open' }, at, null);
   withdrawResolution(draft, 'the customer wrote again');
   ticket.lastMessage = { id, writtenAt: at, arrivedAt: now, sequence: nextSequence(draft) };
-  analyseMessage(draft, { ...ticket.lastMessage });
+  analyseMessage(draft, ticket.lastMessage);
   if (ticket.waiting.length < MAX_WAITING_MESSAGES) {
     ticket.waiting.push({ ...ticket.lastMessage });
   } else {

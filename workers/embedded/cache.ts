@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rm, symlink } from 'node:fs/promises';
-import { homedir } from 'node:os';
-import { join, relative, resolve } from 'node:path';
+import { join, relative } from 'node:path';
+import { inCache } from '../../config/folders.ts';
 import { tryLock } from './lock.ts';
 import { waitUntil } from './processes.ts';
 
@@ -12,7 +12,7 @@ export type Report = (line: string) => void;
 
 /** Where a cached program is once it is whole. */
 export function cachedPath(key: string): string {
-  return resolve(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'baton', 'programs', key, 'ready');
+  return inCache('programs', key, 'ready');
 }
 
 /**

@@ -1,8 +1,8 @@
 import { createWriteStream, existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { inCache } from '../../../config/folders.ts';
 import { messageOf } from '../../../domain/errors.ts';
 
 export const TOKENIZER_FILE = 'tokenizer.json';
@@ -25,7 +25,7 @@ export async function findModel(model: string, { report, signal }: Progress): Pr
   if (existsSync(model)) return resolve(model);
   if (!HUB_NAME.test(model)) throw new Error('it is neither a folder nor a hub name such as owner/model');
 
-  const cache = cacheFolder();
+  const cache = inCache('models');
   const folder = join(cache, model);
   if (existsSync(folder)) return folder;
   if (/^(1|on|yes|true)$/i.test(process.env.HF_HUB_OFFLINE ?? '')) {
@@ -49,12 +49,8 @@ export async function findModel(model: string, { report, signal }: Progress): Pr
 
 /** Null for a user's own folder, and for a model that is not downloaded yet. */
 export function cachedFolderOf(model: string): string | null {
-  const folder = join(cacheFolder(), model);
+  const folder = inCache('models', model);
   return HUB_NAME.test(model) && !existsSync(model) && existsSync(folder) ? folder : null;
-}
-
-function cacheFolder(): string {
-  return join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'baton', 'models');
 }
 
 /** Also clears away what killed processes left behind. */

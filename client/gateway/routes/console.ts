@@ -1,14 +1,11 @@
 import { readFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
 import { createRoute, type OpenAPIHono, z } from '@hono/zod-openapi';
+import { inPackage } from '../../../config/folders.ts';
 import type { Context } from '../context.ts';
 import { USUAL_PROBLEMS } from '../problems.ts';
 import { json } from '../schemas.ts';
 
 const MAX_SUGGESTIONS = 6;
-
-const FOLDER = join(dirname(createRequire(import.meta.url).resolve('baton/package.json')), 'dist/console');
 
 const FILES = [
   { path: '/console/', name: 'index.html', type: 'text/html' },
@@ -54,7 +51,7 @@ export function consoleRoutes(app: OpenAPIHono, { store, tryThis }: Context): vo
   for (const path of ['/', '/console']) app.get(path, (c) => c.redirect('console/'));
   for (const { path, name, type } of FILES) {
     const headers = { ...HEADERS, 'content-type': `${type}; charset=utf-8` };
-    app.get(path, async (c) => c.body(await readFile(join(FOLDER, name), 'utf8'), 200, headers));
+    app.get(path, async (c) => c.body(await readFile(inPackage('dist/console', name), 'utf8'), 200, headers));
   }
 
   app.openapi(getHints, async (c) => {
