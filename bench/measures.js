@@ -8,62 +8,36 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { sql } from 'kysely';
-import { ASSISTANT, MAIN } from './rig.js';
+import { ASSISTANT, MAIN, startRig } from './rig.js';
+import {
+  conversation,
+  inTurn,
+  latency,
+  median,
+  messagesASecond,
+  ms,
+  ratio,
+  ratios,
+  takeTurns,
+} from './timing.js';
 
-const ROUNDS = 5;
-/** A customer does not write again in the instant of the reply, when its turn is still being wound up. */
-const THINKING_MS = 100;
+const SLEEPING_TICKETS = 10_000;
+const STARTS = 5;
 
-const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
-const ms = (value) => `${value.toFixed(1)} ms`;
-const ratio = (a, b) => `${(a / b).toFixed(2)}×`;
-
-async function inTurn(count, work) {
-  const results = [];
-  for (let index = 0; index < count; index++) results.push(await work(index));
-  return results;
-}
-
-/** The times of each message on one new ticket. */
-const conversation = (send, count, id = randomUUID()) =>
-  inTurn(count, () => sleep(THINKING_MS).then(() => send(id)));
-
-async function messagesASecond(send, tickets = 50, each = 6) {
-  const startedAt = performance.now();
-  await Promise.all(
-    Array.from({ length: tickets }, (_, __, id = randomUUID()) => inTurn(each, () => send(id))),
-  );
-  return (tickets * each * 1000) / (performance.now() - startedAt);
-}
-
-const latency = async (send) => (await inTurn(4, () => conversation(send, 6))).flat();
-
-/** The systems take turns in every round, so that a slow minute hits them alike. */
 async function compare(rig) {
   const systems = { Baton: rig.baton, plain: rig.startPlain(), LangGraph: await rig.startLangGraph() };
-  const figures = {};
-  for (let round = 0; round <= ROUNDS; round++) {
-    for (const [name, send] of Object.entries(systems)) {
-      const [times, rate] = [await latency(send), await messagesASecond(send)];
-      await sleep(1000);
-      // The first round warms up.
-      if (round > 0) (figures[name] ??= []).push({ times, rate });
-    }
-  }
-  const summary = Object.entries(figures).map(([name, rounds]) => ({
-    name,
-    time: median(rounds.flatMap(({ times }) => times)),
-    first: median(rounds.flatMap(({ times }) => times.filter((_, index) => index % 6 === 0))),
-    rate: median(rounds.map(({ rate }) => rate)),
-  }));
-  const [baton] = summary;
-  return summary.map(
-    ({ name, time, first, rate }) =>
-      `${name}: ${ms(time)} (first message ${ms(first)}), ${rate.toFixed(1)} a second` +
-      (name === 'Baton'
-        ? ''
-        : `; Baton takes ${ratio(baton.time, time)} the time, and has 1/${(rate / baton.rate).toFixed(2)} the rate`),
-  );
+  const rounds = await takeTurns(Object.values(systems), async (send) => {
+    const times = await latency(send);
+    const first = median(times.filter((_, index) => index % 6 === 0));
+    return { time: median(times), first, rate: await messagesASecond(send) };
+  });
+  const of = (system, key) => rounds[system].map((round) => round[key]);
+  return Object.keys(systems).flatMap((name, system) => {
+    const [time, first, rate] = ['time', 'first', 'rate'].map((key) => of(system, key));
+    const own = `${name}: ${ms(median(time))} (first message ${ms(median(first))}), ${median(rate).toFixed(1)} a second`;
+    const against = `  Baton is slower by ${ratios(of(0, 'time'), time)} to reply, and by ${ratios(rate, of(0, 'rate'))} in rate`;
+    return system === 0 ? own : [own, against];
+  });
 }
 
 async function history(rig) {
@@ -95,23 +69,40 @@ async function longTicket(rig) {
 }
 
 async function sleeping(rig) {
-  const typical = async () => median((await inTurn(3, () => latency(rig.baton))).flat());
-  await inTurn(2, () => messagesASecond(rig.baton));
-  await sleep(3000);
-  const empty = await typical();
-  await inTurn(10_000 / 50, () => messagesASecond(rig.baton, 50, 1));
+  const megabytes = () => Number(execFileSync('ps', ['-o', 'rss=', '-p', String(rig.worker.pid)])) / 1024;
+  const ids = Array.from({ length: SLEEPING_TICKETS }, () => randomUUID());
+  let peak = 0;
+  for (let from = 0; from < ids.length; from += 50) {
+    await Promise.all(ids.slice(from, from + 50).map((id) => rig.baton(id)));
+    peak = Math.max(peak, megabytes());
+  }
   await sleep(30_000);
   const transactions = async () =>
     Number((await sql`select sum(xact_commit) as count from pg_stat_database`.execute(rig.db)).rows[0].count);
   const before = await transactions();
   await sleep(30_000);
   const perSecond = ((await transactions()) - before) / 30;
-  const megabytes = Number(execFileSync('ps', ['-o', 'rss=', '-p', String(rig.worker.pid)])) / 1024;
-  const full = await typical();
+  const resting = megabytes();
+
+  const [full, empty] = await besideAnEmptySystem(rig);
+  const woken = await inTurn(24, (index) => conversation(rig.baton, 1, ids[index]));
   return [
-    `With 10,000 asleep the worker holds ${megabytes.toFixed(0)} MB, and Postgres runs ${perSecond.toFixed(1)} transactions a second`,
-    `Message to reply ${ms(full)}, against ${ms(empty)} before: ${ratio(full, empty)}`,
+    `The worker holds ${resting.toFixed(0)} MB, and held ${peak.toFixed(0)} MB at most`,
+    `Postgres runs ${perSecond.toFixed(1)} transactions a second`,
+    `Message to reply ${ms(median(full))}, and ${ms(median(empty))} on an empty system: ${ratios(full, empty)}`,
+    `A ticket that has left the cache replies in ${ms(median(woken.flat()))}`,
   ];
+}
+
+async function besideAnEmptySystem(rig) {
+  const empty = await startRig();
+  try {
+    // Its code must be as warm as the other's, on few tickets.
+    await messagesASecond(empty.baton, 20, 100);
+    return await takeTurns([rig.baton, empty.baton], async (send) => median(await latency(send)));
+  } finally {
+    await empty.stop();
+  }
 }
 
 async function routingCalls(rig) {
@@ -139,7 +130,7 @@ async function routingCalls(rig) {
 async function start() {
   const dataDir = await mkdtemp(join(tmpdir(), 'baton-bench-'));
   const shop = ['--config', 'examples/shop/baton.yaml', '--with', 'examples/shop/orders.js'];
-  const times = await inTurn(1 + ROUNDS, async () => {
+  const times = await inTurn(1 + STARTS, async () => {
     const startedAt = performance.now();
     const dev = spawn(
       process.execPath,

@@ -7,7 +7,7 @@ import { allTurns, customerKey, newTicket, type Ticket } from '../domain/ticket.
 import { summarize } from '../domain/view.ts';
 import { type Configs, latestVersion } from './configs.ts';
 import { type Database, storable, toJson } from './database.ts';
-import { isErased, lockTicketId, tombstoneOf } from './tombstones.ts';
+import { lockTicketId, tombstoneOf } from './tombstones.ts';
 
 export interface Store {
   db: Database;
@@ -83,15 +83,12 @@ export async function loadTicket(
 
 /** Makes the row of a new ticket, unless it has one or was erased. */
 export async function createTicket(db: Database, id: string, now: number): Promise<void> {
+  const ticket = toJson(newTicket(id, randomBytes(8).toString('hex')));
   await db.transaction().execute(async (tx) => {
     await lockTicketId(tx, id);
-    if (await isErased(tx, id)) return;
-    const ticket = toJson(newTicket(id, randomBytes(8).toString('hex')));
-    await tx
-      .insertInto('tickets')
-      .values({ id, ticket, updated_at: new Date(now) })
-      .onConflict((conflict) => conflict.doNothing())
-      .execute();
+    await sql`
+      insert into tickets (id, ticket, updated_at) select ${id}, ${ticket}, ${new Date(now)} where ${isNotErased(id)}
+      on conflict do nothing`.execute(tx);
   });
 }
 

@@ -1,8 +1,12 @@
+import { setFlagsFromString } from 'node:v8';
 import { DefaultLogger, type LogEntry, makeTelemetryFilterString, Runtime } from '@temporalio/worker';
 import type { Logger } from 'pino';
 import { includeSdkMetrics } from '../activities/metrics.ts';
 import { WORKFLOW_ID_PREFIX } from '../workflows/contract.ts';
 import { freePort, LOOPBACK } from './embedded/ports.ts';
+
+/** On a large machine V8 lets a heap grow fourfold before it collects, and a busy worker would hold 1 GB. */
+const HEAP_GROWTH_PERCENT = 40;
 
 let installation: Promise<void> | undefined;
 
@@ -12,6 +16,7 @@ export function installRuntime(log: Logger): Promise<void> {
 }
 
 async function install(log: Logger): Promise<void> {
+  setFlagsFromString(`--heap-growing-percent=${HEAP_GROWTH_PERCENT}`);
   const bindAddress = `${LOOPBACK}:${await freePort()}`;
   Runtime.install({
     logger: new DefaultLogger('WARN', (entry) => forward(log, entry)),

@@ -9,11 +9,14 @@ const ENTRIES = [
 ] as const;
 
 const pathOf = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
+const CONVERTER = pathOf('../workflows/payload-converter.js');
 
 for (const [name, entry] of ENTRIES) {
   const { code } = await bundleWorkflowCode({
     workflowsPath: pathOf(entry),
-    payloadConverterPath: pathOf('../workflows/payload-converter.js'),
+    payloadConverterPath: CONVERTER,
+    // Their modules hold no state, so all tickets can share one copy.
+    preloadModules: [pathOf(entry), CONVERTER],
     logger: new DefaultLogger('ERROR'),
   });
   await writeFile(bundlePath(name), code);
