@@ -4,7 +4,7 @@ const shared = {
   transform: { '\\.[jt]s$': ['@swc/jest', { jsc: { target: 'es2023' } }] },
   // Jest runs CommonJS, and this package ships only ES modules.
   transformIgnorePatterns: ['node_modules/(?!(eld)/)', '<rootDir>/dist/'],
-  moduleNameMapper: { '^eld/small$': fileURLToPath(import.meta.resolve('eld/small')) },
+  moduleNameMapper: { '^eld/extrasmall$': fileURLToPath(import.meta.resolve('eld/extrasmall')) },
 };
 
 export default {

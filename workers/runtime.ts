@@ -6,7 +6,7 @@ import { WORKFLOW_ID_PREFIX } from '../workflows/contract.ts';
 import { freePort, LOOPBACK } from './embedded/ports.ts';
 
 /** On a large machine V8 lets a heap grow fourfold before it collects, and a busy worker would hold 1 GB. */
-const HEAP_GROWTH_PERCENT = 40;
+const HEAP_GROWTH_PERCENT = 30;
 
 let installation: Promise<void> | undefined;
 

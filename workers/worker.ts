@@ -15,7 +15,7 @@ import { keepSchedules } from './schedules.ts';
 import { registerSearchAttributes } from './search-attributes.ts';
 
 /** A ticket that is not among these costs a worker nothing, and is replayed when it wakes. */
-const MAX_CACHED_TICKETS = 500;
+const MAX_CACHED_TICKETS = 250;
 const MAX_CONCURRENT_ACTIVITIES = 200;
 
 interface WorkerOptions {
