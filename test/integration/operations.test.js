@@ -2,6 +2,9 @@ import { sql } from 'kysely';
 import { payloadCodecFrom } from '../../activities/encryption.ts';
 import { overdueTickets } from '../../store/housekeeping.ts';
 import { buryTicket } from '../../store/tombstones.ts';
+import { run } from '../../workers/embedded/processes.ts';
+import { temporalProgram } from '../../workers/embedded/programs.ts';
+import { resolveProgram } from '../../workers/embedded/resolver.ts';
 import { useBaton } from '../support/baton.js';
 import { historyText } from '../support/everything-stored.js';
 import { says } from '../support/model-stand-in.js';
@@ -109,6 +112,20 @@ describe('with a payload key', () => {
     ]);
     expect(atob((await web.json()).payloads[0].data)).toContain('My marker-4411');
     await gateway.stop();
+  });
+
+  test('the temporal command reads a history and a query through the codec endpoint', async () => {
+    await baton.configure({ agents: tracking });
+    const ticket = baton.ticket();
+    await ticket.customer('My marker-4412');
+    const program = await resolveProgram(temporalProgram, () => {});
+    const temporal = (...args) =>
+      run(program, [
+        ...['workflow', ...args, '--workflow-id', `ticket/${ticket.id}`],
+        ...['--address', baton.env.TEMPORAL_ADDRESS, '--codec-endpoint', `${baton.gateway.url}/codec`],
+      ]);
+    expect(await temporal('show', '--detailed')).toContain('My marker-4412');
+    expect(await temporal('query', '--name', 'state')).toContain('"owner":"tracking"');
   });
 
   test('an earlier key still decrypts, and a missing one is an error rather than a lost event', async () => {

@@ -7,9 +7,9 @@ import type { Context } from '../context.ts';
 import { HttpProblem, invalid } from '../problems.ts';
 
 const bytes = z.base64().transform((text) => Buffer.from(text, 'base64'));
-const batch = z.object({
-  payloads: z.array(z.object({ metadata: z.record(z.string(), bytes).optional(), data: bytes.optional() })),
-});
+const payload = z.object({ metadata: z.record(z.string(), bytes).optional(), data: bytes.optional() });
+/** Protobuf's JSON leaves an empty list out. */
+const batch = z.object({ payloads: z.array(payload).default([]) });
 
 /** Temporal's codec-server protocol, through which Temporal Web and its command line read encrypted payloads. */
 export function codecRoutes(app: OpenAPIHono, { temporal, temporalWebUrl, tokens }: Context): void {
