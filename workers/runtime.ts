@@ -5,8 +5,11 @@ import { includeSdkMetrics } from '../activities/metrics.ts';
 import { WORKFLOW_ID_PREFIX } from '../workflows/contract.ts';
 import { freePort, LOOPBACK } from './embedded/ports.ts';
 
-/** On a large machine V8 lets a heap grow fourfold before it collects, and a busy worker would hold 1 GB. */
-const HEAP_GROWTH_PERCENT = 30;
+/**
+ * On a large machine V8 lets a heap grow fourfold before it collects, and a busy worker would hold 1 GB.
+ * Much less than this costs throughput.
+ */
+const HEAP_GROWTH_PERCENT = 90;
 
 let installation: Promise<void> | undefined;
 
