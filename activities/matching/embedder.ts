@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import type { Endpoint } from '../models/client.ts';
 import { CachingEmbedder, type Embedder } from './caching-embedder.ts';
 import { LocalModel } from './local/local-model.ts';
 import { RemoteModel } from './remote-model.ts';
@@ -11,7 +12,7 @@ export type EmbeddingsSettings =
   | { kind: 'none' }
   /** `model` is a name on the Hugging Face hub, or a folder. */
   | { kind: 'local'; model?: string | undefined }
-  | { kind: 'remote'; baseUrl: string; apiKey?: string | undefined; model: string };
+  | ({ kind: 'remote'; model: string } & Endpoint);
 
 /** Two configuration versions can be in use at once; a model holds hundreds of megabytes. */
 const MAX_OPEN_EMBEDDERS = 3;

@@ -51,7 +51,8 @@ export function consoleRoutes(app: OpenAPIHono, { store, tryThis }: Context): vo
   for (const path of ['/', '/console']) app.get(path, (c) => c.redirect('console/'));
   for (const { path, name, type } of FILES) {
     const headers = { ...HEADERS, 'content-type': `${type}; charset=utf-8` };
-    app.get(path, async (c) => c.body(await readFile(inPackage('dist/console', name), 'utf8'), 200, headers));
+    const file = inPackage('dist/console', name);
+    app.get(path, async (c) => c.body(await readFile(file, 'utf8'), 200, headers));
   }
 
   app.openapi(getHints, async (c) => {
