@@ -8,6 +8,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { sql } from 'kysely';
+import { compare, toolTurn } from './compare.js';
 import { knowledge } from './knowledge.js';
 import { lists } from './lists.js';
 import { ASSISTANT, MAIN, startRig } from './rig.js';
@@ -25,22 +26,6 @@ import {
 
 const SLEEPING_TICKETS = 10_000;
 const STARTS = 5;
-
-async function compare(rig) {
-  const systems = { Baton: rig.baton, plain: rig.startPlain(), LangGraph: await rig.startLangGraph() };
-  const rounds = await takeTurns(Object.values(systems), async (send) => {
-    const times = await latency(send);
-    const first = median(times.filter((_, index) => index % 6 === 0));
-    return { time: median(times), first, rate: await messagesASecond(send) };
-  });
-  const of = (system, key) => rounds[system].map((round) => round[key]);
-  return Object.keys(systems).flatMap((name, system) => {
-    const [time, first, rate] = ['time', 'first', 'rate'].map((key) => of(system, key));
-    const own = `${name}: ${ms(median(time))} (first message ${ms(median(first))}), ${median(rate).toFixed(1)} a second`;
-    const against = `  Baton is slower by ${ratios(of(0, 'time'), time)} to reply, and by ${ratios(rate, of(0, 'rate'))} in rate`;
-    return system === 0 ? own : [own, against];
-  });
-}
 
 async function history(rig) {
   const id = randomUUID();
@@ -71,7 +56,7 @@ async function longTicket(rig) {
 }
 
 async function sleeping(rig) {
-  const megabytes = () => Number(execFileSync('ps', ['-o', 'rss=', '-p', String(rig.worker.pid)])) / 1024;
+  const megabytes = () => Number(execFileSync('ps', ['-o', 'rss=', '-p', String(rig.baton.pid)])) / 1024;
   const ids = Array.from({ length: SLEEPING_TICKETS }, () => randomUUID());
   let peak = 0;
   for (let from = 0; from < ids.length; from += 50) {
@@ -101,7 +86,7 @@ async function besideAnEmptySystem(rig) {
   try {
     // Its code must be as warm as the other's, on few tickets.
     await messagesASecond(empty.baton, 20, 100);
-    return await takeTurns([rig.baton, empty.baton], async (send) => median(await latency(send)));
+    return await takeTurns([rig.baton, empty.baton], async (send) => median((await latency(send)).flat()));
   } finally {
     await empty.stop();
   }
@@ -151,4 +136,14 @@ async function start() {
 }
 
 /** One that takes a rig gets fresh servers. */
-export const MEASURES = { compare, history, routingCalls, longTicket, sleeping, knowledge, lists, start };
+export const MEASURES = {
+  compare,
+  toolTurn,
+  history,
+  routingCalls,
+  longTicket,
+  sleeping,
+  knowledge,
+  lists,
+  start,
+};

@@ -10,10 +10,12 @@ import { signalTicket, temporalClient, temporalTargetFrom } from '../dist/client
 import { Configs } from '../dist/store/configs.js';
 import { openDatabase } from '../dist/store/database.js';
 import { migrate } from '../dist/store/migrations.js';
-import { says } from '../test/support/model-stand-in.js';
+import { calls, says } from '../test/support/model-stand-in.js';
 import { startStandIn } from '../test/support/stand-in.js';
 
 export const MAIN = new URL('../dist/cli/main.js', import.meta.url);
+const TOOL_CALLS = 3;
+
 export const ASSISTANT = { id: 'assistant', instructions: 'Help.' };
 
 /** One Temporal, one Postgres, one instant model and helpdesk. Each system runs in a process of its own. */
@@ -22,10 +24,18 @@ export async function startRig() {
   const stack = await startEmbeddedStack({ dataDir, report() {}, ui: false });
   const awaited = new Map();
   const counts = { modelCalls: 0, messages: 0 };
-  const model = await startStandIn(() => {
+  const model = await startStandIn(({ body: { messages, tools = [] } }) => {
     model.reset();
     counts.modelCalls++;
-    return says('On Friday.');
+    const turn = messages.slice(messages.findLastIndex(({ role }) => role === 'user'));
+    const isDone =
+      !tools.some((tool) => tool.function.name === 'get_order') ||
+      turn.filter(({ role }) => role === 'tool').length === TOOL_CALLS;
+    return isDone ? says('On Friday.') : calls('get_order', { number: String(counts.modelCalls) });
+  });
+  const shop = await startStandIn(() => {
+    shop.reset();
+    return { body: { status: 'shipped' } };
   });
   const desk = await startStandIn(({ body }) => {
     desk.reset();
@@ -37,6 +47,7 @@ export async function startRig() {
     DATABASE_URL: stack.databaseUrl,
     MODEL_URL: model.url,
     DESK_URL: desk.url,
+    SHOP_URL: shop.url,
     BATON_LOG_LEVEL: 'error',
   };
   const db = openDatabase(stack.databaseUrl, () => {});
@@ -50,19 +61,22 @@ export async function startRig() {
   }
 
   /** Gives a function that sends a message, and gives the milliseconds until its reply reaches the helpdesk. */
-  const timed = (send) => async (ticketId, more) => {
-    const replied = new Promise((resolve) => awaited.set(ticketId, () => resolve(performance.now())));
-    const sentAt = performance.now();
-    await send(ticketId, {
-      id: randomUUID(),
-      type: 'message',
-      from: 'customer',
-      // The same words again and again would be taken for an autoresponder's.
-      text: `When does order ${++counts.messages} arrive?`,
-      ...more,
-    });
-    return (await replied.finally(() => awaited.delete(ticketId))) - sentAt;
-  };
+  function timed({ pid }, send) {
+    async function timeReply(ticketId, more) {
+      const replied = new Promise((resolve) => awaited.set(ticketId, () => resolve(performance.now())));
+      const sentAt = performance.now();
+      await send(ticketId, {
+        id: randomUUID(),
+        type: 'message',
+        from: 'customer',
+        // The same words again and again would be taken for an autoresponder's.
+        text: `When does order ${++counts.messages} arrive?`,
+        ...more,
+      });
+      return (await replied.finally(() => awaited.delete(ticketId))) - sentAt;
+    }
+    return Object.assign(timeReply, { pid });
+  }
 
   const configure = (changes, embeddings = 'none') =>
     new Configs(db, {}, new Assembly({}).plugins).apply({
@@ -80,12 +94,12 @@ export async function startRig() {
     temporal,
     counts,
     configure,
-    worker: start(MAIN, 'worker'),
-    baton: timed((ticketId, event) => signalTicket(temporal, 'baton', ticketId, event)),
-    startPlain() {
-      start('systems/plain-worker.js');
-      return timed((id, event) =>
-        temporal.workflow.signalWithStart('plainTicket', {
+    baton: timed(start(MAIN, 'worker'), (ticketId, event) =>
+      signalTicket(temporal, 'baton', ticketId, event),
+    ),
+    startPlain(workflow) {
+      return timed(start('systems/plain-worker.js'), (id, event) =>
+        temporal.workflow.signalWithStart(workflow, {
           workflowId: id,
           taskQueue: 'plain',
           args: [id],
@@ -97,11 +111,17 @@ export async function startRig() {
     async startLangGraph() {
       const child = start('systems/langgraph.js');
       await once(child, 'message');
-      return timed((ticketId, { text }) => child.send({ ticketId, text }));
+      return timed(child, (ticketId, { text }) => child.send({ ticketId, text }));
     },
     async stop() {
       await Promise.all(children.map((child) => child.kill('SIGKILL') && once(child, 'exit')));
-      await Promise.all([db.destroy(), temporal.connection.close(), model.close(), desk.close()]);
+      await Promise.all([
+        db.destroy(),
+        temporal.connection.close(),
+        model.close(),
+        shop.close(),
+        desk.close(),
+      ]);
       await stack.stop();
       await rm(dataDir, { recursive: true });
     },

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const WARM_UP_ROUNDS = 1;
-const ROUNDS = 11;
+const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 11);
 /** A customer does not write again in the instant of the reply, when its turn is still being wound up. */
 const THINKING_MS = 100;
 
@@ -34,7 +34,8 @@ export async function takeTurns(systems, measure) {
 export const conversation = (send, count, id = randomUUID()) =>
   inTurn(count, () => sleep(THINKING_MS).then(() => send(id)));
 
-export const latency = async (send) => (await inTurn(4, () => conversation(send, 6))).flat();
+/** The times of four conversations of six messages. */
+export const latency = (send) => inTurn(4, () => conversation(send, 6));
 
 export async function messagesASecond(send, tickets = 50, each = 6) {
   const startedAt = performance.now();
