@@ -1,23 +1,31 @@
 import { ApplicationFailure } from '@temporalio/common';
 import { requestErasure } from '../client/erasure.ts';
 import { MAX_ID_CHARACTERS, ticketIdSchema } from '../client/events.ts';
-import { nextDeadline } from '../domain/deadlines.ts';
+import { Postponed } from '../domain/errors.ts';
 import { park, withoutWork } from '../domain/parking.ts';
-import { hasWork, pendingTasks, type TaskResult, withdrawnWrites } from '../domain/tasks.ts';
-import type { Ticket } from '../domain/ticket.ts';
+import type { TaskResult } from '../domain/tasks.ts';
 import { type Input, transition } from '../domain/transition.ts';
 import { upgraded } from '../domain/upgrade.ts';
-import { summarize } from '../domain/view.ts';
-import type { World } from '../domain/world.ts';
 import { describeFailure } from '../plumbing/http.ts';
-import { observe } from '../plumbing/metrics.ts';
 import type { OpenSpan } from '../plumbing/tracing.ts';
-import { createTicket, type LoadedTicket, loadTicket, saveChange } from '../store/tickets.ts';
+import { createTicket, type LoadedTicket, loadTicket } from '../store/tickets.ts';
 import type { Arrival, Progress } from '../workflows/contract.ts';
+import { commit } from './commit.ts';
 import { readEvent } from './intake.ts';
+import { progressOf } from './progress.ts';
 import { isPostponed, type Services } from './services.ts';
-import { summaryOf } from './task-summary.ts';
 import { traceArrival, withTrace } from './tracing.ts';
+
+/** An activity that takes a shortcut may store a transition between this one's read and its write. */
+const MAX_READS = 2;
+
+interface Intake {
+  ticketId: string;
+  arrival: Arrival;
+  now: number;
+  /** Why the rules failed on this arrival. With it, the ticket is parked in place of taken through them. */
+  breakdown: string | null;
+}
 
 /**
  * Takes one arrival through the rules and stores the outcome. Running it twice is harmless: what the
@@ -34,8 +42,14 @@ export async function advance(
       `A ticket id has 1 to ${MAX_ID_CHARACTERS} characters, and no control characters.`,
     );
   }
-  const attempt = (breakdown: string | null): Promise<Progress | null> =>
-    traceArrival(ticketId, arrival, (span) => take(services, ticketId, arrival, now, breakdown, span));
+  const attempt = (breakdown: string | null): Promise<Progress | 'erased'> =>
+    traceArrival(ticketId, arrival, async (span) => {
+      for (let reads = 0; reads < MAX_READS; reads++) {
+        const outcome = await takeIn(services, { ticketId, arrival, now, breakdown }, span);
+        if (outcome !== 'overtaken') return outcome;
+      }
+      throw new Postponed('The ticket changed while a transition was being stored.');
+    });
   const progress = await attempt(null).catch((error: unknown) => {
     services.readiness.notice(error);
     if (isPostponed(error)) throw error;
@@ -44,31 +58,26 @@ export async function advance(
     services.log.error({ ticketId, reason }, 'A ticket is parked');
     return attempt(reason);
   });
-  if (progress) return progress;
   // This run may have been started by a late signal, whose text is now in its history.
-  await requestErasure(services, ticketId);
-  return 'erased';
+  if (progress === 'erased') await requestErasure(services, ticketId);
+  return progress;
 }
 
-/** With a `breakdown`, the ticket is parked in place of taken through the rules. Null when it is erased. */
-async function take(
-  { store, readiness, searchable, log }: Services,
-  ticketId: string,
-  arrival: Arrival,
-  now: number,
-  breakdown: string | null,
+async function takeIn(
+  services: Services,
+  { ticketId, arrival, now, breakdown }: Intake,
   span: OpenSpan | null,
-): Promise<Progress | null> {
+): Promise<Progress | 'erased' | 'overtaken'> {
+  const { store, readiness, searchable } = services;
   const event = arrival.type === 'event' ? readEvent(arrival.payload, arrival.receivedAt) : null;
-  const eventId = event?.id;
-  const taskId = arrival.type === 'task' ? arrival.id : undefined;
-
+  const endedId = arrival.type === 'task' ? arrival.id : undefined;
+  const read = breakdown === null ? upgraded : withoutWork;
   const load = (): Promise<LoadedTicket | null> =>
-    loadTicket(store, ticketId, { now, eventId, taskId, read: breakdown === null ? upgraded : withoutWork });
+    loadTicket(store, ticketId, { now, eventId: event?.id, taskId: endedId, read });
   const loaded = (await load()) ?? (await createTicket(store.db, ticketId, now).then(load));
-  if (!loaded) return null;
+  if (!loaded) return 'erased';
 
-  const { ticket, world, isRepeat } = loaded;
+  const { ticket, world, isRepeat, taskId } = loaded;
   readiness.require(world.config);
   const input =
     event && !isRepeat
@@ -77,40 +86,19 @@ async function take(
   const change =
     breakdown === null ? transition(ticket, input, world) : park(ticket, input, world, breakdown);
   if (span && input.type === 'event') change.ticket = withTrace(change.ticket, input.event, span.traceparent);
+  if (ticket.shortcut?.from === endedId) delete change.ticket.shortcut;
+
   const progress = progressOf(change.ticket, world, searchable);
-  const consumes = input.type !== 'tick' && (input.type !== 'result' || input.result.kind !== 'interrupted');
-  if (consumes || JSON.stringify(change.ticket) !== JSON.stringify(ticket)) {
-    // Pending work counts as due now, so that a ticket whose workflow is lost in the middle is found too.
-    const wakeAt = hasWork(change.ticket) ? now : (progress.deadline?.at ?? null);
-    await saveChange(store.db, loaded, change, { eventId: isRepeat ? undefined : eventId, taskId }, wakeAt);
-    observe(ticket, change.entries, now, log);
-    log.debug(
-      { ticketId, state: progress.state, entries: change.entries.map(({ type }) => type) },
-      'ticket advanced',
-    );
-  }
-  return progress;
+  const isNews = input.type !== 'tick' && (input.type !== 'result' || input.result.kind !== 'interrupted');
+  if (!isNews && JSON.stringify(change.ticket) === JSON.stringify(ticket)) return progress;
+  const consumed = { eventId: isRepeat ? undefined : event?.id, taskId };
+  return (await commit(services, loaded, change, consumed)) ? progress : 'overtaken';
 }
 
-function endingOrTick(arrival: Arrival, { result, doubt }: LoadedTicket): Input {
+function endingOrTick(arrival: Arrival, { taskId, result, doubt }: LoadedTicket): Input {
   if (arrival.type !== 'task') return { type: 'tick' };
   const { id, failure } = arrival;
   const otherwise: TaskResult =
     failure === null ? { kind: 'interrupted' } : { kind: 'failed', reason: failure };
-  return { type: 'result', taskId: id, result: result ?? otherwise, doubt };
-}
-
-function progressOf(ticket: Ticket, world: World, searchable: boolean): Progress {
-  const { state, owner, lastAgent, needsHuman } = summarize(ticket);
-  const deadline = nextDeadline(world, ticket);
-  return {
-    state,
-    owner: owner?.id ?? null,
-    lastAgent,
-    needsHuman,
-    tasks: pendingTasks(ticket).map((task) => ({ id: task.id, kind: task.kind, summary: summaryOf(task) })),
-    withdrawn: withdrawnWrites(ticket),
-    deadline: deadline && { ...deadline, inMs: deadline.at - world.now },
-    searchable,
-  };
+  return { type: 'result', taskId: taskId ?? id, result: result ?? otherwise, doubt };
 }

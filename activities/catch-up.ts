@@ -5,12 +5,12 @@ import { missedEvents } from '../connectors/missed.ts';
 import { connectorFor } from '../connectors/registry.ts';
 import { salvaged } from '../connectors/salvage.ts';
 import { byId } from '../domain/config.ts';
-import type { TaskOf, TaskResult } from '../domain/tasks.ts';
+import type { TaskResult } from '../domain/tasks.ts';
 import { RemoteError } from '../plumbing/http.ts';
 import { messageTimes } from '../store/messages.ts';
 
 /** The events reach the ticket before this result does, so it goes on with all of them taken in. */
-export async function catchUp(_: TaskOf<'catchUp'>, context: TaskContext): Promise<TaskResult> {
+export async function catchUp(context: TaskContext): Promise<TaskResult> {
   await readThread(context, null);
   return { kind: 'catchUp' };
 }

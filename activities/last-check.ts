@@ -1,5 +1,5 @@
 import type { Context } from '@temporalio/activity';
-import { type Client, WorkflowNotFoundError } from '@temporalio/client';
+import { type Client, isGrpcServiceError } from '@temporalio/client';
 import proto from '@temporalio/proto';
 import { messageOf, Postponed, Superseded } from '../domain/errors.ts';
 
@@ -8,8 +8,17 @@ const FIRST_INTERVAL_MS = 5;
 const MAX_INTERVAL_MS = 200;
 /** An answer that took longer may have waited in a frozen process. */
 const FRESH_MS = 500;
+const GRPC_NOT_FOUND = 5;
 
-const { PENDING_ACTIVITY_STATE_STARTED: STARTED } = proto.temporal.api.enums.v1.PendingActivityState;
+const { PendingActivityState, WorkflowExecutionStatus } = proto.temporal.api.enums.v1;
+
+/** The ticket's workflow, as an attempt that it still wants sees it. */
+interface Sighting {
+  /** It has events that it has not taken in yet. */
+  isReading: boolean;
+  activities: number;
+  historyLength: number;
+}
 
 /**
  * Waits until the ticket has taken in every event that Temporal has accepted, and throws unless this very
@@ -17,8 +26,6 @@ const { PENDING_ACTIVITY_STATE_STARTED: STARTED } = proto.temporal.api.enums.v1.
  * old. It gives the length of the history, which grows with whatever happens to the ticket.
  */
 export async function checkStillWanted(temporal: Client, activity: Context): Promise<number> {
-  const { workflowExecution, activityId, attempt } = activity.info;
-  const workflow = temporal.workflow.getHandle(workflowExecution?.workflowId ?? '', workflowExecution?.runId);
   const limit = Date.now() + WAIT_LIMIT_MS;
   for (
     let intervalMs = FIRST_INTERVAL_MS;
@@ -26,20 +33,43 @@ export async function checkStillWanted(temporal: Client, activity: Context): Pro
     intervalMs = Math.min(2 * intervalMs, MAX_INTERVAL_MS)
   ) {
     const askedAt = Date.now();
-    const { raw, status, historyLength } = await temporal
-      .withDeadline(limit, () => workflow.describe())
-      .catch((error: unknown) => {
-        throw error instanceof WorkflowNotFoundError ? new Superseded() : new Postponed(messageOf(error));
-      });
-    const pending = raw.pendingActivities ?? [];
-    const own = pending.find((each) => each.activityId === activityId);
-    if (status.name !== 'RUNNING' || own?.state !== STARTED || own.attempt !== attempt)
-      throw new Superseded();
-    // A signal starts a workflow task, which lasts until the inbox is empty or waits for an `advance` elsewhere.
-    const isReading =
-      raw.pendingWorkflowTask || pending.some(({ activityType }) => activityType?.name === 'advance');
+    const { isReading, historyLength } = await look(temporal, activity, limit);
     if (!isReading && Date.now() - askedAt < FRESH_MS) return historyLength;
     await activity.sleep(intervalMs);
   }
   throw new Postponed('The ticket is still taking in events.');
+}
+
+/** Whether the ticket has no unread event and no activity but this one. It does not wait for that. */
+export async function isOnlyWork(temporal: Client, activity: Context): Promise<boolean> {
+  const { isReading, activities } = await look(temporal, activity, Date.now() + FRESH_MS);
+  return !isReading && activities === 1;
+}
+
+async function look(temporal: Client, activity: Context, deadline: number): Promise<Sighting> {
+  const { workflowExecution: execution, activityId, attempt } = activity.info;
+  const { namespace } = temporal.options;
+  // A handle's `describe` would also decode the search attributes, on every request that Baton makes.
+  const { workflowExecutionInfo, pendingActivities, pendingWorkflowTask } = await temporal
+    .withDeadline(deadline, () =>
+      temporal.workflowService.describeWorkflowExecution({ namespace, execution }),
+    )
+    .catch((error: unknown) => {
+      const isGone = isGrpcServiceError(error) && Number(error.code) === GRPC_NOT_FOUND;
+      throw isGone ? new Superseded() : new Postponed(messageOf(error));
+    });
+  const own = pendingActivities.find((each) => each.activityId === activityId);
+  const isWanted =
+    workflowExecutionInfo?.status === WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_RUNNING &&
+    own?.state === PendingActivityState.PENDING_ACTIVITY_STATE_STARTED &&
+    own.attempt === attempt;
+  if (!isWanted) throw new Superseded();
+  return {
+    // A signal starts a workflow task, which lasts until the inbox is empty or waits for an `advance` elsewhere.
+    isReading:
+      Boolean(pendingWorkflowTask) ||
+      pendingActivities.some(({ activityType }) => activityType?.name === 'advance'),
+    activities: pendingActivities.length,
+    historyLength: Number(workflowExecutionInfo.historyLength),
+  };
 }

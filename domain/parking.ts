@@ -19,6 +19,7 @@ export function withoutWork(stored: Ticket): Ticket {
     lastAgent,
     tokens,
     usage: stored.usage,
+    shortcut: stored.shortcut,
     fields: { ...blank.fields, ...stored.fields },
     everAssigned: stored.everAssigned ?? [],
     writes: stored.writes ?? [],

@@ -70,8 +70,18 @@ export interface Ticket {
   writes: Write[];
   outbox: Delivery[];
   alerts: Alert[];
+  /** Set while the activity of one task has gone straight on with the next. The rules only carry it. */
+  shortcut?: Shortcut | undefined;
   /** Where its latest events are in their traces, if tracing is on. The rules only carry it. */
   traces?: { eventId: string; traceparent: string; isCommand: boolean }[];
+}
+
+export interface Shortcut {
+  /** The task that the workflow started the activity for, and still knows it by. */
+  from: string;
+  /** The task that the activity is doing now. */
+  to: string;
+  isDelivery: boolean;
 }
 
 export interface TeamCall {

@@ -1,7 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { type RawBuilder, sql } from 'kysely';
 import type { Settings } from '../config/settings.ts';
-import { Postponed } from '../domain/errors.ts';
 import { type Course, followed } from '../domain/outcomes/course.ts';
 import type { TaskResult } from '../domain/tasks.ts';
 import { allTurns, customerKey, newTicket, type Ticket } from '../domain/ticket.ts';
@@ -32,14 +31,20 @@ export interface LoadedTicket {
   revision: number;
   world: SettingsWorld;
   isRepeat: boolean;
+  /** The task that was asked about, or the one that its activity has gone on with. */
+  taskId: string | undefined;
   result: TaskResult | null;
   doubt: Doubt | null;
   course: Course | null;
 }
 
+type ByTask<Value> = Record<string, Value> | null;
+
 interface LoadOptions {
   /** The default is the time of the ticket's last transition. */
   now?: number;
+  /** In place of `now`: the later of this time and the default. */
+  notBefore?: number;
   /** To learn whether this event is a repeat. */
   eventId?: string | undefined;
   /** To get this task's stored result, and what is known of its attempts. */
@@ -54,7 +59,10 @@ export async function loadTicket(
   id: string,
   options: LoadOptions,
 ): Promise<LoadedTicket | null> {
-  const now = options.now === undefined ? sql`t.updated_at` : sql`${new Date(options.now)}::timestamptz`;
+  const now =
+    options.now === undefined
+      ? sql`greatest(t.updated_at, ${new Date(options.notBefore ?? 0)})`
+      : sql`${new Date(options.now)}::timestamptz`;
   const row = await db
     .selectFrom('tickets as t')
     .where('t.id', '=', id)
@@ -68,12 +76,14 @@ export async function loadTicket(
       sql<boolean>`exists (select from consumed_events where ticket_id = t.id and id = ${options.eventId ?? null})`.as(
         'isRepeat',
       ),
-      sql<TaskResult | null>`(select result from task_results where ticket_id = t.id and task_id = ${options.taskId ?? null})`.as(
-        'result',
-      ),
-      // 'silence' is the graver doubt, and sorts last.
-      sql<Doubt | null>`(select max(doubt) from write_attempts where ticket_id = t.id and task_id = ${options.taskId ?? null})`.as(
-        'doubt',
+      sql<
+        ByTask<TaskResult>
+      >`(select json_object_agg(task_id, result) from task_results where ticket_id = t.id)`.as('results'),
+      // Of a task's doubts the last one stays, and 'silence', the graver one, sorts last.
+      sql<
+        ByTask<Doubt>
+      >`(select json_object_agg(task_id, doubt order by doubt) from write_attempts where ticket_id = t.id)`.as(
+        'doubts',
       ),
       sql<number>`(select count(*)::int from messages where replied_to = t.customer_key and at > ${now} - interval '1 hour')`.as(
         'replies',
@@ -85,8 +95,12 @@ export async function loadTicket(
     .executeTakeFirst();
   if (!row) return null;
 
-  const { revision, isRepeat, result, doubt, course } = row;
+  const { revision, isRepeat, course } = row;
   const ticket = (options.read ?? upgraded)(row.ticket);
+  const { shortcut } = ticket;
+  const taskId = shortcut && shortcut.from === options.taskId ? shortcut.to : options.taskId;
+  const result = row.results?.[taskId ?? ''] ?? null;
+  const doubt = row.doubts?.[taskId ?? ''] ?? null;
   const config = await configs.at(row.configVersion);
   const pinned = await Promise.all(allTurns(ticket).map((turn) => configs.pinned(turn.configVersion)));
   const world = {
@@ -96,7 +110,7 @@ export async function loadTicket(
     repliesInLastHour: row.replies,
     tokensToday: Number(row.tokens),
   };
-  return { ticket, revision, world, isRepeat, result, doubt, course };
+  return { ticket, revision, world, isRepeat, taskId, result, doubt, course };
 }
 
 export async function revisionOf(db: Database, id: string): Promise<number | undefined> {
@@ -115,14 +129,14 @@ export async function createTicket(db: Database, id: string, now: number): Promi
   });
 }
 
-interface Consumed {
+export interface Consumed {
   eventId?: string | undefined;
   taskId?: string | undefined;
 }
 
 /**
- * Stores a transition together with what it consumed, in one statement. Nothing is stored, and it
- * throws, if the ticket has moved on or been erased since it was loaded.
+ * Stores a transition together with what it consumed, in one statement. It stores nothing, and gives
+ * false, if the ticket has moved on or been erased since it was loaded.
  */
 export async function saveChange(
   db: Database,
@@ -130,7 +144,7 @@ export async function saveChange(
   { ticket, entries, messages }: Change,
   consumed: Consumed,
   wakeAt: number | null,
-): Promise<void> {
+): Promise<boolean> {
   const { state, needsHuman, activeAgent, lastAgent } = summarize(ticket);
   const now = new Date(world.now);
   const customer = storable(customerKey(ticket));
@@ -189,7 +203,7 @@ export async function saveChange(
       on conflict (day) do update set tokens = token_usage.tokens + excluded.tokens
     )
     select id from saved`.execute(db);
-  if (rows.length === 0) throw new Postponed('The ticket changed while a transition was being stored.');
+  return rows.length > 0;
 }
 
 /** Keeps a task's result until the workflow has it applied. The first attempt to finish wins. */

@@ -13,6 +13,7 @@ import { detectLanguage } from '../matching/language.ts';
 import { warmUp } from '../matching/matcher.ts';
 import { bundlePath, bundleWorkflows } from './bundle.ts';
 import { indexKeeper } from './knowledge.ts';
+import { hasOldWorkers, markedIdentity } from './old-workers.ts';
 import { probesOf } from './probes.ts';
 import { Readiness } from './readiness.ts';
 import { installRuntime } from './runtime.ts';
@@ -93,6 +94,7 @@ export async function startWorker(parts: Parts, settings: WorkerSettings = {}): 
   const slots = options.maxConcurrentActivityTaskExecutions ?? DEFAULTS.maxConcurrentActivityTaskExecutions;
   const providers = new Providers(Math.max(1, Math.floor(slots * MODELS_SHARE_OF_SLOTS)));
   const outages = new Outages(store.db);
+  let mayTakeShortcuts = false;
   const services = {
     store,
     embedders,
@@ -103,6 +105,7 @@ export async function startWorker(parts: Parts, settings: WorkerSettings = {}): 
     temporal,
     taskQueue,
     searchable,
+    mayTakeShortcuts: () => mayTakeShortcuts,
     readiness,
     log,
   };
@@ -112,6 +115,7 @@ export async function startWorker(parts: Parts, settings: WorkerSettings = {}): 
       ...DEFAULTS,
       ...PATIENCE,
       ...options,
+      identity: markedIdentity(options.identity),
       connection,
       namespace,
       taskQueue,
@@ -125,6 +129,9 @@ export async function startWorker(parts: Parts, settings: WorkerSettings = {}): 
   const keepIndex = indexKeeper(services, keepsSchedules, stopping.signal);
   const upkeep = Promise.all([
     repeat(() => readiness.review(), stopping.signal),
+    repeat(async () => {
+      mayTakeShortcuts = !(await hasOldWorkers(temporal, taskQueue).catch(() => true));
+    }, stopping.signal),
     repeat(() => keepIndex(readiness.config), stopping.signal),
     !keepsSchedules || repeat(scheduleKeeper(services, stopping.signal), stopping.signal),
   ]);

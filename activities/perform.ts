@@ -1,0 +1,99 @@
+import { Context } from '@temporalio/activity';
+import { checkText } from '../agents/checks.ts';
+import { chooseActions } from '../agents/choose.ts';
+import type { TaskContext } from '../agents/context.ts';
+import { searchKnowledge } from '../agents/knowledge/search.ts';
+import { callTool } from '../agents/tools/call.ts';
+import { judgeConfirmation } from '../agents/tools/confirmation.ts';
+import { prepareCall } from '../agents/tools/guards.ts';
+import { redacted } from '../client/redaction.ts';
+import { signalTicket } from '../client/temporal.ts';
+import { postAlert } from '../connectors/alerts.ts';
+import type { Task, TaskResult } from '../domain/tasks.ts';
+import { analyseTicket } from './analysis.ts';
+import { catchUp } from './catch-up.ts';
+import { deliver } from './delivery.ts';
+import { checkStillWanted } from './last-check.ts';
+import { routeMessages } from './routing.ts';
+import { screenMessage } from './screening.ts';
+import type { Services } from './services.ts';
+import { traceTask } from './tracing.ts';
+import { waitEntries, waitOut } from './waiting.ts';
+
+/** A task, with its ticket as it was when the task was taken up. */
+export interface Assignment extends Pick<TaskContext, 'ticket' | 'revision' | 'world' | 'doubt'> {
+  task: Task;
+}
+
+/** One try at a task. Null means that there is nothing to report, and the ticket decides again whether it wants it. */
+export async function perform(
+  services: Services,
+  assignment: Assignment,
+  isLastTry: boolean,
+): Promise<TaskResult | null> {
+  const { store, embedders, indexes, mcp, providers, outages, temporal, taskQueue } = services;
+  const { task, ticket, revision, world, doubt } = assignment;
+  const activity = Context.current();
+  const config = configFor(assignment);
+  const context: TaskContext = {
+    store,
+    embedders,
+    indexes,
+    mcp,
+    providers,
+    outages,
+    ticket,
+    revision,
+    world,
+    config,
+    doubt,
+    isLastTry,
+    signal: activity.cancellationSignal,
+    send: (event) =>
+      signalTicket(temporal, taskQueue, ticket.id, redacted(event, world.config.policy.redact)),
+    beforeActing: () => checkStillWanted(temporal, activity),
+    entries: [],
+    alerts: [],
+  };
+  const startedAt = new Date();
+  const result = await traceTask(ticket, task, config.version, () => byKind(task, context)).catch(
+    (error: unknown) => waitOut(error, task, context, startedAt),
+  );
+  if (!result) return null;
+  const entries = [...(await waitEntries(task, context, result.kind === 'failed')), ...context.entries];
+  return { ...result, entries, alerts: context.alerts };
+}
+
+export function configFor({ task, world }: Assignment): TaskContext['config'] {
+  return 'turn' in task ? world.configAt(task.turn.configVersion) : world.config;
+}
+
+async function byKind(task: Task, context: TaskContext): Promise<TaskResult | null> {
+  switch (task.kind) {
+    case 'catchUp':
+      return catchUp(context);
+    case 'screen':
+      return screenMessage(task, context);
+    case 'route':
+      return routeMessages(task, context);
+    case 'analyse':
+      return analyseTicket(task, context);
+    case 'choose':
+      return chooseActions(task, context);
+    case 'check':
+      return checkText(task, context);
+    case 'prepare':
+      return prepareCall(task, context);
+    case 'judge':
+      return judgeConfirmation(task, context);
+    case 'call':
+      return callTool(task, context);
+    case 'search':
+      return { kind: 'search', passages: await searchKnowledge(context, task.run.actor, task.query) };
+    case 'deliver':
+      return deliver(task, context);
+    case 'alert':
+      await postAlert(context.config.alerts, context.ticket.id, task.alert);
+      return { kind: 'alert' };
+  }
+}

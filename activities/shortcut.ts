@@ -1,0 +1,49 @@
+import { Context } from '@temporalio/activity';
+import { byId } from '../domain/config.ts';
+import { pendingTasks, type Task, type TaskResult } from '../domain/tasks.ts';
+import type { Ticket } from '../domain/ticket.ts';
+import { transition } from '../domain/transition.ts';
+import { loadTicket } from '../store/tickets.ts';
+import { commit } from './commit.ts';
+import { isOnlyWork } from './last-check.ts';
+import type { Assignment } from './perform.ts';
+import type { Services } from './services.ts';
+
+/**
+ * Most of what a task costs is the trip through Temporal and back. So when an agent's choice leads to a
+ * single delivery or look-up, and nothing else is happening on the ticket, its activity stores the
+ * transition itself and does that task too. Gives that task, or null if the result must go the usual way.
+ */
+export async function takeShortcut(
+  services: Services,
+  done: Assignment,
+  result: TaskResult,
+): Promise<Assignment | null> {
+  const { store, temporal, readiness, mayTakeShortcuts } = services;
+  const activity = Context.current();
+  // The two tasks share the activity's tries, so the second must find all of them left.
+  const isFirstTry = activity.info.attempt === 1;
+  if (!isFirstTry || !mayTakeShortcuts() || (result.kind !== 'choose' && result.kind !== 'check'))
+    return null;
+
+  const taskId = done.task.id;
+  const loaded = await loadTicket(store, done.ticket.id, { notBefore: Date.now() });
+  if (!loaded || !byId(pendingTasks(loaded.ticket), taskId)) return null;
+  const { world, revision } = loaded;
+  readiness.require(world.config);
+  const change = transition(loaded.ticket, { type: 'result', taskId, result }, world);
+  const { ticket } = change;
+  const [task, ...others] = pendingTasks(ticket);
+  if (!task || others.length > 0 || !isDeliveryOrLookUp(ticket, task)) return null;
+
+  // An event that Temporal has accepted comes before this result. One that was taken in since the read fails the commit.
+  if (!(await isOnlyWork(temporal, activity))) return null;
+  ticket.shortcut = { from: taskId, to: task.id, isDelivery: task.kind === 'deliver' };
+  const isStored = await commit(services, loaded, change, { taskId });
+  return isStored ? { task, ticket, world, revision: revision + 1, doubt: null } : null;
+}
+
+/** Routing, model calls and writes keep activities of their own, for operators to see in Temporal Web. */
+function isDeliveryOrLookUp({ writes }: Ticket, { id, kind }: Task): boolean {
+  return kind === 'deliver' || kind === 'search' || (kind === 'call' && !byId(writes, id));
+}
