@@ -22,8 +22,8 @@ export interface Services {
   taskQueue: string;
   /** The namespace has Baton's search attributes. */
   searchable: boolean;
-  /** False while a worker of 0.1.0 is about, which would repeat a delivery that is on its way by a shortcut. */
-  mayTakeShortcuts: () => boolean;
+  /** Workers of 0.1.0, which share the task queue during an upgrade. */
+  oldWorkers: { readonly areGone: boolean };
   readiness: {
     /** Throws if this worker must leave the work of this configuration to others. */
     require(config: Settings): void;

@@ -19,12 +19,13 @@ export async function takeShortcut(
   done: Assignment,
   result: TaskResult,
 ): Promise<Assignment | null> {
-  const { store, temporal, readiness, mayTakeShortcuts } = services;
+  const { store, temporal, readiness, oldWorkers } = services;
   const activity = Context.current();
+  if (result.kind !== 'choose' && result.kind !== 'check') return null;
   // The two tasks share the activity's tries, so the second must find all of them left.
-  const isFirstTry = activity.info.attempt === 1;
-  if (!isFirstTry || !mayTakeShortcuts() || (result.kind !== 'choose' && result.kind !== 'check'))
-    return null;
+  if (activity.info.attempt > 1) return null;
+  // A worker of 0.1.0 knows of no shortcut, and would start a delivery that is already on its way.
+  if (!oldWorkers.areGone) return null;
 
   const taskId = done.task.id;
   const loaded = await loadTicket(store, done.ticket.id, { notBefore: Date.now() });

@@ -4,21 +4,38 @@ import proto from '@temporalio/proto';
 
 /** Ends the name under which a worker polls Temporal. Workers of 0.1.0 have no such ending. */
 const MARK = ' (Baton)';
-
 const LOOK_LIMIT_MS = 2000;
 
 export function markedIdentity(identity = `${process.pid}@${hostname()}`): string {
   return identity + MARK;
 }
 
-/** Whether a worker of 0.1.0 has polled the task queue lately. Temporal remembers one for five minutes. */
-export async function hasOldWorkers(temporal: Client, taskQueue: string): Promise<boolean> {
-  const { pollers } = await temporal.withDeadline(Date.now() + LOOK_LIMIT_MS, () =>
-    temporal.workflowService.describeTaskQueue({
+/** Watches for workers of 0.1.0 on the task queue. Temporal lists a worker for five minutes after its last poll. */
+export class OldWorkers {
+  readonly #temporal: Client;
+  readonly #taskQueue: string;
+  #areGone = false;
+
+  constructor(temporal: Client, taskQueue: string) {
+    this.#temporal = temporal;
+    this.#taskQueue = taskQueue;
+  }
+
+  get areGone(): boolean {
+    return this.#areGone;
+  }
+
+  /** It never rejects. While Temporal does not answer, its last answer stands. */
+  async review(): Promise<void> {
+    const temporal = this.#temporal;
+    const request = {
       namespace: temporal.options.namespace,
-      taskQueue: { name: taskQueue },
+      taskQueue: { name: this.#taskQueue },
       taskQueueType: proto.temporal.api.enums.v1.TaskQueueType.TASK_QUEUE_TYPE_WORKFLOW,
-    }),
-  );
-  return pollers.some(({ identity }) => !identity?.endsWith(MARK));
+    };
+    const queue = await temporal
+      .withDeadline(Date.now() + LOOK_LIMIT_MS, () => temporal.workflowService.describeTaskQueue(request))
+      .catch(() => null);
+    if (queue) this.#areGone = queue.pollers.every(({ identity }) => identity?.endsWith(MARK));
+  }
 }

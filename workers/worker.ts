@@ -13,7 +13,7 @@ import { detectLanguage } from '../matching/language.ts';
 import { warmUp } from '../matching/matcher.ts';
 import { bundlePath, bundleWorkflows } from './bundle.ts';
 import { indexKeeper } from './knowledge.ts';
-import { hasOldWorkers, markedIdentity } from './old-workers.ts';
+import { markedIdentity, OldWorkers } from './old-workers.ts';
 import { probesOf } from './probes.ts';
 import { Readiness } from './readiness.ts';
 import { installRuntime } from './runtime.ts';
@@ -94,7 +94,7 @@ export async function startWorker(parts: Parts, settings: WorkerSettings = {}): 
   const slots = options.maxConcurrentActivityTaskExecutions ?? DEFAULTS.maxConcurrentActivityTaskExecutions;
   const providers = new Providers(Math.max(1, Math.floor(slots * MODELS_SHARE_OF_SLOTS)));
   const outages = new Outages(store.db);
-  let mayTakeShortcuts = false;
+  const oldWorkers = new OldWorkers(temporal, taskQueue);
   const services = {
     store,
     embedders,
@@ -105,7 +105,7 @@ export async function startWorker(parts: Parts, settings: WorkerSettings = {}): 
     temporal,
     taskQueue,
     searchable,
-    mayTakeShortcuts: () => mayTakeShortcuts,
+    oldWorkers,
     readiness,
     log,
   };
@@ -124,14 +124,12 @@ export async function startWorker(parts: Parts, settings: WorkerSettings = {}): 
       dataConverter: { payloadCodecs: target.codec && [target.codec] },
     });
   const worker = await create().catch((error: unknown) => close().then(() => Promise.reject(error)));
-  await readiness.review();
+  await Promise.all([readiness.review(), oldWorkers.review()]);
   const stopping = new AbortController();
   const keepIndex = indexKeeper(services, keepsSchedules, stopping.signal);
   const upkeep = Promise.all([
     repeat(() => readiness.review(), stopping.signal),
-    repeat(async () => {
-      mayTakeShortcuts = !(await hasOldWorkers(temporal, taskQueue).catch(() => true));
-    }, stopping.signal),
+    repeat(() => oldWorkers.review(), stopping.signal),
     repeat(() => keepIndex(readiness.config), stopping.signal),
     !keepsSchedules || repeat(scheduleKeeper(services, stopping.signal), stopping.signal),
   ]);
