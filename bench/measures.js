@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
@@ -7,24 +7,13 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { sql } from 'kysely';
 import { compare, toolTurn } from './compare.js';
 import { knowledge } from './knowledge.js';
 import { lists } from './lists.js';
-import { ASSISTANT, MAIN, startRig } from './rig.js';
-import {
-  conversation,
-  inTurn,
-  latency,
-  median,
-  messagesASecond,
-  ms,
-  ratio,
-  ratios,
-  takeTurns,
-} from './timing.js';
+import { ASSISTANT, MAIN } from './rig.js';
+import { sleeping } from './sleeping.js';
+import { conversation, inTurn, median, messagesASecond, ms, ratio } from './timing.js';
 
-const SLEEPING_TICKETS = 10_000;
 const STARTS = 5;
 
 async function history(rig) {
@@ -53,43 +42,6 @@ async function longTicket(rig) {
   ]);
   const [tenth, thousandth] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
   return [`10th message ${ms(tenth)}, 1,000th ${ms(thousandth)}: ${ratio(thousandth, tenth)}`];
-}
-
-async function sleeping(rig) {
-  const megabytes = () => Number(execFileSync('ps', ['-o', 'rss=', '-p', String(rig.baton.pid)])) / 1024;
-  const ids = Array.from({ length: SLEEPING_TICKETS }, () => randomUUID());
-  let peak = 0;
-  for (let from = 0; from < ids.length; from += 50) {
-    await Promise.all(ids.slice(from, from + 50).map((id) => rig.baton(id)));
-    peak = Math.max(peak, megabytes());
-  }
-  await sleep(30_000);
-  const transactions = async () =>
-    Number((await sql`select sum(xact_commit) as count from pg_stat_database`.execute(rig.db)).rows[0].count);
-  const before = await transactions();
-  await sleep(30_000);
-  const perSecond = ((await transactions()) - before) / 30;
-  const resting = megabytes();
-
-  const [full, empty] = await besideAnEmptySystem(rig);
-  const woken = await inTurn(24, (index) => conversation(rig.baton, 1, ids[index]));
-  return [
-    `The worker holds ${resting.toFixed(0)} MB, and held ${peak.toFixed(0)} MB at most`,
-    `Postgres runs ${perSecond.toFixed(1)} transactions a second`,
-    `Message to reply ${ms(median(full))}, and ${ms(median(empty))} on an empty system: ${ratios(full, empty)}`,
-    `A ticket that has left the cache replies in ${ms(median(woken.flat()))}`,
-  ];
-}
-
-async function besideAnEmptySystem(rig) {
-  const empty = await startRig();
-  try {
-    // Its code must be as warm as the other's, on few tickets.
-    await messagesASecond(empty.baton, 20, 100);
-    return await takeTurns([rig.baton, empty.baton], async (send) => median((await latency(send)).flat()));
-  } finally {
-    await empty.stop();
-  }
 }
 
 async function routingCalls(rig) {

@@ -18,10 +18,17 @@ const TOOL_CALLS = 3;
 
 export const ASSISTANT = { id: 'assistant', instructions: 'Help.' };
 
+const startDevelopmentServers = ({ dataDir }) => startEmbeddedStack({ dataDir, report() {}, ui: false });
+
+export async function withRig(measure, startServers = startDevelopmentServers) {
+  const rig = await startRig(startServers);
+  return measure(rig).finally(rig.stop);
+}
+
 /** One Temporal, one Postgres, one instant model and helpdesk. Each system runs in a process of its own. */
-export async function startRig() {
+async function startRig(startServers) {
   const dataDir = await mkdtemp(join(tmpdir(), 'baton-bench-'));
-  const stack = await startEmbeddedStack({ dataDir, report() {}, ui: false });
+  const stack = await startServers({ dataDir });
   const awaited = new Map();
   const counts = { modelCalls: 0, messages: 0 };
   const model = await startStandIn(({ body: { messages, tools = [] } }) => {

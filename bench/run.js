@@ -1,7 +1,7 @@
 // npm run bench -- [MEASURE…]
 import { cpus } from 'node:os';
 import { MEASURES } from './measures.js';
-import { startRig } from './rig.js';
+import { withRig } from './rig.js';
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(MEASURES);
 if (!names.every((name) => name in MEASURES))
@@ -9,10 +9,6 @@ if (!names.every((name) => name in MEASURES))
 
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}`);
 for (const name of names) {
-  const rig = MEASURES[name].length > 0 ? await startRig() : null;
-  try {
-    console.log([name, ...(await MEASURES[name](rig))].join('\n  '));
-  } finally {
-    await rig?.stop();
-  }
+  const measure = MEASURES[name];
+  console.log([name, ...(await (measure.length > 0 ? withRig(measure) : measure()))].join('\n  '));
 }
