@@ -2,8 +2,8 @@ import { Context } from '@temporalio/activity';
 import ms from 'ms';
 import type { TaskContext } from '../agents/context.ts';
 import { NoRoom } from '../agents/models/capacity.ts';
+import { alertText } from '../domain/alert-text.ts';
 import { Postponed } from '../domain/errors.ts';
-import { withGist } from '../domain/gist.ts';
 import type { Entry } from '../domain/history.ts';
 import { hasOnError } from '../domain/runner/run.ts';
 import type { Task, TaskResult } from '../domain/tasks.ts';
@@ -48,7 +48,7 @@ export async function waitOut(
   const givesUp = downMs + (error.retryAfterMs ?? 0) >= limitMs;
   const isWorthAlert = givesUp || (downMs >= ALERT_AFTER_MS && error.status !== TOO_MANY_REQUESTS);
   const what = `${error.service} is not answering`;
-  const cause = `${withGist(what, reason, config)} Tickets wait for it for ${ms(limitMs, { long: true })}, and then go to the team.`;
+  const cause = `${alertText(what, reason, config)} Tickets wait for it for ${ms(limitMs, { long: true })}, and then go to the team.`;
   const isAlerted = isWorthAlert && (await outages.report(world.config, error.service, cause));
   if (givesUp) return { kind: 'failed', reason, isAlerted };
   throw new Waiting(reason, error.retryAfterMs);

@@ -8,7 +8,7 @@ import { matchesOf } from '../plumbing/patterns.ts';
 import { within } from '../plumbing/within.ts';
 import { publicMessages } from '../store/messages.ts';
 import type { TaskContext } from './context.ts';
-import { outcomesOf } from './instructions/dialogue.ts';
+import { resultItemsOf } from './instructions/dialogue.ts';
 import { askJudge } from './models/judge.ts';
 
 const CODE_TIMEOUT_MS = 20_000;
@@ -92,7 +92,7 @@ async function evidenceFor(
 ): Promise<object> {
   const dialogue = [
     ...memory.dialogue,
-    ...outcomesOf(
+    ...resultItemsOf(
       memory.dialogue.at(-1),
       news.filter(({ type }) => type === 'outcome'),
     ),

@@ -3,8 +3,8 @@ import type { TaskOf, TaskResult } from '../domain/tasks.ts';
 import { chooseAsClassic } from './classic.ts';
 import type { TaskContext } from './context.ts';
 import { chooseByModel } from './instructions/model.ts';
+import { procedureInputOf } from './steps/input.ts';
 import { chooseBySteps } from './steps/procedure.ts';
-import { settingOf } from './steps/setting.ts';
 
 /** A model, a procedure and Classic AI all just choose the next actions. The runner carries them out. */
 export async function chooseActions(
@@ -15,5 +15,5 @@ export async function chooseActions(
   const agent = agentOf(context.config, run.actor);
   if (agent?.instructions !== undefined)
     return { kind: 'choose', ...(await chooseByModel(context, agent, turn, run)) };
-  return { kind: 'choose', ...chooseBySteps(run, await settingOf(context, turn, run)) };
+  return { kind: 'choose', ...chooseBySteps(run, await procedureInputOf(context, turn, run)) };
 }

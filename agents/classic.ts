@@ -7,7 +7,7 @@ import type { TaskContext } from './context.ts';
 import { objectionLine } from './instructions/conversation.ts';
 import { searchKnowledge } from './knowledge/search.ts';
 import { complete } from './models/complete.ts';
-import { gated, sayable } from './models/gate.ts';
+import { cleanText, gateText } from './models/gate.ts';
 import { userLine } from './models/prompt.ts';
 import { presenterOf } from './models/transcript.ts';
 import type { Choice } from './steps/procedure.ts';
@@ -52,11 +52,11 @@ export async function chooseAsClassic(
       ],
     },
   );
-  const text = sayable(completion.text);
+  const text = cleanText(completion.text);
   return {
     actions: flaw
       ? [{ type: 'fail', reason: flaw }]
-      : [...gated(config, { type: 'reply', text }), { type: 'end' }],
+      : [...gateText(config, { type: 'reply', text }), { type: 'end' }],
     // For the checks, and for the try after a failed one.
     memory: {
       ...memory,

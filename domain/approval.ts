@@ -2,7 +2,7 @@ import { byId, type Config } from './config.ts';
 import type { Json, JsonObject } from './json.ts';
 import { pausingRun } from './runner/run.ts';
 import type { Ticket } from './ticket.ts';
-import { pastOf } from './writes.ts';
+import { describeEarlierCall } from './writes.ts';
 
 /** What a teammate is asked to allow. */
 export interface ApprovalView {
@@ -35,7 +35,7 @@ export function approvalOf(config: Config, ticket: Ticket): ApprovalView | null 
       args: call.args,
       preview: call.approval?.preview ?? null,
       agreedTo: call.consent?.question ?? null,
-      past: pastOf(ticket, call),
+      past: describeEarlierCall(ticket, call),
     },
   };
 }

@@ -7,7 +7,7 @@ import type { Candidate, Decision, Stage } from './routing/decision.ts';
 import type { Outcome } from './runner/actions.ts';
 import { showCost } from './usage.ts';
 import type { State } from './view.ts';
-import { capital, counted, inWords, keyInWords, readable } from './words.ts';
+import { capital, counted, jsonInWords, keyInWords, readable } from './words.ts';
 
 // A ticket's history in plain words. It imports only the pure rules, so that a browser can run it too.
 // What it returns holds users' text as it is: escape it for wherever it is shown.
@@ -77,14 +77,14 @@ export function explain(entry: Entry, showTime = (iso: string): string => iso): 
 }
 
 /** What somebody else's code or an earlier moment has put into a reason, fit to be read now. */
-export function retold(reason: string): string {
+export function readableReason(reason: string): string {
   return readable(
     Object.entries(PAST_TENSE).reduce((text, [present, past]) => text.replace(present, past), reason),
   );
 }
 
 function detailsOf(entry: Entry): string[] {
-  if ('candidates' in entry) return entry.candidates.map(weighed);
+  if ('candidates' in entry) return entry.candidates.map(describeCandidate);
   if (entry.type === 'knowledge.searched')
     return entry.passages.map(({ source, text }) => `${source}: ${text}`);
   if (entry.type === 'model.called' && entry.inputTokens !== undefined)
@@ -97,7 +97,7 @@ function detailsOf(entry: Entry): string[] {
   if (entry.type !== 'consulted' || !entry.outcome.ok) return [];
   const { value } = entry.outcome;
   const report = isJsonObject(value) ? value['report'] : value;
-  return [`It reported: ${typeof report === 'string' ? readable(report) : inWords(report ?? null)}`];
+  return [`It reported: ${typeof report === 'string' ? readable(report) : jsonInWords(report ?? null)}`];
 }
 
 export function nameOf(actor: Actor | null): string {
@@ -114,9 +114,9 @@ function sentence(entry: Entry, showTime: (iso: string) => string): string {
   const who = 'actor' in entry ? capital(nameOf(entry.actor)) : '';
   switch (entry.type) {
     case 'routed':
-      return decided(entry);
+      return describeDecision(entry);
     case 'analysed':
-      return analysed(entry.candidates);
+      return describeAnalysis(entry.candidates);
     case 'not_interrupted':
       return `Nobody interrupted the owner${entry.reason ? `: ${entry.reason}` : ''}`;
     case 'message':
@@ -124,29 +124,29 @@ function sentence(entry: Entry, showTime: (iso: string) => string): string {
       if (entry.thirdParty) return 'A third party wrote';
       return `${entry.from === 'customer' ? 'The' : 'A'} ${entry.from} wrote${entry.private ? ' a note' : ''}`;
     case 'updated':
-      return `${entry.by ? `${entry.by} changed the ticket` : 'The ticket changed'}: ${fields(entry.ticket)}`;
+      return `${entry.by ? `${entry.by} changed the ticket` : 'The ticket changed'}: ${describeChanges(entry.ticket)}`;
     case 'refused':
-      return `Something was refused: ${retold(entry.reason)}`;
+      return `Something was refused: ${readableReason(entry.reason)}`;
     case 'state':
       return `The ticket is now ${STATE_WORDS[entry.state]}${entry.owner ? ` (${nameOf(entry.owner)})` : ''}`;
     case 'left_to_team':
-      return `${counted(entry.messageIds.length, 'message')} left to the team: ${retold(entry.reason)}`;
+      return `${counted(entry.messageIds.length, 'message')} left to the team: ${readableReason(entry.reason)}`;
     case 'started':
       return `${who} ${START_WORDS[entry.role]}, on configuration ${entry.configVersion}`;
     case 'finished':
       return `${who} finished${entry.quietly ? ' quietly' : ''}${entry.reason ? `: ${entry.reason}` : ''}`;
     case 'stopped':
-      return `${who} was stopped: ${retold(entry.reason)}`;
+      return `${who} was stopped: ${readableReason(entry.reason)}`;
     case 'failed':
-      return `${who} failed: ${retold(entry.reason)}`;
+      return `${who} failed: ${readableReason(entry.reason)}`;
     case 'handed_off':
-      return `${who} handed off to ${describeTarget(entry.to)}: ${retold(entry.reason)}`;
+      return `${who} handed off to ${describeTarget(entry.to)}: ${readableReason(entry.reason)}`;
     case 'escalated':
-      return `${who} escalated: ${retold(entry.reason)}`;
+      return `${who} escalated: ${readableReason(entry.reason)}`;
     case 'paused':
       return `${who} paused for ${PAUSE_WORDS[entry.reason]}, until ${showTime(entry.until)} at the latest`;
     case 'pause.closed':
-      return `The pause closed: ${retold(entry.reason)}`;
+      return `The pause closed: ${readableReason(entry.reason)}`;
     case 'taken_over':
       return `${entry.by ?? 'A teammate'} took over`;
     case 'dealt_with':
@@ -156,9 +156,9 @@ function sentence(entry: Entry, showTime: (iso: string) => string): string {
     case 'approval.decided':
       return `${entry.by ?? 'A teammate'} ${entry.approved ? 'approved' : 'rejected'} it`;
     case 'confirmation':
-      return confirmation(entry);
+      return describeConfirmation(entry);
     case 'follow_up.ended':
-      return `The follow-up of agent ${entry.agent} ended: ${retold(entry.reason)}`;
+      return `The follow-up of agent ${entry.agent} ended: ${readableReason(entry.reason)}`;
     case 'model.called': {
       const model = entry.model && entry.model !== 'chat' ? ` ${entry.model}` : '';
       const why = entry.fallbackFor ? `, as a fallback: ${entry.fallbackFor}` : '';
@@ -169,21 +169,21 @@ function sentence(entry: Entry, showTime: (iso: string) => string): string {
         ? `The text of ${nameOf(entry.actor)} passed the check ${entry.check}`
         : `The check ${entry.check} stopped the text of ${nameOf(entry.actor)} (${entry.reason}): ${entry.text}`;
     case 'waited':
-      return `${who} waited ${entry.seconds} s: ${retold(entry.reason)}`;
+      return `${who} waited ${entry.seconds} s: ${readableReason(entry.reason)}`;
     case 'tool.called': {
       const approval = entry.approvedBy ? `, approved by ${entry.approvedBy}` : '';
-      return `${who} called ${describeCall(entry)}${approval}${mishap(entry.outcome)}`;
+      return `${who} called ${describeCall(entry)}${approval}${failureSuffix(entry.outcome)}`;
     }
     case 'tool.previewed':
-      return `A preview called ${describeCall(entry)}${mishap(entry.outcome)}`;
+      return `A preview called ${describeCall(entry)}${failureSuffix(entry.outcome)}`;
     case 'write.started':
       return `${who} is about to call ${entry.tool}`;
     case 'write.skipped':
       return `${who} did not repeat ${describeCall(entry)}, which is done`;
     case 'action.refused':
-      return `${who} was refused ${entry.action}: ${retold(entry.reason)}`;
+      return `${who} was refused ${entry.action}: ${readableReason(entry.reason)}`;
     case 'consulted':
-      return `${who} consulted ${entry.specialist}${entry.task && ` on "${entry.task}"`}${mishap(entry.outcome)}`;
+      return `${who} consulted ${entry.specialist}${entry.task && ` on "${entry.task}"`}${failureSuffix(entry.outcome)}`;
     case 'intent':
       return `The ${entry.kind === 'agent' ? 'intent' : entry.kind} of ${entry.agent} is ${INTENT_WORDS[entry.became]}`;
     case 'commanded':
@@ -193,7 +193,7 @@ function sentence(entry: Entry, showTime: (iso: string) => string): string {
     case 'proposed':
       return `${who} made a proposal`;
     case 'draft.dropped':
-      return `${who} dropped its draft: ${retold(entry.reason)}`;
+      return `${who} dropped its draft: ${readableReason(entry.reason)}`;
     case 'knowledge.searched': {
       const sources = [...new Set(entry.passages.map(({ source }) => source))].join(', ');
       const found = sources ? `${counted(entry.passages.length, 'passage')} in ${sources}` : 'nothing';
@@ -202,9 +202,9 @@ function sentence(entry: Entry, showTime: (iso: string) => string): string {
     case 'delivered':
       return `${capital(nameOf(entry.by))} sent ${describeAction(entry.action)}`;
     case 'undelivered':
-      return `Could not deliver (${retold(entry.reason)}) ${describeAction(entry.action)}`;
+      return `Could not deliver (${readableReason(entry.reason)}) ${describeAction(entry.action)}`;
     case 'withdrawn':
-      return `Withdrew (${retold(entry.reason)}) ${describeAction(entry.action)}`;
+      return `Withdrew (${readableReason(entry.reason)}) ${describeAction(entry.action)}`;
     case 'parked':
       return `Baton could not go on, and left the ticket to the team: ${entry.reason}`;
     case 'alerted':
@@ -212,7 +212,12 @@ function sentence(entry: Entry, showTime: (iso: string) => string): string {
   }
 }
 
-function confirmation({ tool, agreed, unclear, afterYes }: Extract<Entry, { type: 'confirmation' }>): string {
+function describeConfirmation({
+  tool,
+  agreed,
+  unclear,
+  afterYes,
+}: Extract<Entry, { type: 'confirmation' }>): string {
   if (!afterYes && unclear) return `The customer's answer was neither a yes nor a no to ${tool}`;
   if (!afterYes) return `The customer ${agreed ? 'agreed' : 'did not agree'} to ${tool}`;
   if (unclear) return `The customer wrote again, which leaves their yes to ${tool} in doubt`;
@@ -221,18 +226,18 @@ function confirmation({ tool, agreed, unclear, afterYes }: Extract<Entry, { type
     : `The customer took back their yes to ${tool}`;
 }
 
-function decided({ stage, winner, reason }: Decision): string {
-  return `${winner ? `Routed to ${winner}` : 'Not routed'}: ${retold(reason ?? STAGE_WORDS[stage])}`;
+function describeDecision({ stage, winner, reason }: Decision): string {
+  return `${winner ? `Routed to ${winner}` : 'Not routed'}: ${readableReason(reason ?? STAGE_WORDS[stage])}`;
 }
 
-function analysed(candidates: Candidate[]): string {
+function describeAnalysis(candidates: Candidate[]): string {
   const matched = candidates.filter(({ won }) => won).map(({ id }) => id);
   return matched.length > 0
     ? `Asked ${matched.join(' and ')} for a suggestion`
     : 'No suggesting agent matched';
 }
 
-function weighed(candidate: Candidate): string {
+function describeCandidate(candidate: Candidate): string {
   const score = candidate.score === null ? '' : ` (score ${showScore(candidate.score)})`;
   return `${nameOf(candidate)} ${candidate.won ? 'won' : 'lost'}${score}: ${candidate.reason}`;
 }
@@ -247,20 +252,20 @@ function describeAction(action: HelpdeskAction): string {
     case 'approval.requested':
       return `a request for approval: ${readable(action.text)}`;
     case 'ticket.updated':
-      return `a change: ${fields(action.ticket)}`;
+      return `a change: ${describeChanges(action.ticket)}`;
   }
 }
 
 export function describeCall({ tool, args }: { tool: string; args: JsonObject }): string {
-  return Object.keys(args).length > 0 ? `${tool} with ${inWords(args)}` : tool;
+  return Object.keys(args).length > 0 ? `${tool} with ${jsonInWords(args)}` : tool;
 }
 
-function mishap(outcome: Outcome): string {
+function failureSuffix(outcome: Outcome): string {
   if (outcome.ok) return '';
   return `, ${outcome.unknown ? 'with no sure outcome' : 'which failed'}: ${readable(outcome.error)}`;
 }
 
-function fields({
+function describeChanges({
   humanOnly,
   needsHuman,
   customer,

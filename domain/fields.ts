@@ -7,7 +7,7 @@ import { record, type Transition } from './world.ts';
 export const MAX_TAGS = 200;
 export const MAX_ATTRIBUTES_CHARACTERS = 16_000;
 
-const NAMES = [
+const FIELD_NAMES = [
   'subject',
   'channel',
   'language',
@@ -32,9 +32,11 @@ export function updateFields(
   const { contract } = ticket.fields;
   const whole = {
     ...changes,
-    customer: changes.customer && completed(changes.customer, ticket.fields.customer),
+    customer: changes.customer && mergeCustomer(changes.customer, ticket.fields.customer),
   };
-  const changed = NAMES.filter((name) => write(ticket, name, whole[name], Math.min(at, transition.now)));
+  const changed = FIELD_NAMES.filter((name) =>
+    writeField(ticket, name, whole[name], Math.min(at, transition.now)),
+  );
   if (changed.length === 0) return;
   record(transition, {
     type: 'updated',
@@ -84,7 +86,7 @@ export function normalize(name: string): string {
   return name.trim().toLowerCase();
 }
 
-function write<Name extends keyof Fields>(
+function writeField<Name extends keyof Fields>(
   ticket: Ticket,
   name: Name,
   value: Fields[Name] | null | undefined,
@@ -98,7 +100,7 @@ function write<Name extends keyof Fields>(
 }
 
 /** Part of the same customer's details leaves the rest as it was. */
-function completed(given: Customer, known: Customer | null): Customer {
+function mergeCustomer(given: Customer, known: Customer | null): Customer {
   const namesNobody = !given.id && !given.email;
   const keepsEmail = !given.email || !known?.email || normalize(given.email) === normalize(known.email);
   if (!namesNobody && !(isSameCustomer(known, given) && keepsEmail)) return given;

@@ -1,6 +1,6 @@
+import { alertText } from './alert-text.ts';
 import type { Actor, Target } from './config.ts';
 import type { FieldChanges } from './events.ts';
-import { withGist } from './gist.ts';
 import type { JsonObject } from './json.ts';
 import { idsOf, ownerTurn, type Pause, type TeamCall, teamCallsOf, type Ticket } from './ticket.ts';
 import { nextId, record, type Transition } from './world.ts';
@@ -85,11 +85,12 @@ export function send(transition: Transition, sender: Sender, action: HelpdeskAct
 /** Also for a delivery that was withdrawn while in flight: what landed is recorded. */
 export function markDelivered(transition: Transition, delivery: Delivery): void {
   const { id, action, by } = delivery;
-  const wasQueued = remove(transition, id);
+  const wasQueued = dequeue(transition, id);
   record(transition, { type: 'delivered', actionId: id, action, by, answers: delivery.answers });
-  noteMove(transition, delivery, callsTeam(delivery));
+  rememberOwnMove(transition, delivery, callsTeam(delivery));
   const { baton } = transition.ticket;
-  if (baton.state === 'paused' && isPutting(baton.pause, delivery)) baton.pause.shownAt = transition.now;
+  if (baton.state === 'paused' && carriesQuestionOf(baton.pause, delivery))
+    baton.pause.shownAt = transition.now;
   if (!wasQueued && isResolution(delivery) && transition.ticket.fields.status !== 'resolved')
     send(transition, BATON_ITSELF, { type: 'ticket.updated', ticket: { status: 'open' } });
   if (!('text' in action) || delivery.teammate !== undefined) return;
@@ -117,9 +118,9 @@ export function markDelivered(transition: Transition, delivery: Delivery): void 
 
 export function markUndelivered(transition: Transition, delivery: Delivery, reason: string): void {
   const { id, action } = delivery;
-  remove(transition, id);
+  dequeue(transition, id);
   // Part of it may have been done, and a connector shows the team a post that was refused.
-  noteMove(transition, delivery, callsTeam(delivery) || 'text' in action);
+  rememberOwnMove(transition, delivery, callsTeam(delivery) || 'text' in action);
   record(transition, { type: 'undelivered', actionId: id, action, reason });
   // Not through `needHuman`: telling this helpdesk would be one more action for it to refuse.
   flagForTeam(
@@ -177,7 +178,7 @@ export function callTeam(transition: Transition): void {
 
 /** `failure` may quote a customer, so only its gist leaves Baton. */
 export function alert(transition: Transition, what: string, failure?: string): void {
-  const cause = failure === undefined ? what : withGist(what, failure, transition.config);
+  const cause = failure === undefined ? what : alertText(what, failure, transition.config);
   for (const channel of transition.config.alertChannels) {
     if (transition.ticket.alerts.length < MAX_ALERTS)
       transition.ticket.alerts.push({ id: nextId(transition), channel, cause });
@@ -186,7 +187,7 @@ export function alert(transition: Transition, what: string, failure?: string): v
 
 function withdraw(transition: Transition, isUnwanted: (delivery: Delivery) => boolean, reason: string): void {
   for (const { id, action } of transition.ticket.outbox.filter(isUnwanted)) {
-    remove(transition, id);
+    dequeue(transition, id);
     record(transition, { type: 'withdrawn', actionId: id, action, reason });
   }
 }
@@ -207,20 +208,20 @@ export function isAssignment({ action }: Delivery): boolean {
 }
 
 /** So that the helpdesk's report of Baton's own move is not taken for a teammate's. */
-function noteMove({ ticket, now }: Transition, delivery: Delivery, hasCalled: boolean): void {
+function rememberOwnMove({ ticket, now }: Transition, delivery: Delivery, hasCalled: boolean): void {
   if (hasCalled) ticket.teamTimes = { ...ticket.teamTimes, calledAt: delivery.decidedAt };
   if (isAssignment(delivery)) ticket.teamTimes = { ...ticket.teamTimes, assignedAt: now };
 }
 
 /** Whether this delivery puts the pause's question. An owner says nothing else while it is paused. */
-function isPutting(pause: Pause, { action, conversational, decidedAt }: Delivery): boolean {
+function carriesQuestionOf(pause: Pause, { action, conversational, decidedAt }: Delivery): boolean {
   if (action.type === 'approval.requested') return action.pauseId === pause.id;
   return (
     action.type === 'reply' && conversational && pause.reason === 'customer' && decidedAt === pause.openedAt
   );
 }
 
-function remove({ ticket }: Transition, id: string): boolean {
+function dequeue({ ticket }: Transition, id: string): boolean {
   const before = ticket.outbox.length;
   ticket.outbox = ticket.outbox.filter((delivery) => delivery.id !== id);
   return ticket.outbox.length < before;

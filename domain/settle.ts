@@ -2,7 +2,11 @@ import { runAutomations } from './automations.ts';
 import { continueAfterExecution } from './intents/after-execution.ts';
 import { beginAnalysis } from './intents/analysis.ts';
 import { runDrafts } from './intents/drafts.ts';
-import { keepToLimit, stopDiscontinuedSpecialists, terminateFinishedIntents } from './intents/upkeep.ts';
+import {
+  dropExcessIntents,
+  stopDiscontinuedSpecialists,
+  terminateFinishedIntents,
+} from './intents/upkeep.ts';
 import { dispatchWaiting, dropStaleInterruption, stopDisallowedOwner } from './ownership/dispatch.ts';
 import { endTurn } from './ownership/endings.ts';
 import { openPause } from './ownership/pauses.ts';
@@ -21,7 +25,7 @@ export function settle(transition: Transition): void {
   beginAnalysis(transition);
   runDrafts(transition);
   terminateFinishedIntents(transition);
-  keepToLimit(transition);
+  dropExcessIntents(transition);
   if (!transition.ticket.needsHuman) delete transition.ticket.teamCalls;
   const withdrawn = withdrawnWrites(transition.ticket);
   for (const write of transition.ticket.writes) if (withdrawn.includes(write.id)) write.isWithdrawn = true;

@@ -31,13 +31,13 @@ export function keyInWords(key: string): string {
 }
 
 /** Texts keep JSON's quotes, so that none can pass for two values. */
-export function inWords(value: Json, isInner = false): string {
+export function jsonInWords(value: Json, isInner = false): string {
   if (typeof value === 'boolean') return value ? 'yes' : 'no';
   if (value === null) return 'nothing';
   if (typeof value !== 'object') return JSON.stringify(value);
   const parts = isJsonObject(value)
-    ? Object.entries(value).map(([key, each]) => `${keyInWords(key)} ${inWords(each, true)}`)
-    : value.map((each) => inWords(each, true));
+    ? Object.entries(value).map(([key, each]) => `${keyInWords(key)} ${jsonInWords(each, true)}`)
+    : value.map((each) => jsonInWords(each, true));
   if (parts.length === 0) return 'nothing';
   return isInner ? `(${parts.join(', ')})` : parts.join(', ');
 }
@@ -49,7 +49,7 @@ export function readable(text: string): string {
   for (let start = rest.indexOf('{"'); start !== -1; start = rest.indexOf('{"')) {
     const object = leadingObject(rest.slice(start));
     if (!object) break;
-    result += rest.slice(0, start) + inWords(object.value);
+    result += rest.slice(0, start) + jsonInWords(object.value);
     rest = rest.slice(start + object.length);
   }
   return (result + rest).replaceAll(' with {}', '');

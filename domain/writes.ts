@@ -68,7 +68,7 @@ export function newWrite(id: string, turn: Turn, { actor }: Run, call: GuardedCa
 export function beginWrite(transition: Transition, write: Write): void {
   const { actor, tool, args } = write;
   const key =
-    transition.ticket.writes.findLast((each) => isSameCall(each, write) && mayBeUnheardOf(each))?.key ??
+    transition.ticket.writes.findLast((each) => isSameCall(each, write) && mayBeUnreported(each))?.key ??
     write.key;
   remember(transition.ticket, { ...write, key });
   record(transition, { type: 'write.started', actor, tool, args, key });
@@ -94,7 +94,7 @@ export function endWrite(
       state: 'done',
       result: isSmall ? outcome.value : { note: 'It was done earlier.' },
     });
-    forget(ticket, ...earlier.filter(({ state }) => state === 'unknown'));
+    forgetWrites(ticket, ...earlier.filter(({ state }) => state === 'unknown'));
     if (!isAwaited) tellTeam(transition, write, 'was carried out before it could be stopped.');
     else if (earlier.length > 0)
       tellTeam(transition, write, 'was sent again under the same key, and is now done.');
@@ -108,14 +108,14 @@ export function endWrite(
     needHuman(transition, 'failure', cause);
     alert(transition, cause);
   } else {
-    forget(ticket, write);
+    forgetWrites(ticket, write);
     if (earlier.length === 0) return outcome;
   }
   const error = `It is unknown whether ${write.tool} was carried out: ${outcome.error}`;
   return { ok: false, unknown: true, error };
 }
 
-export function forget(ticket: Ticket, ...writes: Write[]): void {
+export function forgetWrites(ticket: Ticket, ...writes: Write[]): void {
   ticket.writes = ticket.writes.filter((write) => !writes.includes(write));
 }
 
@@ -132,7 +132,7 @@ export function doneBefore(ticket: Ticket, turn: Turn, { intentId }: Run, call: 
 }
 
 /** What a teammate should know before they let this call run. */
-export function pastOf({ writes }: Ticket, call: Call): string | null {
+export function describeEarlierCall({ writes }: Ticket, call: Call): string | null {
   const write = writes.findLast((each) => isSameCall(each, call));
   if (!write) return null;
   const when = `${new Date(write.at).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
@@ -145,7 +145,7 @@ export function isInDoubt({ state }: Write): boolean {
   return state === 'sending' || state === 'unknown';
 }
 
-export function mayBeUnheardOf(write: Write): boolean {
+export function mayBeUnreported(write: Write): boolean {
   return isInDoubt(write) || (write.state === 'done' && !write.isReported);
 }
 
@@ -156,7 +156,7 @@ export function earlierInDoubt({ writes }: Ticket, write: Write): Write[] {
 function remember(ticket: Ticket, write: Write): void {
   const { writes } = ticket;
   const oldest = writes.find((each) => !isInDoubt(each)) ?? writes.find(({ state }) => state === 'unknown');
-  if (oldest && writes.length >= MAX_WRITES) forget(ticket, oldest);
+  if (oldest && writes.length >= MAX_WRITES) forgetWrites(ticket, oldest);
   ticket.writes.push(write);
 }
 

@@ -4,7 +4,7 @@ import { STATUSES } from '../domain/events.ts';
 import { INTENT_KINDS, INTENT_STATES, VISIBILITIES } from '../domain/intents/intent.ts';
 import { TICKET_OUTCOMES } from '../domain/outcomes/outcome.ts';
 import { STAGES } from '../domain/routing/decision.ts';
-import { TONES } from '../domain/standing/story.ts';
+import { TONES } from '../domain/standing/wording.ts';
 import { STATES } from '../domain/view.ts';
 import { WAIT_REASONS } from '../domain/waiting.ts';
 

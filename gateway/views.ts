@@ -1,10 +1,10 @@
 import type { z } from 'zod';
 import { approvalOf } from '../domain/approval.ts';
 import type { Config } from '../domain/config.ts';
-import { retold } from '../domain/explain.ts';
+import { readableReason } from '../domain/explain.ts';
 import { intentViews } from '../domain/intents/view.ts';
 import type { TicketOutcome } from '../domain/outcomes/outcome.ts';
-import { prospectsOf } from '../domain/routing/prospects.ts';
+import { whoCouldAnswer } from '../domain/routing/could-answer.ts';
 import { standingOf } from '../domain/standing/standing.ts';
 import { hasWork, pendingTasks } from '../domain/tasks.ts';
 import type { Ticket } from '../domain/ticket.ts';
@@ -14,7 +14,7 @@ import type { Database } from '../store/database.ts';
 import { latestHistory } from '../store/listings.ts';
 import { transcript } from '../store/messages.ts';
 import { waitOf } from '../store/outages.ts';
-import { outcomeOf } from '../store/outcomes.ts';
+import { readOutcome } from '../store/outcomes.ts';
 import { type LoadedTicket, revisionOf } from '../store/tickets.ts';
 import type { ticketSummary, TicketView } from './schemas.ts';
 
@@ -31,7 +31,7 @@ export function summaryOf(
     ...summarize(ticket),
     waitingFor: reasonsOf(waits),
     waitingSince: oldest ? new Date(oldest.at).toISOString() : null,
-    waitingCause: latest ? retold(latest.cause) : null,
+    waitingCause: latest ? readableReason(latest.cause) : null,
     outcome,
     updatedAt: updatedAt.toISOString(),
   };
@@ -46,7 +46,7 @@ export async function viewOf(
   const [messages, history, outcome, wait] = await Promise.all([
     transcript(db, ticket.id, MAX_SHOWN_MESSAGES),
     latestHistory(db, ticket.id, MAX_CONSULTED_ENTRIES),
-    outcomeOf(db, ticket.id),
+    readOutcome(db, ticket.id),
     taskIds.length > 0 ? waitOf(db, ticket.id, taskIds) : undefined,
   ]);
   // Otherwise a message that came between the reads would look dealt with.
@@ -59,7 +59,7 @@ export async function viewOf(
     approval: approvalOf(config, ticket),
     settled: isUnchanged && summary.state !== 'working' && !hasWork(ticket),
     waitsOn: outage && { ...outage, since: new Date(outage.since).toISOString() },
-    couldAnswer: prospectsOf(config, ticket),
+    couldAnswer: whoCouldAnswer(config, ticket),
     messages: messages.map((message) => ({ ...message, at: new Date(message.at).toISOString() })),
     intents: intentViews(config, ticket),
   };

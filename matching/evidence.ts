@@ -1,5 +1,5 @@
 import type { Profile, Space } from './profiles.ts';
-import { explain, MAX_NEIGHBOURS } from './ridge.ts';
+import { MAX_NEIGHBOURS, regressionWeights } from './ridge.ts';
 import type { Phrase } from './similarity.ts';
 
 export interface Neighbour {
@@ -90,7 +90,7 @@ function explainedShares(scene: Scene, contenders: Contender[], background: Neig
   const groups = contenders.map(({ examples, borrowed }) => [...examples, ...borrowed]);
   const neighbours = [...groups.flat(), ...background].toSorted(nearestFirst).slice(0, MAX_NEIGHBOURS);
   const phrases = neighbours.map(({ phrase }) => phrase);
-  const weights = explain(scene.reading, phrases, scene.space.similarity);
+  const weights = regressionWeights(scene.reading, phrases, scene.space.similarity);
   const weightOf = new Map(neighbours.map((neighbour, index) => [neighbour, weights[index]]));
   return groups.map((group) => group.reduce((sum, one) => sum + one.trust * (weightOf.get(one) ?? 0), 0));
 }

@@ -26,9 +26,9 @@ export interface Space {
   profiles: WeakMap<Trigger, Profile>;
 }
 
-/** A text echoes its nearest background text, and those with this share of that similarity. */
-const ECHO_SHARE = 0.9;
-const TRUSTED_ECHO = 0.7;
+/** A text resemblances its nearest background text, and those with this share of that similarity. */
+const RESEMBLANCE_SHARE = 0.9;
+const TRUSTED_RESEMBLANCE = 0.7;
 /** Stands in where a single example leaves nothing to compare. */
 const USUAL_COHESION = 0.4;
 
@@ -77,26 +77,31 @@ async function buildProfile(embedder: Embedder, space: Space, trigger: Trigger):
     await setImmediate();
     for (const other of examples.slice(0, index)) pairSum += 2 * space.similarity(example, other);
   }
-  const echoed = await echoesOf(space, examples);
-  const refused = await echoesOf(space, exclusions);
+  const likeExamples = await resemblancesOf(space, examples);
+  const likeExclusions = await resemblancesOf(space, exclusions);
   const count = examples.length;
   return {
     examples,
     exclusions,
     length: Math.sqrt(Math.max(1, count + pairSum)),
     cohesion: count > 1 ? pairSum / (count * (count - 1)) : USUAL_COHESION,
-    claimed: new Set(echoed.keys()),
+    claimed: new Set(likeExamples.keys()),
     borrowed: space.background.flatMap((phrase) => {
-      const echo = echoed.get(phrase.text) ?? 0;
-      const wanted = echo >= ALIKE && echo > (refused.get(phrase.text) ?? 0);
-      return wanted && rowOf(phrase.text) ? { phrase, trust: Math.min(1, echo / TRUSTED_ECHO) } : [];
+      const resemblance = likeExamples.get(phrase.text) ?? 0;
+      const wanted = resemblance >= ALIKE && resemblance > (likeExclusions.get(phrase.text) ?? 0);
+      return wanted && rowOf(phrase.text)
+        ? { phrase, trust: Math.min(1, resemblance / TRUSTED_RESEMBLANCE) }
+        : [];
     }),
   };
 }
 
-/** The background texts that the phrases echo, and how closely. To echo a request is to echo its row. */
-async function echoesOf({ similarity, background }: Space, phrases: Phrase[]): Promise<Map<string, number>> {
-  const echoes = new Map<string, number>();
+/** The background texts that the phrases resemblance, and how closely. To resemblance a request is to resemblance its row. */
+async function resemblancesOf(
+  { similarity, background }: Space,
+  phrases: Phrase[],
+): Promise<Map<string, number>> {
+  const resemblances = new Map<string, number>();
   const offTopic = background.filter(({ text }) => OFF_TOPIC.includes(text));
   for (const phrase of phrases) {
     await setImmediate();
@@ -106,12 +111,13 @@ async function echoesOf({ similarity, background }: Space, phrases: Phrase[]): P
       text: other.text,
       closeness: (similarity(phrase, other) - zero) / Math.max(1 - zero, 0.01),
     }));
-    const least = Math.max(RELATED, ECHO_SHARE * Math.max(...near.map(({ closeness }) => closeness)));
+    const least = Math.max(RELATED, RESEMBLANCE_SHARE * Math.max(...near.map(({ closeness }) => closeness)));
     for (const { text, closeness } of near.filter((one) => one.closeness >= least)) {
-      for (const same of rowOf(text) ?? [text]) echoes.set(same, Math.max(closeness, echoes.get(same) ?? 0));
+      for (const same of rowOf(text) ?? [text])
+        resemblances.set(same, Math.max(closeness, resemblances.get(same) ?? 0));
     }
   }
-  return echoes;
+  return resemblances;
 }
 
 function rowOf(text: string): string[] | undefined {

@@ -3,7 +3,7 @@ import type { Embedder } from './caching-embedder.ts';
 import type { Measurement } from './measure.ts';
 import { type Profile, profilesOf, type Space, spaceOf } from './profiles.ts';
 import { isInForce, type Review, type Reviews, speaksOf } from './reviews.ts';
-import { explain } from './ridge.ts';
+import { regressionWeights } from './ridge.ts';
 import { type Phrase, RELATED, toPhrases } from './similarity.ts';
 import { dot } from './vectors.ts';
 
@@ -14,8 +14,8 @@ const DECISIVE_WEIGHT = 0.5;
 const TEMPERATURE = 0.12;
 /** The weight that "none of them" has before anybody votes. */
 const HEAD_START = 0.1;
-/** With this much say, the vote also settles whom the judge hears of: those that keep this confidence. */
-const MAIN_SAY = 0.5;
+/** With this much influence, the vote also settles whom the judge hears of: those that keep this confidence. */
+const MAIN_INFLUENCE = 0.5;
 const PLAUSIBLE_CONFIDENCE = 0.1;
 /** A smaller change goes unmentioned in the reason. */
 const NOTABLE_CHANGE = 0.01;
@@ -29,7 +29,7 @@ type Voter = { phrase: Phrase; closeness: number } & (
 
 type ReviewVoter = Extract<Voter, { kind: 'review' }>;
 
-interface Standing {
+interface MeasuredCandidate {
   id: string;
   profile: Profile;
   measurement: Measurement;
@@ -56,33 +56,34 @@ export async function revise(
     toPhrases(embedder, [text], 'customer'),
   ]);
   if (!message) return measurements;
-  const standings = candidates.flatMap(({ id }, index) => {
+  const measured = candidates.flatMap(({ id }, index) => {
     const [profile, measurement] = [profiles[index], measurements[index]];
     return profile && measurement ? { id, profile, measurement } : [];
   });
 
-  const near = nearestReviews(space, message, reviews, favouriteOf(standings));
+  const near = nearestReviews(space, message, reviews, favouriteOf(measured));
   const [nearest] = near;
   if (!nearest || nearest.closeness < RELATED) return measurements;
-  const running = standings.filter((standing) => !staysExcluded(space, message, standing, nearest));
-  const { say, confidences } = vote(space, message, near, running);
+  const running = measured.filter((each) => !staysExcluded(space, message, each, nearest));
+  const { influence, confidences } = vote(space, message, near, running);
 
-  return standings.map(({ id, measurement }) => {
+  return measured.map(({ id, measurement }) => {
     const voted = confidences.get(id);
-    if (voted === undefined || say === 0) return measurement;
-    const confidence = (1 - say) * measurement.confidence + say * voted;
+    if (voted === undefined || influence === 0) return measurement;
+    const confidence = (1 - influence) * measurement.confidence + influence * voted;
     const byVote = confidence >= PLAUSIBLE_CONFIDENCE ? 'plausible' : 'unrelated';
-    const finding = say >= MAIN_SAY || measurement.finding === 'excluded' ? byVote : measurement.finding;
+    const finding =
+      influence >= MAIN_INFLUENCE || measurement.finding === 'excluded' ? byVote : measurement.finding;
     const isNotable = Math.abs(confidence - measurement.confidence) >= NOTABLE_CHANGE;
     const isMentioned =
-      isNotable || finding !== measurement.finding || (say >= MAIN_SAY && id === nearest.agent);
+      isNotable || finding !== measurement.finding || (influence >= MAIN_INFLUENCE && id === nearest.agent);
     return { ...measurement, confidence, finding, ...(isMentioned && { nearestReview: nearest.review.id }) };
   });
 }
 
 /** The candidate that the triggers alone point to, if any. */
-function favouriteOf(standings: Standing[]): string | null {
-  const [first] = standings.toSorted((a, b) => b.measurement.confidence - a.measurement.confidence);
+function favouriteOf(measured: MeasuredCandidate[]): string | null {
+  const [first] = measured.toSorted((a, b) => b.measurement.confidence - a.measurement.confidence);
   return first?.measurement.finding === 'plausible' ? first.id : null;
 }
 
@@ -119,7 +120,7 @@ function nearestReviews(
 function staysExcluded(
   { similarity }: Space,
   message: Phrase,
-  { id, profile, measurement }: Standing,
+  { id, profile, measurement }: MeasuredCandidate,
   nearest: ReviewVoter,
 ): boolean {
   if (measurement.finding !== 'excluded') return false;
@@ -129,13 +130,13 @@ function staysExcluded(
   );
 }
 
-/** `say` is how far the vote counts, from 0 to 1. */
+/** `influence` is how far the vote counts, from 0 to 1. */
 function vote(
   { similarity, background }: Space,
   message: Phrase,
   reviews: ReviewVoter[],
-  running: Standing[],
-): { say: number; confidences: Map<string, number> } {
+  running: MeasuredCandidate[],
+): { influence: number; confidences: Map<string, number> } {
   const placed = (phrase: Phrase) => ({ phrase, closeness: similarity(message, phrase) });
   const examples = running.flatMap(({ id, profile }) =>
     profile.examples.map((phrase): Voter => ({ kind: 'example', agent: id, ...placed(phrase) })),
@@ -143,7 +144,7 @@ function vote(
   const others = background.map((phrase): Voter => ({ kind: 'background', ...placed(phrase) }));
   const voters = [...reviews, ...examples, ...others].toSorted(nearestFirst).slice(0, MAX_VOTERS);
   const phrases = voters.map(({ phrase }) => phrase);
-  const weights = explain(message, phrases, similarity);
+  const weights = regressionWeights(message, phrases, similarity);
   const weightOf = (counts: (voter: Voter) => boolean): number =>
     voters.reduce((sum, voter, index) => (counts(voter) ? sum + (weights[index] ?? 0) : sum), 0);
 
@@ -155,7 +156,7 @@ function vote(
   });
   const total = odds.reduce((sum, [, each]) => sum + each, 1);
   return {
-    say: Math.min(1, Math.max(0, weightOf(({ kind }) => kind === 'review') / DECISIVE_WEIGHT)),
+    influence: Math.min(1, Math.max(0, weightOf(({ kind }) => kind === 'review') / DECISIVE_WEIGHT)),
     confidences: new Map(odds.map(([id, each]) => [id, each / total])),
   };
 }

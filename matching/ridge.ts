@@ -8,7 +8,7 @@ const RIDGE = 0.06;
  * among neighbours, this gives no credit for what they all share ("my order") and much for what sets
  * one apart ("cancel"). It needs no training, so the candidates may differ with every message.
  */
-export function explain(message: Phrase, neighbours: Phrase[], similarity: Similarity): number[] {
+export function regressionWeights(message: Phrase, neighbours: Phrase[], similarity: Similarity): number[] {
   // Unlike the calibrated similarity, its exponential is positive definite, as `solve` needs.
   const kernel = (a: Phrase, b: Phrase) => Math.exp(similarity(a, b) - 1);
   const lowerTriangle = neighbours.map((a, row) =>

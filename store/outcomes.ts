@@ -1,7 +1,7 @@
 import { type RawBuilder, sql } from 'kysely';
 import type { Config } from '../domain/config.ts';
 import type { Course } from '../domain/outcomes/course.ts';
-import { judge, type TicketOutcome } from '../domain/outcomes/outcome.ts';
+import { determineOutcome, type TicketOutcome } from '../domain/outcomes/outcome.ts';
 import type { Ticket } from '../domain/ticket.ts';
 import type { Database } from './database.ts';
 
@@ -11,7 +11,7 @@ export const outcomeNow = sql<TicketOutcome>`(case when outcome_from <= now() th
 /** For a query on `tickets`. */
 export const outcomeOfTicket = sql<TicketOutcome>`coalesce((select ${outcomeNow} from ticket_outcomes where ticket_id = tickets.id), 'open')`;
 
-export async function outcomeOf(db: Database, id: string): Promise<TicketOutcome> {
+export async function readOutcome(db: Database, id: string): Promise<TicketOutcome> {
   const query = db.selectFrom('tickets').select(outcomeOfTicket.as('outcome')).where('id', '=', id);
   return (await query.executeTakeFirst())?.outcome ?? 'open';
 }
@@ -38,7 +38,7 @@ export function saveOutcome(
   { config, ticket, course, now, version }: Judged,
 ): RawBuilder<unknown> {
   const { openedAt, firstReplyAt, agents, ends } = course;
-  const { outcome, from } = judge(config, ticket, course);
+  const { outcome, from } = determineOutcome(config, ticket, course);
   const firstReplyMs = openedAt === null || firstReplyAt === null ? null : firstReplyAt - openedAt;
   return sql`
     insert into ticket_outcomes as known

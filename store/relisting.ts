@@ -2,7 +2,7 @@ import { type RawBuilder, sql } from 'kysely';
 import type { Config } from '../domain/config.ts';
 import { Postponed } from '../domain/errors.ts';
 import type { Entry } from '../domain/history.ts';
-import { followed } from '../domain/outcomes/course.ts';
+import { advanceCourse } from '../domain/outcomes/course.ts';
 import { withoutWork } from '../domain/parking.ts';
 import type { Ticket } from '../domain/ticket.ts';
 import { upgraded } from '../domain/upgrade.ts';
@@ -67,7 +67,7 @@ function statementFor(config: Config, row: Row): RawBuilder<unknown> {
 }
 
 function listing(config: Config, ticket: Ticket, row: Row): RawBuilder<unknown> {
-  const course = followed(null, row.history ?? []);
+  const course = advanceCourse(null, row.history ?? []);
   const version = sql`(select coalesce(max(version), 0) from configs where applied_at <= ${new Date(course.openedAt ?? 0)})`;
   return sql`
     with listed as (

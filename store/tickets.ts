@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { type RawBuilder, sql } from 'kysely';
 import type { Settings } from '../config/settings.ts';
 import { Postponed } from '../domain/errors.ts';
-import { type Course, followed } from '../domain/outcomes/course.ts';
+import { advanceCourse, type Course } from '../domain/outcomes/course.ts';
 import type { TaskResult } from '../domain/tasks.ts';
 import { allTurns, customerKey, newTicket, type Ticket } from '../domain/ticket.ts';
 import { upgraded } from '../domain/upgrade.ts';
@@ -136,7 +136,7 @@ export async function saveChange(
   const customer = storable(customerKey(ticket));
   const tokens = ticket.tokens - before.tokens;
   const sending = ticket.writes.flatMap(({ id, state }) => (state === 'sending' ? id : []));
-  const course = followed(
+  const course = advanceCourse(
     earlier,
     entries.map((entry) => ({ at: world.now, entry })),
   );

@@ -8,7 +8,7 @@ import { situationOf } from './situation.ts';
 const MAX_DIALOGUE_CHARACTERS = 100_000;
 const MAX_DIALOGUE_ITEMS = 80;
 
-type Input = Extract<DialogueItem, { role: 'customer' | 'task' }>;
+type InputItem = Extract<DialogueItem, { role: 'customer' | 'task' }>;
 
 /**
  * The run's dialogue, with what has happened since its model last chose. A confirmation to which the customer
@@ -37,7 +37,7 @@ export function dialogueOf(context: TaskContext, turn: Turn, run: Run): Dialogue
     ...dialogue.slice(0, -1),
     ...exchanges.slice(0, agreedCount).flat(),
     ...dialogue.slice(-1),
-    ...outcomesOf(dialogue.at(-1), news),
+    ...resultItemsOf(dialogue.at(-1), news),
     ...exchanges.slice(agreedCount).flat(),
     ...takeMessages(unseen.length),
     ...tasksOf(run).map((text) => ({ role: 'task' as const, text, situation })),
@@ -53,7 +53,7 @@ export function messageIdsIn(dialogue: DialogueItem[]): string[] {
 }
 
 /** Every call gets a result, as the protocol demands. */
-export function outcomesOf(last: DialogueItem | undefined, news: News[]): DialogueItem[] {
+export function resultItemsOf(last: DialogueItem | undefined, news: News[]): DialogueItem[] {
   const outcomes = news.filter((each) => each.type === 'outcome');
   const calls = (last?.role === 'model' ? last.calls : []).map((call) => ({
     call,
@@ -94,7 +94,7 @@ function tasksOf({ brief, memory, news }: Run): string[] {
   return brief && (!isTold || news.some(({ type }) => type === 'task')) ? [brief.task] : [];
 }
 
-function isInput(item: DialogueItem): item is Input {
+function isInput(item: DialogueItem): item is InputItem {
   return item.role === 'customer' || item.role === 'task';
 }
 

@@ -9,7 +9,7 @@ import { isJsonObject, type JsonObject } from '../../domain/json.ts';
 import { type Action, RESOLVE_FUNCTION } from '../../domain/runner/actions.ts';
 import type { FunctionCall } from '../../domain/runner/dialogue.ts';
 import { MAX_PLAN_STEPS } from '../../domain/runner/plans.ts';
-import { sayable } from '../models/gate.ts';
+import { cleanText } from '../models/gate.ts';
 import type { FunctionOffer } from '../models/prompt.ts';
 import { declaredArguments, visibleParameters } from '../tools/parameters.ts';
 
@@ -101,7 +101,7 @@ export function endingIn(agent: Agent, call: FunctionCall): { resolves: boolean;
   if (call.name === 'end_quietly') return { resolves: false, reply: '' };
   if (call.name !== RESOLVE_FUNCTION || !agent.resolves) return null;
   try {
-    return { resolves: true, reply: sayable(BUILT_INS[RESOLVE_FUNCTION].parse(argumentsOf(call)).reply) };
+    return { resolves: true, reply: cleanText(BUILT_INS[RESOLVE_FUNCTION].parse(argumentsOf(call)).reply) };
   } catch {
     return null;
   }
@@ -115,7 +115,7 @@ function argumentsOf(call: FunctionCall): JsonObject {
 
 export function actionFor(config: Settings, agent: Agent, call: FunctionCall): Action {
   try {
-    return interpret(config, agent, call, argumentsOf(call));
+    return parseCall(config, agent, call, argumentsOf(call));
   } catch (error) {
     const problem = error instanceof z.ZodError ? z.prettifyError(error) : String(error);
     return { type: 'malformed', ref: call.id, name: call.name, reason: `Invalid arguments: ${problem}` };
@@ -124,10 +124,10 @@ export function actionFor(config: Settings, agent: Agent, call: FunctionCall): A
 
 /** Of a call of `ask_customer` that was carried out. */
 export function questionIn(call: FunctionCall): string {
-  return sayable(BUILT_INS.ask_customer.parse(argumentsOf(call)).question);
+  return cleanText(BUILT_INS.ask_customer.parse(argumentsOf(call)).question);
 }
 
-function interpret(
+function parseCall(
   config: Settings,
   agent: Agent,
   { id: ref, name }: FunctionCall,
@@ -135,7 +135,7 @@ function interpret(
 ): Action {
   switch (name) {
     case 'ask_customer':
-      return { type: 'ask', ref, text: sayable(BUILT_INS.ask_customer.parse(args).question) };
+      return { type: 'ask', ref, text: cleanText(BUILT_INS.ask_customer.parse(args).question) };
     case 'wait':
       return { type: 'wait', ref, ms: BUILT_INS.wait.parse(args).duration };
     case 'consult':

@@ -6,7 +6,7 @@ import type { DialogueItem } from '../../domain/runner/dialogue.ts';
 import type { Run, Turn } from '../../domain/runner/run.ts';
 import type { TaskContext } from '../context.ts';
 import { complete } from '../models/complete.ts';
-import { gated, sayable } from '../models/gate.ts';
+import { cleanText, gateText } from '../models/gate.ts';
 import type { Completion } from '../models/prompt.ts';
 import type { Choice } from '../steps/procedure.ts';
 import { conversation } from './conversation.ts';
@@ -40,18 +40,18 @@ export async function chooseByModel(
       mustAnswer: run.isLastCall,
     },
   );
-  const { actions, said } = interpret(config, agent, run, completion);
+  const { actions, said } = actionsOf(config, agent, run, completion);
   const isChecked = !run.brief || !isModelDriven(config, turn.run.actor);
   return {
     actions: actions.flatMap((action) =>
-      action.type === 'reply' || action.type === 'ask' ? gated(config, action, isChecked) : action,
+      action.type === 'reply' || action.type === 'ask' ? gateText(config, action, isChecked) : action,
     ),
     memory: { ...run.memory, dialogue: [...dialogue, said] },
   };
 }
 
 /** Text beside a call is written before its result is known. It is not sent, and so it is not remembered either. */
-function interpret(
+function actionsOf(
   config: Settings,
   agent: Agent,
   run: Run,
@@ -64,7 +64,7 @@ function interpret(
   );
   const onlyEnds = endings.every(Boolean);
   const resolves = endings.some((ending) => ending?.resolves);
-  const text = endings.find((ending) => ending?.reply)?.reply ?? sayable(completion.text);
+  const text = endings.find((ending) => ending?.reply)?.reply ?? cleanText(completion.text);
   const isPastLimit = run.isLastCall && !onlyEnds && calls.some(({ name }) => name !== 'hand_off');
   const flaw = completion.flaw ?? (isPastLimit ? 'it went on calling functions past its limit' : null);
   if (flaw)

@@ -20,16 +20,16 @@ export function situationOf(
   const { identity, resolvedAt } = ticket;
   const timeZone = config.hours?.zone ?? 'UTC';
   const factsAt = (now: number): JsonObject =>
-    withoutEmpty({
+    withoutNulls({
       subject: subject?.slice(0, MAX_SUBJECT_CHARACTERS),
       channel,
       language,
       contract,
       customer: customer && { ...customer, attributes: undefined },
       verifiedIdentity: JSON.stringify(identity).length <= MAX_IDENTITY_CHARACTERS ? identity : true,
-      lastResolved: resolvedAt && inWords(resolvedAt, timeZone),
+      lastResolved: resolvedAt && timeInWords(resolvedAt, timeZone),
       teamAvailableNow: config.hours && isWithinHours(config.hours, world.now),
-      now: inWords(now, timeZone),
+      now: timeInWords(now, timeZone),
     });
   const isRecent =
     earlier &&
@@ -53,12 +53,12 @@ function dayOf(at: number, timeZone: string): string {
   return new Date(at).toLocaleDateString('sv', { timeZone });
 }
 
-function inWords(at: number, timeZone: string): string {
+function timeInWords(at: number, timeZone: string): string {
   const weekday = new Date(at).toLocaleDateString('en', { timeZone, weekday: 'long' });
   const time = new Date(at).toLocaleTimeString('sv', { timeZone, timeStyle: 'short' });
   return `${weekday} ${dayOf(at, timeZone)} ${time} ${timeZone}`;
 }
 
-function withoutEmpty(facts: object): JsonObject {
+function withoutNulls(facts: object): JsonObject {
   return JSON.parse(JSON.stringify(facts, (_, value: unknown) => value ?? undefined));
 }

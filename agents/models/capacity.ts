@@ -42,7 +42,7 @@ export class Capacity {
     try {
       if (this.#freeSlots < 0 || !(await enter(load, model)))
         throw load.outage ?? new NoRoom(`The model ${model.name} is busy with other tickets`);
-      return await measured(load, request).finally(() => leave(load, model));
+      return await trackRefusals(load, request).finally(() => leave(load, model));
     } finally {
       this.#freeSlots++;
     }
@@ -89,7 +89,7 @@ function limitOf({ refusal }: Load, { maxConcurrent }: ChatModel): number {
   return Math.min(maxConcurrent, Math.max(1, serving) + Math.floor(growth));
 }
 
-async function measured<Result>(load: Load, request: () => Promise<Result>): Promise<Result> {
+async function trackRefusals<Result>(load: Load, request: () => Promise<Result>): Promise<Result> {
   try {
     const result = await request();
     load.outage = null;

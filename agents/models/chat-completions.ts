@@ -44,7 +44,7 @@ export const chatCompletions: Api = {
   write: ({ system, lines, functions = [], format }) => ({
     messages: [
       { role: 'system', content: system },
-      ...lines.map((line) => messageOf(line, blanksFor(lines))),
+      ...lines.map((line) => toChatMessage(line, blanksFor(lines))),
     ],
     ...(functions.length > 0 && { tools: functions.map((offer) => ({ type: 'function', function: offer })) }),
     ...(format && { response_format: { type: 'json_schema', json_schema: { ...format, strict: true } } }),
@@ -75,7 +75,7 @@ export const chatCompletions: Api = {
   },
 };
 
-function messageOf(line: Line, blanks: JsonObject): object {
+function toChatMessage(line: Line, blanks: JsonObject): object {
   if (line.role === 'result') return { role: 'tool', tool_call_id: line.callId, content: line.text };
   if (line.role === 'user') {
     const images = line.images.map(({ url }) => ({ type: 'image_url', image_url: { url } }));

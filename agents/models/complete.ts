@@ -4,7 +4,7 @@ import { priced } from '../../domain/usage.ts';
 import { describeFailure, Outage, RemoteError } from '../../plumbing/http.ts';
 import type { TaskContext } from '../context.ts';
 import { NoRoom } from './capacity.ts';
-import { sayable } from './gate.ts';
+import { cleanText } from './gate.ts';
 import type { Completion, Prompt } from './prompt.ts';
 import { serviceOf } from './request.ts';
 import { traceModelCall } from './tracing.ts';
@@ -12,7 +12,7 @@ import { traceModelCall } from './tracing.ts';
 export type ModelContext = Pick<TaskContext, 'config' | 'providers' | 'signal' | 'entries'> &
   Partial<Pick<TaskContext, 'outages'>>;
 
-interface Occasion {
+interface CallOptions {
   /** A model, and then its fallbacks. */
   models: ChatModel[];
   actor: Actor | null;
@@ -22,7 +22,7 @@ interface Occasion {
 /** One try with each model until one answers, whose tokens join the history. Further tries are Temporal's. */
 export async function complete(
   { config, providers, outages, signal, entries }: ModelContext,
-  { models, actor, purpose }: Occasion,
+  { models, actor, purpose }: CallOptions,
   prompt: Prompt,
 ): Promise<Completion> {
   const failures: Error[] = [];
@@ -42,7 +42,7 @@ export async function complete(
         ...usage,
         model: model.name,
         ...(fallbackFor && { fallbackFor }),
-        ...(actor && !completion.flaw && { said: { text: sayable(completion.text), calls } }),
+        ...(actor && !completion.flaw && { said: { text: cleanText(completion.text), calls } }),
       });
       await outages?.end(serviceOf(model));
       return completion;

@@ -35,7 +35,7 @@ export function withoutReasoning(text: string): string {
 }
 
 /** A model may copy the labels that it has seen on other messages. */
-export function sayable(text: string): string {
+export function cleanText(text: string): string {
   const words = withoutReasoning(text).replace(/^\[Written by [^\]\n]*\]\s*/, '');
   return words === NOTHING_SAID ? '' : words;
 }
@@ -44,7 +44,7 @@ export function sayable(text: string): string {
  * The actions that say a sayable text: checks first if there are any, or a failure in their place.
  * A specialist's report is for a model, and has no checks unless a procedure could pass it on.
  */
-export function gated(config: Settings, saying: Saying, isChecked = true): Action[] {
+export function gateText(config: Settings, saying: Saying, isChecked = true): Action[] {
   const { text } = saying;
   if (holdsCall(text, [...BUILT_IN_FUNCTIONS, RESOLVE_FUNCTION, ...config.tools.map(({ id }) => id)]))
     return [{ type: 'fail', reason: 'it wrote a function call as text' }];

@@ -24,7 +24,7 @@ export interface Choice {
   usedMessageIds?: string[];
 }
 
-export interface Setting {
+export interface ProcedureInput {
   /** In which answers are looked for. */
   messages: Message[];
   scope: object;
@@ -35,13 +35,13 @@ export interface Setting {
 }
 
 /** Follows a procedure up to the first step whose effect the later ones may depend on. */
-export function chooseBySteps(run: Pick<Run, 'memory' | 'news'>, setting: Setting): Choice {
-  const procedure = new Procedure(structuredClone(run.memory), setting);
+export function chooseBySteps(run: Pick<Run, 'memory' | 'news'>, input: ProcedureInput): Choice {
+  const procedure = new Procedure(structuredClone(run.memory), input);
   try {
     const outcome = run.news.findLast((news) => news.type === 'outcome')?.outcome;
     // What a write has used can no longer be corrected.
-    if (setting.hasWritten) procedure.memory.answered = [];
-    const correction = setting.findCorrection(procedure.memory);
+    if (input.hasWritten) procedure.memory.answered = [];
+    const correction = input.findCorrection(procedure.memory);
     if (correction) procedure.takeCorrection(correction);
     else if (outcome) procedure.takeOutcome(outcome);
     procedure.follow();
@@ -63,7 +63,7 @@ class Procedure {
   readonly #isSpecialist: boolean;
   #stopped = false;
 
-  constructor(memory: Memory, { messages, scope, language, isSpecialist }: Setting) {
+  constructor(memory: Memory, { messages, scope, language, isSpecialist }: ProcedureInput) {
     this.memory = memory;
     this.#messages = messages;
     this.#outerScope = scope;

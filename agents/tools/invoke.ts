@@ -21,14 +21,14 @@ export function invoke(
 ): Promise<Outcome> {
   // A write that has begun is seen through, so that the history says whether it happened.
   const request: Request = { context, tool, args, key, signal: tool.readOnly ? context.signal : undefined };
-  return traceToolCall(request, () => outcomeOf(request));
+  return traceToolCall(request, () => tryOnce(request));
 }
 
-async function outcomeOf(request: Request): Promise<Outcome> {
+async function tryOnce(request: Request): Promise<Outcome> {
   const { context, tool } = request;
   const { secrets } = context.config;
   const service = `The tool ${tool.id}`;
-  const answer = await send(request).catch((error: unknown) => {
+  const answer = await callByKind(request).catch((error: unknown) => {
     throw error instanceof RemoteError && !error.lasting ? new Outage(service, error) : error;
   });
   await context.outages.end(service);
@@ -42,7 +42,7 @@ async function outcomeOf(request: Request): Promise<Outcome> {
     : { ok: true, value: { note: result.unusable } };
 }
 
-function send(request: Request): Promise<Answer> {
+function callByKind(request: Request): Promise<Answer> {
   const { http, mcp } = request.tool;
   if (http) return callHttp(request, http);
   return mcp ? callMcp(request, mcp) : callCode(request);

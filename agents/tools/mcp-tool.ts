@@ -20,7 +20,7 @@ export function callMcp(
     await context.beforeActing();
     try {
       const params = { name: mcp.tool, arguments: args, _meta: { 'baton/idempotencyKey': key } };
-      return answerIn(
+      return toAnswer(
         result.parse(await client.callTool(params, undefined, { timeout: tool.timeout, signal })),
       );
     } catch (error) {
@@ -31,7 +31,7 @@ export function callMcp(
   });
 }
 
-function answerIn({ content, structuredContent, isError }: z.output<typeof result>): Answer {
+function toAnswer({ content, structuredContent, isError }: z.output<typeof result>): Answer {
   const text = content.map((part) => part.text ?? `[${part.type} left out]`).join('\n');
   return isError
     ? { refusal: text || 'The tool reported an error.' }

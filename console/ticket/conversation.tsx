@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { retold, STAGE_WORDS } from '../../domain/explain.ts';
+import { readableReason, STAGE_WORDS } from '../../domain/explain.ts';
 import { capital, readable } from '../../domain/words.ts';
 import type { TicketView } from '../../gateway/schemas.ts';
 import type { DatedEntry } from '../../store/listings.ts';
@@ -124,7 +124,7 @@ function remarksOn(history: DatedEntry[]): Map<string, string> {
     const why = entry.type === 'routed' ? (entry.reason ?? STAGE_WORDS[entry.stage]) : entry.reason;
     const winner = entry.type === 'routed' && entry.winner;
     for (const id of entry.messageIds)
-      remarks.set(id, `${winner ? `To ${winner}` : 'Left to the team'}: ${retold(why)}`);
+      remarks.set(id, `${winner ? `To ${winner}` : 'Left to the team'}: ${readableReason(why)}`);
   }
   return remarks;
 }

@@ -23,12 +23,13 @@ export function analyseMessage(transition: Transition, message: MessageRef): voi
   }
   const { analysis, drafts } = transition.ticket.suggesting;
   const anySuggests = transition.config.agents.some(({ mode }) => mode === 'suggest');
-  if (anySuggests || analysis || drafts.length + suggestions.length > 0) ask(transition, [message.id], false);
+  if (anySuggests || analysis || drafts.length + suggestions.length > 0)
+    requestAnalysis(transition, [message.id], false);
 }
 
 export function analyseWholeTicket(transition: Transition): void {
   transition.ticket.suggesting.drafts = [];
-  ask(transition, [], true);
+  requestAnalysis(transition, [], true);
 }
 
 /** Analysis waits for whatever may change its answer: rules, routing, a burst, an execution. */
@@ -109,16 +110,16 @@ export function finishAnalysis(
   for (const { agent, continuation, proposal } of shownIntents(transition)) {
     if (continuation && (!proposal || missesMessage(transition.ticket, proposal))) agents.add(agent);
   }
-  const occasion = { teamActs: analysis.teamActs, isRerun: analysis.wholeTicket };
+  const options = { teamActs: analysis.teamActs, isRerun: analysis.wholeTicket };
   for (const agent of agents)
-    startDraft(transition, agent, found?.messageIds ?? analysis.messageIds, occasion);
+    startDraft(transition, agent, found?.messageIds ?? analysis.messageIds, options);
   const [drafter] = suggesting.drafts;
   for (const messageIds of analysis.unrouted ?? [])
     if (drafter) record(transition, { type: 'taken_up', agent: drafter.agent, messageIds });
 }
 
 /** A request joins the one under way, which starts again. */
-function ask(
+function requestAnalysis(
   { ticket: { suggesting, teamActs } }: Transition,
   messageIds: string[],
   wholeTicket: boolean,

@@ -26,7 +26,7 @@ import { storeProposal } from './storing.ts';
 
 export const MAX_DRAFT_MESSAGES = 50;
 
-interface Occasion {
+interface DraftOptions {
   keepsPlan?: boolean;
   isRerun?: boolean | undefined;
   /** As it was when the draft was asked for, which may be before a teammate replied. */
@@ -44,7 +44,7 @@ export function startDraft(
   transition: Transition,
   agentId: string,
   messageIds: string[],
-  { keepsPlan = false, isRerun = false, teamActs = transition.ticket.teamActs }: Occasion = {},
+  { keepsPlan = false, isRerun = false, teamActs = transition.ticket.teamActs }: DraftOptions = {},
 ): void {
   const { ticket, config } = transition;
   const { suggesting, lastMessage, fields } = ticket;
@@ -59,7 +59,7 @@ export function startDraft(
   if (intent?.kind === 'plan' && !keepsPlan) applyToIntents(transition, 'ended', [intent]);
   if (intent) addMissedMessage(ticket, intent);
   const turn = intent?.continuation
-    ? continued(transition, agent, structuredClone(intent.continuation))
+    ? continuedTurn(transition, agent, structuredClone(intent.continuation))
     : newTurn(transition, asDraft(), newRun({ kind: 'agent', id: agentId }, agent.steps), given);
   if (turn)
     suggesting.drafts.push({
@@ -115,7 +115,7 @@ function wouldEndRunningPlan(ticket: Ticket, { proposed, run }: Turn): boolean {
 }
 
 /** The next step after an executed proposal, or null while it has to wait for the customer. */
-function continued(
+function continuedTurn(
   transition: Transition,
   agent: Agent,
   { turn, executedAt, messages }: Continuation,

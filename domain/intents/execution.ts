@@ -1,7 +1,7 @@
 import { byId } from '../config.ts';
 import { isReplyOnItsWay } from '../outbox.ts';
 import { mayApprove } from '../ownership/answers.ts';
-import { blockerOf, giveBaton } from '../ownership/dispatch.ts';
+import { giveBaton, whyBlocked } from '../ownership/dispatch.ts';
 import { stopOwner } from '../ownership/endings.ts';
 import type { Action } from '../runner/actions.ts';
 import { beginSteps } from '../runner/plans.ts';
@@ -17,7 +17,7 @@ import { effectsOf, type Proposal, questionOf, replyOf, whyOutdated } from './pr
 
 // An execution holds the baton like an owner, so nobody talks over it and a teammate's reply stops it.
 
-interface Request {
+interface ExecuteRequest {
   by: string | null;
   /** The proposal that the teammate read, if they say. */
   proposalId: string | undefined;
@@ -26,7 +26,7 @@ interface Request {
 }
 
 /** Starts to carry out a shown intent, or says why not. */
-export function execute(transition: Transition, intent: Intent, request: Request): string | null {
+export function execute(transition: Transition, intent: Intent, request: ExecuteRequest): string | null {
   const proposer = intent.step ? byId(transition.ticket.intents, intent.step.planId) : intent;
   const stored = proposer?.proposal;
   if (intent.state === 'terminated') return 'It is terminated.';
@@ -36,7 +36,8 @@ export function execute(transition: Transition, intent: Intent, request: Request
   const { by, reply } = request;
   const isEdited = reply !== undefined && reply !== replyOf(stored)?.trim();
   const flaw =
-    whyNotThis(transition, proposer, stored, request) ?? (isEdited ? whyNotThisText(stored, reply) : null);
+    whyNotThisProposal(transition, proposer, stored, request) ??
+    (isEdited ? whyNotThisText(stored, reply) : null);
   if (flaw) return flaw;
   const proposal = isEdited ? withReply(stored, reply) : stored;
   const open = shownIntents(transition).filter(
@@ -71,7 +72,7 @@ export function execute(transition: Transition, intent: Intent, request: Request
 function whyNotNow(transition: Transition, { agent }: Intent): string | null {
   const { ticket, config } = transition;
   const { analysis, drafts } = ticket.suggesting;
-  const blocker = blockerOf(transition, ticket);
+  const blocker = whyBlocked(transition, ticket);
   const state = stateOf(ticket);
   if (blocker) return `Nothing is executed while ${blocker}.`;
   if (state === 'working' || state === 'paused') return `Nothing is executed while the ticket is ${state}.`;
@@ -81,11 +82,11 @@ function whyNotNow(transition: Transition, { agent }: Intent): string | null {
   return isRedrafted ? 'Its proposal may be out of date, and is being drafted again.' : null;
 }
 
-function whyNotThis(
+function whyNotThisProposal(
   transition: Transition,
   { kind }: Intent,
   proposal: Proposal,
-  request: Request,
+  request: ExecuteRequest,
 ): string | null {
   const { by, proposalId = proposal.id } = request;
   if (proposalId !== proposal.id) return `The proposal ${proposalId} was replaced by ${proposal.id}.`;

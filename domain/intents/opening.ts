@@ -36,7 +36,7 @@ export function addIntent(
     proposal: null,
     continuation: null,
   };
-  makeWayFor(transition, intent);
+  endRivalsOf(transition, intent);
   ticket.intents.push(intent);
   recordChange(transition, intent, state);
   return intent;
@@ -85,18 +85,18 @@ export function addPlan(
 }
 
 /** For a contract that the holder of the baton sets itself, which must not hide its own work. */
-export function carryAlong(transition: Transition, contract: string | null): void {
+export function moveWorkToContract(transition: Transition, contract: string | null): void {
   const { ticket } = transition;
   const atWork = intentsAtWork(ticket);
   const plans = ticket.intents.filter(({ id }) => atWork.some(({ step }) => step?.planId === id));
   for (const intent of [...atWork, ...plans].flatMap((each) => [each, ...stepsOf(ticket, each)])) {
     intent.contract = contract;
-    makeWayFor(transition, intent);
+    endRivalsOf(transition, intent);
   }
 }
 
 /** Hidden intents count too. */
-function makeWayFor(transition: Transition, intent: Intent): void {
+function endRivalsOf(transition: Transition, intent: Intent): void {
   const isRival = (each: Intent): boolean =>
     each.agent === intent.agent && each.contract === intent.contract && each.kind !== 'step' && isOpen(each);
   if (!isRival(intent)) return;

@@ -1,9 +1,9 @@
 import { agentOf, takesFollowUps } from '../config.ts';
 import { alert, send } from '../outbox.ts';
-import { noticeOf } from '../ownership/notices.ts';
+import { handoffNoticeOf } from '../ownership/notices.ts';
 import type { Action, PlannedStep } from '../runner/actions.ts';
 import { configOf, end, type Failure, type Turn } from '../runner/run.ts';
-import { objectionToSaying } from '../runner/runner.ts';
+import { endingInsteadOfSaying } from '../runner/runner.ts';
 import type { Draft, MessageRef } from '../ticket.ts';
 import { nextId, record, type Transition } from '../world.ts';
 import { type Intent, isSuggestion, openIntentOf, stepsOf } from './intent.ts';
@@ -24,8 +24,8 @@ export function storeProposal(transition: Transition, { turn, lastMessageId, tea
   if (plan) return open?.kind === 'plan' ? undefined : storePlan(transition, turn, plan, dating, open);
 
   const question = questionOf({ rest: turn });
-  const objection = question === null ? null : objectionToSaying(transition, question);
-  if (objection) end(turn.run, objection);
+  const ending = question === null ? null : endingInsteadOfSaying(transition, question);
+  if (ending) end(turn.run, ending);
   const { status } = turn.run;
   if (status.is === 'ended' && status.ending.type === 'fail')
     return storeFailure(transition, turn, status.ending, dating, open);
@@ -119,7 +119,7 @@ function handoffOf(transition: Transition, turn: Turn): Action[] {
   if (status.is !== 'ended' || status.ending.type !== 'handoff') return [];
   const config = configOf(transition, turn);
   const agent = agentOf(config, actor);
-  const { to = agent?.handoff[0] ?? config.policy.fallback, notice = noticeOf(transition, turn) } =
+  const { to = agent?.handoff[0] ?? config.policy.fallback, notice = handoffNoticeOf(transition, turn) } =
     status.ending;
   return [{ ...status.ending, to, notice }];
 }

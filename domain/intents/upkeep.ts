@@ -46,7 +46,7 @@ export function stopDiscontinuedSpecialists(transition: Transition): void {
 }
 
 /** Drops the oldest that nobody can act on. */
-export function keepToLimit(transition: Transition): void {
+export function dropExcessIntents(transition: Transition): void {
   const { ticket } = transition;
   const excess = ticket.intents.length - MAX_INTENTS;
   if (excess <= 0) return;

@@ -60,7 +60,7 @@ export function newCourse(): Course {
   };
 }
 
-export function followed(before: Course | null, entries: { at: number; entry: Entry }[]): Course {
+export function advanceCourse(before: Course | null, entries: { at: number; entry: Entry }[]): Course {
   const course = before ? structuredClone(before) : newCourse();
   for (const { at, entry } of entries) {
     followProposals(course, entry);

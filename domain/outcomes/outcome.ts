@@ -8,17 +8,17 @@ export const TICKET_OUTCOMES = ['automated', 'assisted', 'human', 'abandoned', '
 export type TicketOutcome = (typeof TICKET_OUTCOMES)[number];
 
 /** The outcome that a ticket has `from` that time on, unless something happens first. Until then it is open. */
-export interface Judgement {
+export interface DatedOutcome {
   outcome: TicketOutcome;
   from: number;
 }
 
-const OPEN: Judgement = { outcome: 'open', from: 0 };
+const OPEN: DatedOutcome = { outcome: 'open', from: 0 };
 
-export function judge({ policy }: Config, ticket: Ticket, course: Course): Judgement {
+export function determineOutcome({ policy }: Config, ticket: Ticket, course: Course): DatedOutcome {
   const { rests, lastWordAt } = course;
   if (course.openedAt === null) return OPEN;
-  const outcome = outcomeOf(course);
+  const outcome = classify(course);
   if (ticket.fields.status === 'resolved') return { outcome, from: 0 };
   const { baton, needsHuman } = ticket;
   const isBusy =
@@ -30,7 +30,7 @@ export function judge({ policy }: Config, ticket: Ticket, course: Course): Judge
   };
 }
 
-function outcomeOf({ rests, hadOwner, hadTeam }: Course): TicketOutcome {
+function classify({ rests, hadOwner, hadTeam }: Course): TicketOutcome {
   if (rests === 'question' || rests === 'dropped') return 'abandoned';
   // Whoever resolves a ticket over an unanswered message has dealt with it.
   if (hadTeam || rests !== 'answered') return hadOwner ? 'assisted' : 'human';

@@ -1,7 +1,7 @@
 import { byId, isModelDriven } from '../config.ts';
 import type { Refusal } from '../events.ts';
 import { normalize } from '../fields.ts';
-import { beginJudging, giveCallOutcome, passNextGuard, prepare } from '../runner/calls.ts';
+import { beginJudging, beginPreparing, giveCallOutcome, passNextGuard } from '../runner/calls.ts';
 import { canAgree, decline } from '../runner/consent.ts';
 import { configOf, giveOutcome, type GuardedCall, pausingRun, type Run, type Turn } from '../runner/run.ts';
 import { idsOf, type MessageRef } from '../ticket.ts';
@@ -64,7 +64,8 @@ export function decideApproval(
   resume(transition, baton, approved ? 'approved' : 'rejected');
   if (!call) giveOutcome(run, request.ref, approved ? { ok: true, value: null } : REJECTED);
   else if (!approved) reject(transition, turn, run, call);
-  else if (hasCustomerWritten && hasUnrecordedConsent(transition, turn, call)) prepare(transition, run, call);
+  else if (hasCustomerWritten && hasUnrecordedConsent(transition, turn, call))
+    beginPreparing(transition, run, call);
   else passNextGuard(transition, turn, run, call);
   return null;
 }

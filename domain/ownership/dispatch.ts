@@ -109,7 +109,7 @@ export function finishRouting(transition: Transition, decision: Decision): void 
 }
 
 /** Why no conversational automation may run on the ticket, if that is so. */
-export function blockerOf({ config }: Pick<World, 'config'>, ticket: Ticket): string | null {
+export function whyBlocked({ config }: Pick<World, 'config'>, ticket: Ticket): string | null {
   if (ticket.baton.state === 'taken_over') return 'a teammate has taken over';
   return whySwitchedOff({ config, ticket });
 }
@@ -121,7 +121,7 @@ export function whyNoOwner(world: Pick<World, 'config'>, ticket: Ticket): string
     world.config.policy.afterHandoff === 'wait' &&
     baton.state === 'handed_off' &&
     (baton.teamActs === undefined ? needsHuman : baton.teamActs === teamActs);
-  return blockerOf(world, ticket) ?? (waits ? 'the ticket was handed off, and waits for the team' : null);
+  return whyBlocked(world, ticket) ?? (waits ? 'the ticket was handed off, and waits for the team' : null);
 }
 
 /** Unlike a takeover, these stop drafts too. */
@@ -138,7 +138,7 @@ export function stopDisallowedOwner(transition: Transition): void {
   const isFinishingUp = state === 'working' && ownerTurn(ticket)?.madeHumanOnly && !config.policy.paused;
   const owner = ownerOf(ticket);
   const reason =
-    (isFinishingUp ? null : blockerOf(transition, ticket)) ??
+    (isFinishingUp ? null : whyBlocked(transition, ticket)) ??
     (owner && whyGone(transition, owner)) ??
     whyDiscontinued(config, ticket, holderIntentId(ticket));
   if (reason) stopOwner(transition, reason);

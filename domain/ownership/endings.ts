@@ -8,7 +8,7 @@ import { idsOf, type MessageRef, openMessagesOf, ownerOf, ownerTurn } from '../t
 import { counted } from '../words.ts';
 import { record, type Transition } from '../world.ts';
 import { isSameCall } from '../writes.ts';
-import { noticeOf } from './notices.ts';
+import { handoffNoticeOf } from './notices.ts';
 import { resolveAgain } from './reopening.ts';
 
 // Every way in which an owner lets go of the baton.
@@ -113,7 +113,7 @@ function handOff(transition: Transition, turn: OwnerTurn, handoff: HandoffAction
   const config = configOf(transition, turn);
   const definition = definitionOf(config, actor);
   const to = handoff.to ?? definition?.handoff[0] ?? config.policy.fallback;
-  const notice = handoff.notice ?? noticeOf(transition, turn, handoff.isRejected);
+  const notice = handoff.notice ?? handoffNoticeOf(transition, turn, handoff.isRejected);
   const { reason } = handoff;
   const summary = handoff.summary || defaultSummary(turn);
 

@@ -24,7 +24,7 @@ export function sendApprovalNotice(transition: Transition, turn: OwnerTurn): voi
 }
 
 /** For a handoff that brings no notice of its own. A customer who was asked to wait always hears of a rejection. */
-export function noticeOf(transition: Transition, turn: Turn, isRejected = false): string | undefined {
+export function handoffNoticeOf(transition: Transition, turn: Turn, isRejected = false): string | undefined {
   if (turn.role === 'execution') return undefined;
   const config = configOf(transition, turn);
   const { approvalNotice, rejectionNotice } = config.policy;

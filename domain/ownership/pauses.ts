@@ -1,11 +1,11 @@
 import type { Refusal } from '../events.ts';
 import { alert, send } from '../outbox.ts';
 import { configOf, end, giveOutcome, type OwnerTurn, pausingRun, runsOf, senderOf } from '../runner/run.ts';
-import { objectionToSaying } from '../runner/runner.ts';
+import { endingInsteadOfSaying } from '../runner/runner.ts';
 import { type Ownership, type Pause, type Ticket } from '../ticket.ts';
 import { nextId, nextSequence, record, type Transition } from '../world.ts';
 import { endTurn, giveUpOn, sitOut, stopOwner } from './endings.ts';
-import { giveWaiting } from './giving.ts';
+import { giveHeldMessages } from './held-messages.ts';
 import { sendApprovalNotice } from './notices.ts';
 
 // How a pause opens and closes.
@@ -20,8 +20,8 @@ export function openPause(transition: Transition, turn: OwnerTurn): void {
   if (!pausing || runsOf(turn).some((run) => run.status.is === 'busy')) return;
   const { request } = pausing;
   const asksCustomer = request.for === 'answer' || request.for === 'confirmation';
-  const objection = asksCustomer ? objectionToSaying(transition, request.text) : null;
-  if (objection) return endTurn(transition, turn, objection);
+  const ending = asksCustomer ? endingInsteadOfSaying(transition, request.text) : null;
+  if (ending) return endTurn(transition, turn, ending);
 
   const { policy } = configOf(transition, turn);
   const durationMs =
@@ -109,7 +109,7 @@ export function resume(transition: Transition, { turn, pause }: Paused, reason: 
   record(transition, { type: 'pause.closed', pauseId: pause.id, reason });
   transition.ticket.baton = { state: 'working', turn };
   const { status } = turn.run;
-  const isNews = giveWaiting(transition, turn).length > 0 && pause.reason !== 'customer';
+  const isNews = giveHeldMessages(transition, turn).length > 0 && pause.reason !== 'customer';
   // An answer to a step's own question is no reason to plan again. Anything else that the customer wrote is.
   if (isNews && status.is === 'consulting' && status.plan) status.plan.isCutShort = true;
 }

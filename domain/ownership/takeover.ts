@@ -3,7 +3,7 @@ import { callsTeam, isAssignment } from '../outbox.ts';
 import { ownerOf, type Pause, type TeamTimes, type Ticket } from '../ticket.ts';
 import { nextId, nextSequence, record, type Transition } from '../world.ts';
 import { leaveToTeam } from './endings.ts';
-import { letOwnersStart, stepIn, writtenBy } from './team.ts';
+import { letOwnersStart, stepIn, writtenUpTo } from './team.ts';
 
 // A teammate takes the ticket, or gives it back, without a word to the customer.
 
@@ -57,7 +57,7 @@ function takeOver(transition: Transition, at: number, by: string | null): boolea
     };
     ticket.baton = { state: 'taken_over', owner, pause };
   }
-  const left = ticket.waiting.filter(writtenBy(at));
+  const left = ticket.waiting.filter(writtenUpTo(at));
   const { lastMessage, teamActs } = ticket;
   if (left[0])
     ticket.leftInTakeover = { at: left[0].arrivedAt, lastMessageId: lastMessage?.id ?? null, teamActs };

@@ -19,7 +19,7 @@ export function teammateReplied(transition: Transition, writtenAt: number): void
   const { ticket, config, now } = transition;
   ticket.teamActs++;
   stepIn(transition, REPLIED);
-  const isEarlier = writtenBy(writtenAt);
+  const isEarlier = writtenUpTo(writtenAt);
   leaveToTeam(transition, ticket.waiting.filter(isEarlier), REPLIED);
   // A reply that arrives late is no answer to what the customer has written since.
   const isLate = ticket.lastMessage !== null && !isEarlier(ticket.lastMessage);
@@ -64,7 +64,7 @@ export function letOwnersStart(transition: Transition): void {
   ticket.sittingOut = null;
 }
 
-export function writtenBy(at: number): (message: MessageRef) => boolean {
+export function writtenUpTo(at: number): (message: MessageRef) => boolean {
   return ({ writtenAt, arrivedAt }) => Math.min(writtenAt, arrivedAt) <= at;
 }
 

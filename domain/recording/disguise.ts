@@ -15,12 +15,12 @@ interface Swap {
   pattern: string;
   standIn: string;
   /** The configuration has this word too, so it may be no personal detail where it stands. */
-  isCommon: boolean;
+  isInConfig: boolean;
 }
 
 /** Gives each personal detail one stand-in of the same form, so that what matched before still does. */
 export class Disguise {
-  readonly #ownWords: string;
+  readonly #configTexts: string;
   readonly #swaps = new Map<string, Swap>();
   readonly #phones = new Map<string, string>();
   readonly #files = new Map<string, string>();
@@ -29,9 +29,9 @@ export class Disguise {
   readonly #anyPhone: RegExp;
   #nameCount = 0;
 
-  /** `ownWords` holds the texts of the configuration, which a scenario cannot change. */
-  constructor(details: Detail[], attachments: Attachment[], ownWords: string) {
-    this.#ownWords = ownWords;
+  /** `configTexts` holds the texts of the configuration, which a scenario cannot change. */
+  constructor(details: Detail[], attachments: Attachment[], configTexts: string) {
+    this.#configTexts = configTexts;
     this.#real = new Set(details.flatMap(({ value }) => value.toLowerCase().split(/[^\p{L}\d]+/u)));
     for (const detail of details) this.#add(detail);
     for (const [index, { url, name }] of attachments.entries()) {
@@ -58,8 +58,8 @@ export class Disguise {
         const swap = this.#swaps.get(found.toLowerCase().replace('%40', '@'));
         const isLowerCase = found === found.toLowerCase();
         // The "will" of a customer named Will.
-        if (!swap || (swap.isCommon && isLowerCase && /^\p{Lu}/u.test(swap.standIn))) return found;
-        if (swap.isCommon && unsure) return unsure;
+        if (!swap || (swap.isInConfig && isLowerCase && /^\p{Lu}/u.test(swap.standIn))) return found;
+        if (swap.isInConfig && unsure) return unsure;
         const standIn = found.includes('%40') ? encodeURIComponent(swap.standIn) : swap.standIn;
         return isLowerCase
           ? standIn.toLowerCase()
@@ -106,8 +106,8 @@ export class Disguise {
   #swap(real: string, standIn: () => string): void {
     if (this.#swaps.has(real.toLowerCase())) return;
     const pattern = escaped(real).replace('@', '(?:@|%40)');
-    const isCommon = new RegExp(`(?<!${WORD})${pattern}(?!${WORD})`, 'iu').test(this.#ownWords);
-    this.#swaps.set(real.toLowerCase(), { pattern, standIn: standIn(), isCommon });
+    const isInConfig = new RegExp(`(?<!${WORD})${pattern}(?!${WORD})`, 'iu').test(this.#configTexts);
+    this.#swaps.set(real.toLowerCase(), { pattern, standIn: standIn(), isInConfig });
   }
 
   /** Never one that somebody on this ticket really has. */

@@ -8,7 +8,7 @@ import type { Ticket } from '../ticket.ts';
 type Dated = Entry & { at: string };
 
 /** All that is stored of a ticket. */
-export interface Source {
+export interface RecordingSource {
   ticket: Ticket;
   history: Dated[];
   /** The history goes on after these entries. */
@@ -19,7 +19,7 @@ export interface Source {
 }
 
 /** Something that came from outside, in the keys of a scenario's step. */
-export interface Input {
+export interface RecordedInput {
   action: JsonObject;
   /** Unlike a command, it needs nothing of the ticket, and may come while Baton is at work. */
   mayOverlap: boolean;
@@ -35,14 +35,14 @@ const TOO_LONG = { reason: 'The ticket is longer than a recording can be.', isMi
 const AT_WORK = { reason: 'The ticket is still at work.', isMidStep: true };
 
 /** The inputs by their place in the history, as far as `end`: the first thing that no step can play. */
-export function inputsIn(source: Source): {
-  inputs: Map<number, Input>;
+export function inputsIn(source: RecordingSource): {
+  inputs: Map<number, RecordedInput>;
   end: number;
   cutShort: CutShort | null;
 } {
   const { history, ticket, isPartial } = source;
   const own = ownUpdatesIn(history);
-  const inputs = new Map<number, Input>();
+  const inputs = new Map<number, RecordedInput>();
   for (const [index, entry] of history.entries()) {
     const found = own.has(entry) ? null : inputAt(source, entry, index);
     if (!found) continue;
@@ -57,10 +57,17 @@ export function inputsIn(source: Source): {
   return { inputs, end: history.length, cutShort: isPartial ? TOO_LONG : hasWork(ticket) ? AT_WORK : null };
 }
 
-function inputAt({ history, messages }: Source, entry: Entry, index: number): Input | CutShort | null {
+function inputAt(
+  { history, messages }: RecordingSource,
+  entry: Entry,
+  index: number,
+): RecordedInput | CutShort | null {
   const by = 'by' in entry ? (entry.by ?? undefined) : undefined;
-  const report = (action: object): Input => ({ action: plain({ ...action, by }), mayOverlap: true });
-  const command = (action: object): Input => ({ ...report(action), mayOverlap: false });
+  const report = (action: object): RecordedInput => ({
+    action: withoutUndefined({ ...action, by }),
+    mayOverlap: true,
+  });
+  const command = (action: object): RecordedInput => ({ ...report(action), mayOverlap: false });
   const unplayable = (what: string, isMidStep = false): CutShort => ({
     reason: `${what}, which a scenario cannot play.`,
     isMidStep,
@@ -104,7 +111,7 @@ function messageAction(message: Message, historical: true | undefined): JsonObje
   const text = message.text.trim() || (from === 'customer' && attachments ? '' : '(no text)');
   const kind = message.private ? 'note' : from;
   const by = from === 'teammate' ? author || undefined : undefined;
-  return plain({
+  return withoutUndefined({
     [kind]: text,
     attachments,
     by,
@@ -144,9 +151,9 @@ function ownUpdatesIn(history: Dated[]): Set<Entry> {
   const untraced = new Set<JsonObject>();
   for (const [index, entry] of [...history.entries()].toReversed()) {
     if ('actionId' in entry && entry.action.type === 'ticket.updated')
-      untraced.add(plain(entry.action.ticket));
+      untraced.add(withoutUndefined(entry.action.ticket));
     if (entry.type !== 'updated') continue;
-    const changes = Object.entries(plain(entry.ticket));
+    const changes = Object.entries(withoutUndefined(entry.ticket));
     // Baton tells the helpdesk of most of them afterwards, and the earliest telling is the nearest.
     const told = [...untraced].findLast((sent) =>
       changes.every(([name, value]) => sameJson(sent[name], value)),
@@ -163,6 +170,6 @@ function ownUpdatesIn(history: Dated[]): Set<Entry> {
 }
 
 /** Without the keys that are undefined. */
-function plain(value: object): JsonObject {
+function withoutUndefined(value: object): JsonObject {
   return JSON.parse(JSON.stringify(value));
 }

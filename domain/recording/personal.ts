@@ -2,10 +2,10 @@ import { isJsonObject, type Json, type JsonObject } from '../json.ts';
 
 // Finds personal details in any JSON: by the key that a value stands under, and in free text by its form.
 
-export type Kind = 'name' | 'email' | 'phone' | 'street' | 'city' | 'id';
+export type DetailKind = 'name' | 'email' | 'phone' | 'street' | 'city' | 'id';
 
 export interface Detail {
-  kind: Kind;
+  kind: DetailKind;
   value: string;
 }
 
@@ -13,7 +13,7 @@ const PERSON =
   '(?:customer|user|client|account|member|contact|recipient|buyer|holder|billing|shipping|identity)';
 
 /** For a key in lower case and without separators, joined to the key above it. The first that fits decides. */
-const KEYS: [RegExp, Kind][] = [
+const KEYS: [RegExp, DetailKind][] = [
   [/(?:phone|mobile|\.tel|fax)(?:number)?$/, 'phone'],
   [/(?:(?:first|last|middle|full|given|family|sur|nick)name|\.by|\.assignee)$/, 'name'],
   [new RegExp(`(?:${PERSON}s?|address)\\.?name$`), 'name'],
@@ -59,7 +59,7 @@ export function detailsOfIdentity(identity: JsonObject): Detail[] {
 }
 
 function inText(text: string): Detail[] {
-  const all = (pattern: RegExp, kind: Kind): Detail[] =>
+  const all = (pattern: RegExp, kind: DetailKind): Detail[] =>
     (text.match(pattern) ?? []).map((value) => ({ kind, value }));
   return [
     ...all(EMAIL, 'email'),

@@ -1,7 +1,7 @@
 import type { Entry } from '../history.ts';
 import type { JsonObject } from '../json.ts';
 import { type Answers, answersIn } from './answers.ts';
-import { type Input, inputsIn, type Source } from './inputs.ts';
+import { inputsIn, type RecordedInput, type RecordingSource } from './inputs.ts';
 
 /** Less than this between two events is not worth a step, unless a deadline fell in between. */
 const MIN_PASS_MS = 5000;
@@ -36,7 +36,7 @@ interface Stretch {
   entries: Entry[];
 }
 
-export function recordingOf(source: Source): Recording {
+export function recordingOf(source: RecordingSource): Recording {
   const { ticket, history, now, suggestions } = source;
   const { inputs, end, cutShort } = inputsIn(source);
   const stretches = stretchesOf(history.slice(0, end), inputs, cutShort ? null : now);
@@ -63,8 +63,8 @@ export function recordingOf(source: Source): Recording {
 
 /** Cuts the history at each input, and at the first deadline after one. */
 function stretchesOf(
-  history: Source['history'],
-  inputs: Map<number, Input>,
+  history: RecordingSource['history'],
+  inputs: Map<number, RecordedInput>,
   until: number | null,
 ): Stretch[] {
   const earlier: Stretch[] = [];

@@ -65,7 +65,7 @@ export function scenarioOf(recording: Recording, circumstances: Circumstances): 
       owner,
       ...withoutEmpty({ handoff }),
       call: callsIn(entries).map((call) => maskedUnder(['with'], call, disguise)),
-      reply: repliesIn(entries, written).map((reply) => wordingOf(reply, disguise)),
+      reply: repliesIn(entries, written).map((reply) => expectedReply(reply, disguise)),
     };
   }
 
@@ -136,7 +136,7 @@ function maskedUnder(keys: string[], object: JsonObject, disguise: Disguise): Js
   );
 }
 
-function wordingOf(reply: string, disguise: Disguise): Json {
+function expectedReply(reply: string, disguise: Disguise): Json {
   const parts = disguise.text(reply.trim(), UNSURE).split(UNSURE);
   return parts.length === 1 ? parts.join('') : { matches: `^${parts.map(escaped).join('.+')}\\s*$` };
 }

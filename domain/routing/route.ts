@@ -22,13 +22,13 @@ interface Entrant extends Actor {
 
 export const ROUTING_ORDER: Stage[] = ['exact', 'semantic', 'catch_all', 'workflow', 'classic'];
 
-type Question = Omit<MatchRequest, 'candidates'>;
+type MessageToMatch = Omit<MatchRequest, 'candidates'>;
 
 /** Chooses an owner for a ticket that has none. */
 export function route(
   config: Config,
   ticket: Ticket,
-  message: Question,
+  message: MessageToMatch,
   matcher: Matcher,
 ): Promise<Decision> {
   return decide(entrantsOf(config, ticket), config.policy.confidence, message, matcher);
@@ -38,7 +38,7 @@ export function route(
 export function interrupt(
   config: Config,
   ticket: Ticket,
-  message: Question,
+  message: MessageToMatch,
   matcher: Matcher,
 ): Promise<Decision> {
   const { agent, workflow } = config.policy.confidence;
@@ -67,7 +67,7 @@ export function interruptersOf(config: Config, ticket: Ticket): Entrant[] {
 async function decide(
   entrants: Entrant[],
   confidence: { agent: number; workflow: number },
-  message: Question,
+  message: MessageToMatch,
   matcher: Matcher,
 ): Promise<Decision> {
   const candidates: Candidate[] = [];
@@ -81,15 +81,15 @@ async function decide(
       candidates.push(...eligible.map((entrant) => lost(entrant, reason)));
     } else if (eligible.length > 0 && stage === 'semantic') {
       const scores = await matcher.pickOne({ ...message, candidates: withBar(eligible, confidence.agent) });
-      candidates.push(...byConfidence(eligible, scores));
+      candidates.push(...mostConfidentWins(eligible, scores));
     } else if (eligible.length > 0 && stage === 'workflow') {
       const scores = await matcher.pickEach({
         ...message,
         candidates: withBar(eligible, confidence.workflow),
       });
-      candidates.push(...byConfidence(eligible, scores));
+      candidates.push(...mostConfidentWins(eligible, scores));
     } else {
-      candidates.push(...byAge(eligible));
+      candidates.push(...newestWins(eligible));
     }
     candidates.push(
       ...here.flatMap((entrant) => (entrant.whyOut === null ? [] : lost(entrant, entrant.whyOut))),
@@ -124,7 +124,7 @@ export function stagesOf({ trigger, filters, catchAll }: Agent): Stage[] {
   return filters && !catchAll ? ['exact'] : ['catch_all'];
 }
 
-function byAge([newest, ...older]: Entrant[]): Candidate[] {
+function newestWins([newest, ...older]: Entrant[]): Candidate[] {
   if (!newest) return [];
   const reason =
     newest.stage === 'exact' ? passedFilters(newest.filters) : 'It takes what nobody before it does.';
@@ -134,7 +134,7 @@ function byAge([newest, ...older]: Entrant[]): Candidate[] {
   ];
 }
 
-function byConfidence(entrants: Entrant[], scores: Score[]): Candidate[] {
+function mostConfidentWins(entrants: Entrant[], scores: Score[]): Candidate[] {
   const ranked = scores.toSorted((a, b) => (b.confidence ?? 0) - (a.confidence ?? 0));
   const best = ranked.find((score) => score.matched);
   return ranked.flatMap((score) => {

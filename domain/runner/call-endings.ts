@@ -2,7 +2,7 @@ import type { Entry } from '../history.ts';
 import { isSomebodyElse, SOMEBODY_ELSE } from '../identity.ts';
 import type { TaskEnding, TaskOf, TaskResult } from '../tasks.ts';
 import { record, type Transition } from '../world.ts';
-import { earlierInDoubt, endWrite, forget, isSameCall, type Write } from '../writes.ts';
+import { earlierInDoubt, endWrite, forgetWrites, isSameCall, type Write } from '../writes.ts';
 import type { CallAction, Outcome } from './actions.ts';
 import { giveCallOutcome, passNextGuard } from './calls.ts';
 import { end, hasOnError, type Run, type Turn } from './run.ts';
@@ -20,7 +20,7 @@ export function endCall(transition: Transition, ending: TaskEnding, task: TaskOf
   if (wasGivenUp && !doubt) return holdBack(transition, write, task);
 
   const isRepeat = write !== undefined && earlierInDoubt(ticket, write).length > 0;
-  const answer = answerIn(result);
+  const answer = outcomeIn(result);
   const ended = write ? endWrite(transition, write, answer, doubt, task !== undefined) : answer;
   const { identity = null, found = identity } = result.kind === 'call' ? result : {};
   const outcome: Outcome = isSomebodyElse(ticket.identity, found)
@@ -72,14 +72,14 @@ export function failCall(
     });
 }
 
-function answerIn(result: TaskResult): Outcome {
+function outcomeIn(result: TaskResult): Outcome {
   if (result.kind === 'call') return result.outcome;
   return { ok: false, error: result.kind === 'failed' ? result.reason : 'it was stopped before it answered' };
 }
 
 function holdBack(transition: Transition, write: Write | undefined, task: TaskOf<'call'> | undefined): void {
   if (write) {
-    forget(transition.ticket, write);
+    forgetWrites(transition.ticket, write);
     const reason = task
       ? 'It was held back, to pass its guards again.'
       : 'It was stopped before it took effect.';

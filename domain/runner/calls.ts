@@ -1,9 +1,9 @@
 import { byId } from '../config.ts';
 import { sameJson } from '../json.ts';
-import { giveWaiting } from '../ownership/giving.ts';
+import { giveHeldMessages } from '../ownership/held-messages.ts';
 import { ownerTurn } from '../ticket.ts';
 import { nextId, record, type Transition } from '../world.ts';
-import { beginWrite, doneBefore, isSameCall, newWrite, pastOf, type Write } from '../writes.ts';
+import { beginWrite, describeEarlierCall, doneBefore, isSameCall, newWrite, type Write } from '../writes.ts';
 import type { Action, CallAction, Outcome } from './actions.ts';
 import {
   guardsOf,
@@ -32,7 +32,7 @@ export function beginCall(transition: Transition, turn: Turn, run: Run, call: Ca
     const approvedBy = ownerTurn(transition.ticket)?.execution?.by ?? 'a teammate';
     passNextGuard(transition, turn, run, { ...call, ...NO_GUARD_LEFT, approvedBy });
   } else if (hasGuards(tool)) {
-    prepare(transition, run, call);
+    beginPreparing(transition, run, call);
   } else {
     passNextGuard(transition, turn, run, { ...call, ...NO_GUARD_LEFT, guards: guardsOf(tool) });
   }
@@ -80,7 +80,9 @@ export function passNextGuard(transition: Transition, turn: Turn, run: Run, call
   } else if (messagesSinceConsent(ticket, turn, call).length > 0) {
     judgeAgain(transition, turn, run, call);
   } else if (isForReview || (call.approval && !turn.proposed)) {
-    const text = [describeCall(run, call), pastOf(ticket, call)].filter(Boolean).join('\n');
+    const text = [approvalRequestText(run, call), describeEarlierCall(ticket, call)]
+      .filter(Boolean)
+      .join('\n');
     run.status = { is: 'pausing', request: { for: 'approval', ref, text, call } };
   } else {
     start(transition, turn, run, call, writes);
@@ -139,7 +141,7 @@ export function giveCallOutcome(
   }
 }
 
-export function prepare(transition: Transition, run: Run, call: CallAction): void {
+export function beginPreparing(transition: Transition, run: Run, call: CallAction): void {
   const inForce = byId(transition.config.tools, call.tool);
   const guards = inForce && guardsOf(inForce);
   run.status = {
@@ -160,7 +162,7 @@ function guardAgain(transition: Transition, turn: Turn, run: Run, call: GuardedC
     );
   else if (isReviewed(turn, run))
     refuseCall(transition, turn, run, call, `The guards of ${call.tool} changed after this was proposed.`);
-  else prepare(transition, run, call);
+  else beginPreparing(transition, run, call);
 }
 
 function judgeAgain(transition: Transition, turn: Turn, run: Run, call: GuardedCall): void {
@@ -168,7 +170,7 @@ function judgeAgain(transition: Transition, turn: Turn, run: Run, call: GuardedC
   // An execution does only what was reviewed, and the next proposal takes the message into account.
   if (!holder || isReviewed(turn, run))
     return refuseCall(transition, turn, run, call, `The customer wrote again before ${call.tool} could run.`);
-  giveWaiting(transition, holder);
+  giveHeldMessages(transition, holder);
   const judged = call.consent?.messageIds ?? [];
   const messageIds = [...judged, ...messagesSinceConsent(transition.ticket, turn, call)];
   beginJudging(transition, run, { ...call, batch: takeCovered(run, judged) }, messageIds);
@@ -197,9 +199,9 @@ function start(transition: Transition, turn: Turn, run: Run, call: GuardedCall, 
   const { proposed } = turn;
   if (writes) turn.writes.push({ tool: call.tool, args: call.args });
   if (proposed && (writes || call.approval)) {
-    const past = pastOf(transition.ticket, call);
+    const past = describeEarlierCall(transition.ticket, call);
     if (past) remark(proposed, `${call.tool}: ${past}`);
-    if (call.approval) proposed.approvals.push(describeCall(run, call));
+    if (call.approval) proposed.approvals.push(approvalRequestText(run, call));
     // A read is made only for its result, so the draft cannot go on without it.
     return proposeCall(transition, proposed, run, writes ? call : { ...call, needsResult: true });
   }
@@ -208,7 +210,7 @@ function start(transition: Transition, turn: Turn, run: Run, call: GuardedCall, 
   run.status = { is: 'busy', taskId, work: { kind: 'call', call } };
 }
 
-function describeCall(run: Run, { tool, args, approval }: GuardedCall): string {
+function approvalRequestText(run: Run, { tool, args, approval }: GuardedCall): string {
   const preview = approval?.preview ? `\nPreview: ${JSON.stringify(approval.preview)}` : '';
   return `${run.actor.id} wants to call ${tool} with ${JSON.stringify(args)}${preview}`;
 }

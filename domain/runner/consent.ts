@@ -1,6 +1,6 @@
 import { isModelDriven } from '../config.ts';
 import { alert, BATON_ITSELF, send } from '../outbox.ts';
-import { markUsed } from '../ownership/giving.ts';
+import { markUsed } from '../ownership/held-messages.ts';
 import type { MessageRef } from '../ticket.ts';
 import { record, type Transition } from '../world.ts';
 import type { CallAction, Consent } from './actions.ts';

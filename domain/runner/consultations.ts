@@ -24,7 +24,7 @@ export function beginConsultations(transition: Transition, turn: Turn, run: Run,
   run.queue = run.queue.filter((action) => action.type !== 'consult' || !actions.includes(action));
   run.status = {
     is: 'consulting',
-    consultations: actions.map((action) => consultation(transition, turn, action)),
+    consultations: actions.map((action) => newConsultation(transition, turn, action)),
     plan: null,
   };
 }
@@ -41,13 +41,13 @@ export function collectReports(
   );
   if (reports.length < consultations.length) return;
   for (const { ref, agent, task, outcome, run: specialist } of reports) {
-    if (outcome.ok && !turn.proposed) remember(transition.ticket, specialist);
+    if (outcome.ok && !turn.proposed) rememberSpecialist(transition.ticket, specialist);
     record(transition, { type: 'consulted', actor: run.actor, specialist: agent, task, outcome });
     giveOutcome(run, ref, outcome);
   }
 }
 
-function remember(ticket: Ticket, { actor: { id }, memory, news }: Run): void {
+function rememberSpecialist(ticket: Ticket, { actor: { id }, memory, news }: Run): void {
   const others = (ticket.specialists ?? []).filter((each) => each.id !== id);
   // A procedure starts over each time. If it has ended on a question, the answers so far are of use again.
   const kept = memory.awaiting
@@ -58,7 +58,7 @@ function remember(ticket: Ticket, { actor: { id }, memory, news }: Run): void {
   );
 }
 
-export function consultation(
+export function newConsultation(
   transition: Transition,
   turn: Turn,
   action: ConsultAction,

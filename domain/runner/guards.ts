@@ -1,7 +1,7 @@
 import { agentOf, byId, type Config, type Tool } from '../config.ts';
 import { idsOf, ownerTurn, type Ticket } from '../ticket.ts';
 import type { World } from '../world.ts';
-import { isSameCall, mayBeUnheardOf } from '../writes.ts';
+import { isSameCall, mayBeUnreported } from '../writes.ts';
 import type { CallAction } from './actions.ts';
 import type { GuardedCall, Run, Turn } from './run.ts';
 
@@ -70,7 +70,7 @@ export function needsReview(world: World, ticket: Ticket, turn: Turn, run: Run, 
   const isRiskyRepeat =
     !isIdempotent(world, turn, call.tool) &&
     ticket.writes.some(
-      (write) => write.id !== taskIdOf(run) && isSameCall(write, call) && mayBeUnheardOf(write),
+      (write) => write.id !== taskIdOf(run) && isSameCall(write, call) && mayBeUnreported(write),
     );
   return isRiskyRepeat || isUnreviewed(world, turn, run);
 }

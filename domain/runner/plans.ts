@@ -5,7 +5,7 @@ import { addPlan, beginToRun } from '../intents/opening.ts';
 import { needHuman, send } from '../outbox.ts';
 import { record, type Transition } from '../world.ts';
 import type { Outcome, PlanAction } from './actions.ts';
-import { consultation, reportOf } from './consultations.ts';
+import { newConsultation, reportOf } from './consultations.ts';
 import {
   configOf,
   type Consultation,
@@ -66,7 +66,7 @@ export function collectStep(
   const report = textOf(outcome);
   const intent = byId(transition.ticket.intents, specialist.intentId ?? '');
   if (intent?.step) intent.step.report = report.slice(0, MAX_KEPT_REPORT_CHARACTERS);
-  const failure = failureOf(specialist, specialist.status.ending, report);
+  const failure = whyStepFailed(specialist, specialist.status.ending, report);
   if (intent && failure !== null) failStep(transition, intent, failure.slice(0, MAX_KEPT_REPORT_CHARACTERS));
   else if (intent) setState(transition, intent, 'terminated');
   if (turn.role === 'execution') {
@@ -97,7 +97,7 @@ function nextStep(transition: Transition, turn: Turn, run: Run, progress: PlanPr
   const action = { type: 'consult', ref, agent: next.agent, task: next.step.task } as const;
   run.status = {
     is: 'consulting',
-    consultations: [consultation(transition, turn, action, next)],
+    consultations: [newConsultation(transition, turn, action, next)],
     plan: progress,
   };
 }
@@ -112,7 +112,7 @@ function objectionTo(transition: Transition, turn: Turn, { steps }: PlanAction):
 }
 
 /** A step has failed unless it came to its end with its calls done, whatever its report says. */
-function failureOf({ brief }: Run, ending: Ending, report: string): string | null {
+function whyStepFailed({ brief }: Run, ending: Ending, report: string): string | null {
   return ending.type === 'end' ? (brief?.failedCalls?.[0]?.error ?? null) : report;
 }
 

@@ -1,4 +1,4 @@
-import { markUsed } from '../ownership/giving.ts';
+import { markUsed } from '../ownership/held-messages.ts';
 import type { TaskResult } from '../tasks.ts';
 import { record, type Transition } from '../world.ts';
 import { failCall } from './call-endings.ts';

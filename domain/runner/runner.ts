@@ -1,6 +1,6 @@
 import { agentOf, isModelDriven } from '../config.ts';
 import { addTags, setFields } from '../fields.ts';
-import { carryAlong } from '../intents/opening.ts';
+import { moveWorkToContract } from '../intents/opening.ts';
 import { send } from '../outbox.ts';
 import { whyNoMoreReplies } from '../reply-loops.ts';
 import { isOverBudget, nextId, type Transition } from '../world.ts';
@@ -57,7 +57,7 @@ function nextReviewed({ news, queue }: Run): Action {
 }
 
 /** How a run ends instead of saying this to the customer, or null when it may say it. */
-export function objectionToSaying(transition: Transition, text: string): Ending | null {
+export function endingInsteadOfSaying(transition: Transition, text: string): Ending | null {
   if (hasEscalationMarker(text)) return { type: 'handoff', reason: 'It could not help.', summary: '' };
   if (text.trim() === '') return { type: 'fail', reason: 'its message was empty' };
   const reason = whyNoMoreReplies(transition);
@@ -145,7 +145,7 @@ function perform(transition: Transition, turn: Turn, run: Run, action: Action): 
     case 'set':
       if (action.fields.humanOnly) turn.madeHumanOnly = true;
       if (action.fields.contract !== undefined && turn.role !== 'automation')
-        carryAlong(transition, action.fields.contract);
+        moveWorkToContract(transition, action.fields.contract);
       return setFields(transition, senderOf(turn), action.fields);
     case 'resolve':
       turn.resolves = true;
@@ -160,7 +160,7 @@ function perform(transition: Transition, turn: Turn, run: Run, action: Action): 
 }
 
 /** A procedure that keeps saying the same has not understood, and cannot. */
-function objectionToRepeating(turn: Turn, text: string): Ending | null {
+function endingInsteadOfRepeating(turn: Turn, text: string): Ending | null {
   const earlier = turn.role === 'owner' ? turn.continues?.said : undefined;
   const isThirdTime = earlier?.length === 2 && earlier.every((texts) => texts.includes(text));
   return isThirdTime
@@ -178,8 +178,8 @@ function reply(transition: Transition, turn: Turn, run: Run, text: string): void
     else run.brief.report.push(text);
     return;
   }
-  const objection = objectionToSaying(transition, text) ?? objectionToRepeating(turn, text);
-  if (objection) return end(run, objection);
+  const ending = endingInsteadOfSaying(transition, text) ?? endingInsteadOfRepeating(turn, text);
+  if (ending) return end(run, ending);
   if (turn.proposed && transition.ticket.executedReplies.includes(text))
     return remark(turn.proposed, `Already sent, and not repeated: ${text}`);
   if (turn.proposed) return void turn.proposed.actions.push({ type: 'reply', text });

@@ -1,37 +1,37 @@
 import { byId } from '../config.ts';
-import { explain, nameOf, retold } from '../explain.ts';
+import { explain, nameOf, readableReason } from '../explain.ts';
 import type { Entry } from '../history.ts';
 import { type StepIntent, stepsOf } from '../intents/intent.ts';
 import { isReplyOnItsWay } from '../outbox.ts';
 import { whyNoOwner } from '../ownership/dispatch.ts';
 import { counted } from '../words.ts';
-import { iso, silent, type Standing, standing, type Story, whyOwner } from './story.ts';
+import { iso, silent, type Standing, standing, type TicketFacts, whyOwner } from './wording.ts';
 
 // How a ticket stands on which nobody works or waits.
 
 type Finished = Extract<Entry, { type: 'finished' }>;
 
-export function afterTurn(story: Story): Standing {
-  const { ticket, history } = story;
+export function afterTurn(facts: TicketFacts): Standing {
+  const { ticket, history } = facts;
   if (ticket.fields.status === 'resolved')
-    return standing('fine', 'The ticket is resolved', lastAnswer(story), 'A customer message reopens it');
+    return standing('fine', 'The ticket is resolved', lastAnswer(facts), 'A customer message reopens it');
   for (const entry of history.toReversed()) {
-    const found = after(entry, story);
+    const found = after(entry, facts);
     if (found) return found;
   }
-  return silent('idle', 'there is nothing to answer', whatComesNext(story));
+  return silent('idle', 'there is nothing to answer', whatComesNext(facts));
 }
 
-export function whatComesNext(story: Story): string {
-  const { baton } = story.ticket;
-  if (whyNoOwner(story, story.ticket)) return 'Further messages stay with the team';
+export function whatComesNext(facts: TicketFacts): string {
+  const { baton } = facts.ticket;
+  if (whyNoOwner(facts, facts.ticket)) return 'Further messages stay with the team';
   return baton.state === 'follow_up'
     ? `Until ${iso(baton.followUp.until)}, the next message goes straight to agent ${baton.followUp.agent}`
     : 'The next customer message is routed afresh';
 }
 
 /** Who has answered the customer's latest message, if anybody has. */
-export function lastAnswer({ history }: Story): string | null {
+export function lastAnswer({ history }: TicketFacts): string | null {
   const last = history.findLast((entry) =>
     entry.type === 'message'
       ? entry.from !== 'bot' && !entry.private
@@ -41,27 +41,33 @@ export function lastAnswer({ history }: Story): string | null {
   return last?.type === 'message' && last.from === 'teammate' ? 'A teammate replied' : null;
 }
 
-function after(entry: Entry, story: Story): Standing | null {
-  const next = whatComesNext(story);
+function after(entry: Entry, facts: TicketFacts): Standing | null {
+  const next = whatComesNext(facts);
   switch (entry.type) {
     case 'message':
       if (entry.private || entry.from === 'bot') return null;
-      if (byId(story.messages, entry.messageId)?.automated)
+      if (byId(facts.messages, entry.messageId)?.automated)
         return silent(
           'idle',
           'the last message was automated',
           'A bounce or an out-of-office starts nothing',
         );
       return entry.from === 'teammate'
-        ? silent('team', 'a teammate replied', tookBaton(story, entry), next)
+        ? silent('team', 'a teammate replied', tookBaton(facts, entry), next)
         : null;
     case 'finished':
-      return finished(story, entry);
+      return finished(facts, entry);
     case 'stopped':
     case 'follow_up.ended':
       return entry.reason === 'a teammate replied' ? null : standing('idle', explain(entry)[0], next);
     case 'pause.closed':
-      return silent('idle', 'the pause was closed', retold(entry.reason), 'Nothing is replayed', next);
+      return silent(
+        'idle',
+        'the pause was closed',
+        readableReason(entry.reason),
+        'Nothing is replayed',
+        next,
+      );
     case 'handed_off':
     case 'handed_back':
     case 'dealt_with':
@@ -73,10 +79,10 @@ function after(entry: Entry, story: Story): Standing | null {
   }
 }
 
-function finished(story: Story, entry: Finished): Standing {
-  const { ticket, history } = story;
+function finished(facts: TicketFacts, entry: Finished): Standing {
+  const { ticket, history } = facts;
   const who = nameOf(entry.actor);
-  const next = whatComesNext(story);
+  const next = whatComesNext(facts);
   const start = history
     .slice(0, history.indexOf(entry))
     .findLast((each) => each.type === 'started' && each.role !== 'proposal' && each.role !== 'automation');
@@ -92,7 +98,7 @@ function finished(story: Story, entry: Finished): Standing {
     return silent('idle', `${who} ended without a reply`, entry.reason ?? 'It had nothing to say', next);
   return standing(
     'fine',
-    carriedOut(story, who),
+    carriedOut(facts, who),
     whyOwner(history),
     'Nothing was sent to the customer',
     next,
@@ -100,7 +106,7 @@ function finished(story: Story, entry: Finished): Standing {
 }
 
 /** For a proposal or a plan that had no reply. */
-export function carriedOut({ ticket, history }: Story, who: string): string {
+export function carriedOut({ ticket, history }: TicketFacts, who: string): string {
   const command = history.findLast(
     (entry) => entry.type === 'commanded' && entry.command === 'intent.execute',
   );
@@ -114,7 +120,7 @@ export function progressOf(steps: StepIntent[]): string {
   return `${steps.filter(({ step }) => step.executed).length} of its ${counted(steps.length, 'step')} done`;
 }
 
-function tookBaton({ history }: Story, reply: Entry): string {
+function tookBaton({ history }: TicketFacts, reply: Entry): string {
   const ended = history
     .slice(history.indexOf(reply))
     .find(({ type }) => type === 'stopped' || type === 'follow_up.ended');

@@ -1,23 +1,23 @@
 import { byId, isModelDriven } from '../config.ts';
-import { nameOf, retold } from '../explain.ts';
+import { nameOf, readableReason } from '../explain.ts';
 import { stepsOf } from '../intents/intent.ts';
 import { ACTION_WORDS } from '../outbox.ts';
 import { pendingTasks, type Task } from '../tasks.ts';
 import { ownerOf, ownerTurn } from '../ticket.ts';
 import { stateOf } from '../view.ts';
 import { counted } from '../words.ts';
-import { iso, silent, type Standing, standing, type Story, whyOwner } from './story.ts';
+import { iso, silent, type Standing, standing, type TicketFacts, whyOwner } from './wording.ts';
 
 // How a ticket stands while something is being worked out.
 
-export function inOutage({ ticket, config, outage }: Story): Standing | null {
+export function inOutage({ ticket, config, outage }: TicketFacts): Standing | null {
   if (!outage) return null;
   const { reason, since, tries } = outage;
   const [waiter = null] = pendingTasks(ticket).flatMap((task) => ('run' in task ? task.run.actor : []));
   return silent(
     'trouble',
     `${nameOf(waiter)} is waiting for a model or tool`,
-    retold(reason),
+    readableReason(reason),
     tries > 0
       ? `It has tried ${tries === 1 ? 'once' : counted(tries, 'time')} since ${iso(since)}, and is trying again`
       : `It has waited since ${iso(since)}`,
@@ -25,8 +25,8 @@ export function inOutage({ ticket, config, outage }: Story): Standing | null {
   );
 }
 
-export function atWork(story: Story): Standing | null {
-  const { ticket, history } = story;
+export function atWork(facts: TicketFacts): Standing | null {
+  const { ticket, history } = facts;
   if (stateOf(ticket) !== 'working') return null;
   const turn = ownerTurn(ticket);
   if (!turn)
@@ -34,25 +34,25 @@ export function atWork(story: Story): Standing | null {
       'working',
       'Baton is working on it',
       'Nobody has been given the message yet',
-      awaited(story),
+      awaited(facts),
     );
   const who = nameOf(ownerOf(ticket) ?? turn.run.actor);
   const headline = turn.execution
-    ? (runningStep(story) ?? `the proposal of ${who} is being carried out`)
+    ? (runningStep(facts) ?? `the proposal of ${who} is being carried out`)
     : `${who} is working`;
-  return standing('working', headline, whyOwner(history), awaited(story));
+  return standing('working', headline, whyOwner(history), awaited(facts));
 }
 
 /** Beside an owner that has answered, a draft is not the news. */
-export function drafting(story: Story): Standing | null {
-  const { suggesting, baton } = story.ticket;
+export function drafting(facts: TicketFacts): Standing | null {
+  const { suggesting, baton } = facts.ticket;
   if (baton.state === 'follow_up') return null;
   const agents = suggesting.drafts.map(({ agent }) => agent).join(' and ');
-  if (agents) return standing('working', `A suggestion of ${agents} is being drafted`, awaited(story));
+  if (agents) return standing('working', `A suggestion of ${agents} is being drafted`, awaited(facts));
   return suggesting.analysis && standing('working', 'Baton is looking for suggestions');
 }
 
-function runningStep({ ticket }: Story): string | null {
+function runningStep({ ticket }: TicketFacts): string | null {
   const running = ticket.intents.find(({ kind, state }) => kind === 'step' && state === 'in_progress');
   const plan = byId(ticket.intents, running?.step?.planId ?? '');
   if (!running || !plan) return null;
@@ -60,12 +60,12 @@ function runningStep({ ticket }: Story): string | null {
   return `Step ${steps.indexOf(running.id) + 1} of ${steps.length} of the plan is running, with ${running.agent}`;
 }
 
-function awaited(story: Story): string | null {
-  const [what] = pendingTasks(story.ticket).flatMap((task) => describeTask(story, task) ?? []);
-  return what ? `Since ${iso(story.changedAt)} it has been waiting for ${what}` : null;
+function awaited(facts: TicketFacts): string | null {
+  const [what] = pendingTasks(facts.ticket).flatMap((task) => describeTask(facts, task) ?? []);
+  return what ? `Since ${iso(facts.changedAt)} it has been waiting for ${what}` : null;
 }
 
-function describeTask({ config }: Story, task: Task): string | null {
+function describeTask({ config }: TicketFacts, task: Task): string | null {
   switch (task.kind) {
     case 'deliver':
       return `the helpdesk to take ${ACTION_WORDS[task.delivery.action.type]}`;

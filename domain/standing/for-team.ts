@@ -1,5 +1,5 @@
 import { describeTarget } from '../config.ts';
-import { explain, nameOf, retold } from '../explain.ts';
+import { explain, nameOf, readableReason } from '../explain.ts';
 import type { Entry } from '../history.ts';
 import { type Intent, isOpen, shownIntents, stepsOf } from '../intents/intent.ts';
 import { whyOutdated } from '../intents/proposal.ts';
@@ -7,19 +7,19 @@ import { whyNoOwner } from '../ownership/dispatch.ts';
 import { SITS_OUT } from '../routing/eligibility.ts';
 import type { Wait } from '../waiting.ts';
 import { carriedOut, lastAnswer, progressOf, whatComesNext } from './after-turn.ts';
-import { silent, type Standing, standing, type Story } from './story.ts';
+import { silent, type Standing, standing, type TicketFacts } from './wording.ts';
 
 // How a ticket stands that waits for a teammate.
 
-export function forTeam(story: Story, wait: Wait): Standing {
-  const cause = retold(wait.cause);
+export function forTeam(facts: TicketFacts, wait: Wait): Standing {
+  const cause = readableReason(wait.cause);
   switch (wait.reason) {
     case 'suggestion':
-      return suggested(story, wait);
+      return suggested(facts, wait);
     case 'handoff':
-      return handedOff(story, cause);
+      return handedOff(facts, cause);
     case 'unrouted':
-      return unanswered(story, cause);
+      return unanswered(facts, cause);
     case 'undelivered':
       return standing('trouble', 'Something did not get through the helpdesk', cause);
     default:
@@ -27,19 +27,19 @@ export function forTeam(story: Story, wait: Wait): Standing {
   }
 }
 
-function suggested(story: Story, { agent }: Wait): Standing {
-  const intent = shownIntents(story).find((each) => each.agent === agent && isOpen(each) && each.proposal);
-  if (intent?.kind === 'plan') return planned(story, intent);
-  const outdated = intent?.proposal && whyOutdated(story.config, story.ticket, intent.proposal);
+function suggested(facts: TicketFacts, { agent }: Wait): Standing {
+  const intent = shownIntents(facts).find((each) => each.agent === agent && isOpen(each) && each.proposal);
+  if (intent?.kind === 'plan') return planned(facts, intent);
+  const outdated = intent?.proposal && whyOutdated(facts.config, facts.ticket, intent.proposal);
   return standing(
     'waiting',
     `A suggestion of ${agent} is waiting for a teammate`,
-    lastAnswer(story),
+    lastAnswer(facts),
     outdated ? `${outdated} Refresh it` : 'Nothing of it is sent until a teammate executes it',
   );
 }
 
-function planned({ ticket }: Story, plan: Intent): Standing {
+function planned({ ticket }: TicketFacts, plan: Intent): Standing {
   const steps = stepsOf(ticket, plan);
   const progress = progressOf(steps);
   const failed = steps.findIndex(({ step }) => step.failure);
@@ -53,27 +53,27 @@ function planned({ ticket }: Story, plan: Intent): Standing {
       );
 }
 
-function handedOff(story: Story, cause: string): Standing {
-  const entry = story.history.findLast(({ type }) => type === 'handed_off' || type === 'escalated');
+function handedOff(facts: TicketFacts, cause: string): Standing {
+  const entry = facts.history.findLast(({ type }) => type === 'handed_off' || type === 'escalated');
   if (entry?.type !== 'handed_off') return standing('team', 'Left to the team', cause);
   return standing(
     'team',
     `${nameOf(entry.actor)} handed off to ${describeTarget(entry.to)}`,
-    retold(entry.reason),
-    entry.summary && `Its summary: ${retold(entry.summary)}`,
-    whatComesNext(story),
+    readableReason(entry.reason),
+    entry.summary && `Its summary: ${readableReason(entry.summary)}`,
+    whatComesNext(facts),
   );
 }
 
-function unanswered(story: Story, cause: string): Standing {
-  const { history, ticket } = story;
+function unanswered(facts: TicketFacts, cause: string): Standing {
+  const { history, ticket } = facts;
   const start = history.findLastIndex(({ type }) => type === 'routed' || type === 'left_to_team');
   const [entry, ...later] = start === -1 ? [] : history.slice(start);
-  const next = whatComesNext(story);
+  const next = whatComesNext(facts);
   const last = later.findLast(({ type }) => type === 'finished' || type === 'proposed');
   if (last?.type === 'finished')
-    return standing('team', carriedOut(story, nameOf(last.actor)), 'The customer has no reply yet', next);
-  const blocker = whyNoOwner(story, ticket);
+    return standing('team', carriedOut(facts, nameOf(last.actor)), 'The customer has no reply yet', next);
+  const blocker = whyNoOwner(facts, ticket);
   if (blocker) return silent('team', blocker, next);
   const dropped = droppedSuggestion(later);
   if (dropped) return silent('team', 'no suggestion is left for the last message', dropped, next);
@@ -84,10 +84,11 @@ function unanswered(story: Story, cause: string): Standing {
     return silent(
       'team',
       'the last message is still with the team',
-      `When it came, ${retold(entry.reason ?? '')}`,
+      `When it came, ${readableReason(entry.reason ?? '')}`,
       next,
     );
-  if (entry.reason) return silent('trouble', 'the message could not be routed', retold(entry.reason), next);
+  if (entry.reason)
+    return silent('trouble', 'the message could not be routed', readableReason(entry.reason), next);
   const sitter = entry.candidates.find(({ reason }) => reason === SITS_OUT);
   return sitter
     ? silent(

@@ -1,35 +1,35 @@
-import { explain, nameOf, retold } from '../explain.ts';
+import { explain, nameOf, readableReason } from '../explain.ts';
 import { ownerOf } from '../ticket.ts';
 import { type Wait, type WaitReason, waitsOf } from '../waiting.ts';
 import { asSentence } from '../words.ts';
 import { afterTurn } from './after-turn.ts';
 import { atWork, drafting, inOutage } from './at-work.ts';
 import { forTeam } from './for-team.ts';
-import { iso, silent, type Standing, standing, type Story, whyOwner } from './story.ts';
+import { iso, silent, type Standing, standing, type TicketFacts, whyOwner } from './wording.ts';
 
 const FOREMOST_FIRST: WaitReason[] = ['undelivered', 'suggestion', 'handoff', 'failure', 'unrouted'];
 
 /** The one explanation of a ticket, for the console and the command line. The first thing that holds now is it. */
-export function standingOf(story: Story): Standing {
-  const all = waitsOf(story.config, story.ticket);
+export function standingOf(facts: TicketFacts): Standing {
+  const all = waitsOf(facts.config, facts.ticket);
   const waits = FOREMOST_FIRST.flatMap((reason) => all.filter((wait) => wait.reason === reason));
-  const held = keptOff(story) ?? inOutage(story) ?? atWork(story) ?? paused(story) ?? drafting(story);
-  const foremost = held ? undefined : waits.find((wait) => !isOvertaken(story, wait));
-  const main = held ?? (foremost ? forTeam(story, foremost) : afterTurn(story));
+  const held = keptOff(facts) ?? inOutage(facts) ?? atWork(facts) ?? paused(facts) ?? drafting(facts);
+  const foremost = held ? undefined : waits.find((wait) => !isOvertaken(facts, wait));
+  const main = held ?? (foremost ? forTeam(facts, foremost) : afterTurn(facts));
   const others = waits
     .filter((wait) => wait !== foremost && !foremost?.cause.includes(wait.cause))
-    .map(({ cause }) => `For the team: ${asSentence(retold(cause))}`);
+    .map(({ cause }) => `For the team: ${asSentence(readableReason(cause))}`);
   return { ...main, detail: [main.detail, ...others].filter(Boolean).join('\n') };
 }
 
 /** An owner has dealt with a later message. The team is still needed for the earlier one. */
-function isOvertaken({ ticket: { lastMessage }, history }: Story, { reason, at }: Wait): boolean {
+function isOvertaken({ ticket: { lastMessage }, history }: TicketFacts, { reason, at }: Wait): boolean {
   if (reason === 'suggestion' || !lastMessage || at >= lastMessage.arrivedAt) return false;
   const since = history.slice(history.findLastIndex(({ type }) => type === 'routed'));
   return since.some(({ type }) => type === 'finished') && !since.some(({ type }) => type === 'undelivered');
 }
 
-function keptOff({ ticket, history }: Story): Standing | null {
+function keptOff({ ticket, history }: TicketFacts): Standing | null {
   const { baton, fields } = ticket;
   if (fields.humanOnly && fields.status !== 'resolved')
     return silent(
@@ -49,7 +49,7 @@ function keptOff({ ticket, history }: Story): Standing | null {
   );
 }
 
-function paused({ ticket, history }: Story): Standing | null {
+function paused({ ticket, history }: TicketFacts): Standing | null {
   const { baton } = ticket;
   if (baton.state !== 'paused') return null;
   const who = nameOf(ownerOf(ticket) ?? baton.turn.run.actor);

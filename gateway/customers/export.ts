@@ -2,7 +2,7 @@ import { intentViews } from '../../domain/intents/view.ts';
 import type { Database } from '../../store/database.ts';
 import { listHistory } from '../../store/listings.ts';
 import { messagesAfter } from '../../store/messages.ts';
-import { outcomeOf } from '../../store/outcomes.ts';
+import { readOutcome } from '../../store/outcomes.ts';
 import { listReviews, MAX_REVIEWS } from '../../store/reviews.ts';
 import { type LoadedTicket, loadTicket, type Store } from '../../store/tickets.ts';
 import { isErased } from '../../store/tombstones.ts';
@@ -31,7 +31,7 @@ export async function* exportOf(
 
 async function* ticketOf(db: Database, { ticket, world }: LoadedTicket): AsyncGenerator<string> {
   const intents = intentViews(world.config, ticket);
-  const outcome = await outcomeOf(db, ticket.id);
+  const outcome = await readOutcome(db, ticket.id);
   yield leftOpen({
     ...summaryOf(world.config, { ticket, updatedAt: new Date(world.now), outcome }),
     intents,

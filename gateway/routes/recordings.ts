@@ -2,7 +2,7 @@ import { createRoute, type OpenAPIHono, z } from '@hono/zod-openapi';
 import type { Settings } from '../../config/settings.ts';
 import { intentViews } from '../../domain/intents/view.ts';
 import { suggestionsIn } from '../../domain/recording/effects.ts';
-import type { Source } from '../../domain/recording/inputs.ts';
+import type { RecordingSource } from '../../domain/recording/inputs.ts';
 import { recordingOf } from '../../domain/recording/recording.ts';
 import { scenarioOf, TooMuchToMask } from '../../domain/recording/scenario.ts';
 import { listHistory } from '../../store/listings.ts';
@@ -109,7 +109,7 @@ export function recordingRoutes(app: OpenAPIHono, { store }: Context): void {
 }
 
 /** The ticket, its history and its messages as they were at one moment. */
-async function sourceOf(store: Store, id: string): Promise<Source & { config: Settings }> {
+async function sourceOf(store: Store, id: string): Promise<RecordingSource & { config: Settings }> {
   for (let reads = 0; reads < MAX_READS; reads++) {
     const loaded = await loadTicket(store, id, {});
     if (!loaded?.revision) throw new HttpProblem(404, `There is no ticket ${id}.`);

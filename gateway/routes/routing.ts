@@ -3,7 +3,7 @@ import { matcherFor, reviewsFor } from '../../agents/meaning.ts';
 import { Providers } from '../../agents/models/providers.ts';
 import { eventSchema } from '../../client/events.ts';
 import { withMaskedTexts } from '../../client/redaction.ts';
-import { blockerOf } from '../../domain/ownership/dispatch.ts';
+import { whyBlocked } from '../../domain/ownership/dispatch.ts';
 import type { Decision } from '../../domain/routing/decision.ts';
 import { route } from '../../domain/routing/route.ts';
 import { newTicket } from '../../domain/ticket.ts';
@@ -43,7 +43,7 @@ async function dryRunRoute(
   const changes = { ...fields, language: fields?.language ?? (await detectLanguage(text)) };
   const event = { type: 'ticket.updated', id: 'dry-run', at: now, ticket: changes } as const;
   const { ticket } = transition(newTicket('dry-run', ''), { type: 'event', event }, world);
-  const blocker = blockerOf(world, ticket);
+  const blocker = whyBlocked(world, ticket);
   if (blocker) return { stage: 'blocked', winner: null, candidates: [], reason: blocker };
   const reviews = reviewsFor({ store, embedders, config }, ticket);
   const matcher = matcherFor({ config, embedders, providers: new Providers(), entries: [] }, true, {

@@ -13,11 +13,11 @@ export async function keptVector(
   const bytes = await readFile(file).catch(() => null);
   if (bytes?.length) return new Float32Array(Uint8Array.from(bytes).buffer);
   const vector = await encode();
-  const draft = `${file}.${process.pid}`;
+  const partial = `${file}.${process.pid}`;
   // Where the cache is read-only, a start just takes longer.
   await mkdir(folder, { recursive: true })
-    .then(() => writeFile(draft, vector))
-    .then(() => rename(draft, file))
+    .then(() => writeFile(partial, vector))
+    .then(() => rename(partial, file))
     .catch(() => {});
   return vector;
 }

@@ -1,8 +1,8 @@
-import { gated, sayable } from '../../../agents/models/gate.ts';
+import { cleanText, gateText } from '../../../agents/models/gate.ts';
 import { lastJsonObjectIn } from '../../../agents/models/judge.ts';
 
 const config = { tools: [{ id: 'get_order' }, { id: 'refund' }], checks: [] };
-const actionsFor = (text) => gated(config, { type: 'reply', text }).map(({ type }) => type);
+const actionsFor = (text) => gateText(config, { type: 'reply', text }).map(({ type }) => type);
 
 test.each([
   ['<think>Hm.</think>\n\nHello.', 'Hello.'],
@@ -16,7 +16,7 @@ test.each([
   ['[No message]', ''],
   ['I think 3 < 4.', 'I think 3 < 4.'],
 ])('of %j the customer reads %j', (text, expected) => {
-  expect(sayable(text)).toBe(expected);
+  expect(cleanText(text)).toBe(expected);
 });
 
 describe.each(['', 'Let me check that for you.\n\n'])('after %j', (prose) => {

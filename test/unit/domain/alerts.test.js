@@ -1,4 +1,4 @@
-import { withGist } from '../../../domain/gist.ts';
+import { alertText } from '../../../domain/alert-text.ts';
 import {
   awaitingApproval,
   call,
@@ -71,7 +71,7 @@ describe("an alert leaves out what a service has said, since it may be the custo
     ['it used all 8 model calls', 'It failed: it used all 8 model calls.'],
     ['Erika answered 404', 'It failed: answered 404.'],
     ['Erika', 'It failed. The ticket says why.'],
-  ])('of "%s" it keeps "%s"', (failure, gist) => {
-    expect(withGist('It failed', failure, configFrom())).toBe(gist);
+  ])('of "%s" it keeps "%s"', (failure, expected) => {
+    expect(alertText('It failed', failure, configFrom())).toBe(expected);
   });
 });

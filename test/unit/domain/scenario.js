@@ -1,7 +1,7 @@
 import { toSettings } from '../../../config/settings.ts';
 import { nextDeadline } from '../../../domain/deadlines.ts';
-import { followed, newCourse } from '../../../domain/outcomes/course.ts';
-import { judge } from '../../../domain/outcomes/outcome.ts';
+import { advanceCourse, newCourse } from '../../../domain/outcomes/course.ts';
+import { determineOutcome } from '../../../domain/outcomes/outcome.ts';
 import { standingOf } from '../../../domain/standing/standing.ts';
 import { pendingTasks } from '../../../domain/tasks.ts';
 import { newTicket } from '../../../domain/ticket.ts';
@@ -118,7 +118,7 @@ export class Scenario {
     return `${headline}. ${detail}`;
   }
   get outcome() {
-    const { outcome, from } = judge(this.world.config, this.ticket, this.course);
+    const { outcome, from } = determineOutcome(this.world.config, this.ticket, this.course);
     return from <= this.now ? outcome : 'open';
   }
   /** Sent or not. */
@@ -153,7 +153,7 @@ export class Scenario {
     const { ticket, entries, messages } = transition(this.ticket, input, this.world);
     this.ticket = ticket;
     this.history.push(...entries);
-    this.course = followed(
+    this.course = advanceCourse(
       this.course,
       entries.map((entry) => ({ at: this.now, entry })),
     );

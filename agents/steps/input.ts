@@ -8,12 +8,12 @@ import type { TaskContext } from '../context.ts';
 import { messageIdsIn } from '../instructions/dialogue.ts';
 import { templateScope } from '../scope.ts';
 import { type Correction, correctionIn } from './corrections.ts';
-import type { Setting } from './procedure.ts';
+import type { ProcedureInput } from './procedure.ts';
 
 const MAX_EARLIER_MESSAGES = 20;
 
 /** What a procedure works with. */
-export async function settingOf(context: TaskContext, turn: Turn, run: Run): Promise<Setting> {
+export async function procedureInputOf(context: TaskContext, turn: Turn, run: Run): Promise<ProcedureInput> {
   const { store, ticket, config } = context;
   const ids = [...(run.brief ? earlierIds(context, turn) : []), ...turn.messageIds];
   const messages = await messagesById(store.db, ticket.id, ids);

@@ -6,7 +6,7 @@ import type { Ticket } from '../ticket.ts';
 import { asSentence, capital } from '../words.ts';
 
 /** What an explanation is made from. The ticket says how things stand, and the rest only how that came about. */
-export interface Story {
+export interface TicketFacts {
   config: Config;
   ticket: Ticket;
   changedAt: number;

@@ -6,7 +6,7 @@ import { record, type Transition } from '../world.ts';
 // A model answers whatever it is given. A procedure answers only what it takes as an answer.
 
 /** Gives the owner the messages that were held for it, and returns their ids. */
-export function giveWaiting(transition: Transition, turn: OwnerTurn): string[] {
+export function giveHeldMessages(transition: Transition, turn: OwnerTurn): string[] {
   const held = transition.ticket.waiting.splice(0);
   if (held.length === 0) return [];
   const { actor } = turn.run;

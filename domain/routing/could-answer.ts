@@ -4,12 +4,12 @@ import { ownerOf, type Ticket } from '../ticket.ts';
 import type { Stage } from './decision.ts';
 import { entrantsOf, interruptersOf, ROUTING_ORDER } from './route.ts';
 
-interface Prospect extends Actor {
+interface PossibleOwner extends Actor {
   stage: Stage;
 }
 
 /** Who could answer the next customer message, in the order in which they would be asked. */
-export function prospectsOf(config: Config, ticket: Ticket): Prospect[] {
+export function whoCouldAnswer(config: Config, ticket: Ticket): PossibleOwner[] {
   if (whyNoOwner({ config }, ticket)) return [];
   const owner = ownerOf(ticket);
   const interrupters = interruptersOf(config, ticket).flatMap(({ kind, id, stage, whyOut }) =>

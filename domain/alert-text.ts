@@ -21,7 +21,7 @@ const OWN_PHRASES = new RegExp(
   ].join('|'),
 );
 
-export function withGist(what: string, failure: string, { tools }: Pick<Config, 'tools'>): string {
+export function alertText(what: string, failure: string, { tools }: Pick<Config, 'tools'>): string {
   const [head = ''] = failure.split(': ');
   const tool = tools.find(({ id }) => head.split(' ').includes(id))?.id;
   const subject = tool ?? /^The (?:\w+ )?(?:model|helpdesk|endpoint)\b/.exec(head)?.[0];

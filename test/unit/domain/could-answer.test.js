@@ -1,4 +1,4 @@
-import { prospectsOf } from '../../../domain/routing/prospects.ts';
+import { whoCouldAnswer } from '../../../domain/routing/could-answer.ts';
 import { answered, asking, given } from './scenario.js';
 
 const steps = { reply: 'Hello' };
@@ -24,5 +24,5 @@ test.each([
   ['nobody during a takeover', () => asking().teammateReplies(), []],
 ])('could answer: %s', (_, start, ids) => {
   const { world, ticket } = start();
-  expect(prospectsOf(world.config, ticket).map(({ id }) => id)).toEqual(ids);
+  expect(whoCouldAnswer(world.config, ticket).map(({ id }) => id)).toEqual(ids);
 });
