@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { CheckSettings } from '../config/schema/checks.ts';
 import { byId } from '../domain/config.ts';
 import { messageOf } from '../domain/errors.ts';
+import { NO_ANSWER } from '../domain/reasons.ts';
 import type { TaskOf, TaskResult } from '../domain/tasks.ts';
 import { describeFailure, RemoteError } from '../plumbing/http.ts';
 import { matchesOf } from '../plumbing/patterns.ts';
@@ -82,7 +83,7 @@ async function runCode(
     if (typeof objection === 'string') return objection || 'It was stopped, with no reason given.';
     throw new Error(`it gave a ${typeof objection}, and must give null or a reason`);
   } catch (error) {
-    throw new RemoteError(`The check ${id} did not finish: ${messageOf(error)}`, { lasting: false });
+    throw new RemoteError(`The check ${id} ${NO_ANSWER.unfinished}: ${messageOf(error)}`, { lasting: false });
   }
 }
 

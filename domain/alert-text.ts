@@ -1,4 +1,5 @@
 import type { Config } from './config.ts';
+import { GAVE_UP, NO_ANSWER } from './reasons.ts';
 
 // A tool's, a model's or a helpdesk's error may quote a customer, and an alert channel has other readers than
 // the helpdesk. So an alert takes from a failure only phrases that Baton is known to write.
@@ -6,18 +7,18 @@ import type { Config } from './config.ts';
 const OWN_PHRASES = new RegExp(
   [
     String.raw`(?:token endpoint )?answered \d{3}\b`,
-    String.raw`did not answer in \d{1,7} ms`,
-    String.raw`could not be reached(?: \(E[A-Z_]+\))?`,
-    'did not finish',
-    String.raw`it used all \d{1,3} model calls`,
-    'the token budget is used up',
-    String.raw`this customer had \d{1,5} automatic replies in an hour`,
-    String.raw`the same message came back after each of \d replies`,
-    'its message was empty',
-    'it wrote a function call as text',
-    String.raw`^its text failed the check [\w-]+(?=: )`,
+    String.raw`${NO_ANSWER.timedOut} in \d{1,7} ms`,
+    String.raw`${NO_ANSWER.unreachable}(?: \(E[A-Z_]+\))?`,
+    NO_ANSWER.unfinished,
+    GAVE_UP.stepLimit(String.raw`\d{1,3}`),
+    GAVE_UP.overBudget,
+    GAVE_UP.replyLimit(String.raw`\d{1,5}`),
+    GAVE_UP.replyLoop(String.raw`\d`),
+    GAVE_UP.emptyMessage,
+    GAVE_UP.callAsText,
+    `^${GAVE_UP.failedCheck(String.raw`[\w-]+`)}(?=: )`,
     'could not be (?:judged|checked|evaluated)',
-    'It could not help',
+    GAVE_UP.couldNotHelp,
   ].join('|'),
 );
 

@@ -5,7 +5,7 @@ import type { Ticket } from './ticket.ts';
 import { describeEarlierCall } from './writes.ts';
 
 /** What a teammate is asked to allow. */
-export interface ApprovalView {
+interface ApprovalView {
   pauseId: string;
   agent: string;
   /** Null when a procedure asks in words of its own, which are the pause's text. */

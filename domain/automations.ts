@@ -1,6 +1,7 @@
+import { alert } from './alerts.ts';
 import { type Actor, byId, type Step } from './config.ts';
 import { addTags, setFields } from './fields.ts';
-import { alert, BATON_ITSELF } from './outbox.ts';
+import { BATON_ITSELF } from './outbox.ts';
 import { ticketResolved } from './ownership/team.ts';
 import { failingFilter } from './routing/filters.ts';
 import { type AutomationTurn, newRun, newTurn, senderOf, type Turn } from './runner/run.ts';

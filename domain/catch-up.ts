@@ -1,4 +1,5 @@
-import { alert, needHuman } from './outbox.ts';
+import { alert } from './alerts.ts';
+import { needHuman } from './needs-human.ts';
 import { leaveToTeam } from './ownership/endings.ts';
 import { nextId, record, type Transition } from './world.ts';
 

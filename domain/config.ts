@@ -110,13 +110,13 @@ export interface Workflow {
   interrupt: boolean;
 }
 
-export interface Rule {
+interface Rule {
   id: string;
   if?: string | undefined;
   steps: Step[];
 }
 
-export interface AutoTag {
+interface AutoTag {
   tag: string;
   trigger: Trigger;
 }

@@ -1,9 +1,10 @@
 import { setFields } from './fields.ts';
 import { BATON_ITSELF } from './outbox.ts';
-import { burstEnd } from './ownership/dispatch.ts';
+import { burstEnd } from './ownership/bursts.ts';
 import { sitOut, stopOwner } from './ownership/endings.ts';
 import { closePause, remindOfApproval } from './ownership/pauses.ts';
-import type { Ticket } from './ticket.ts';
+import { ENDED } from './reasons.ts';
+import { isAtRest, type Ticket } from './ticket.ts';
 import type { Transition, World } from './world.ts';
 
 export interface Deadline {
@@ -29,20 +30,20 @@ export function nextDeadline(world: World, ticket: Ticket): Deadline | null {
 export function expireDeadlines(transition: Transition, now: number): void {
   const { ticket } = transition;
   const { baton } = ticket;
-  if ('pause' in baton && baton.pause.until <= now) closePause(transition, 'its deadline passed');
+  if ('pause' in baton && baton.pause.until <= now) closePause(transition, ENDED.pauseDeadline);
   else if (baton.state === 'paused' && (baton.pause.remindAt ?? Infinity) <= now)
     remindOfApproval(transition, baton);
   if (baton.state === 'follow_up' && baton.followUp.until <= now) {
     sitOut(transition);
-    stopOwner(transition, 'the follow-up window passed');
+    stopOwner(transition, ENDED.followUpWindow);
   }
   if ((autoResolveAt(transition, ticket) ?? Infinity) <= now)
     setFields(transition, BATON_ITSELF, { status: 'resolved' });
 }
 
 function autoResolveAt({ config }: World, ticket: Ticket): number | null {
-  const { baton, fields, needsHuman, waiting } = ticket;
-  const isQuiet = ['idle', 'follow_up', 'handed_off'].includes(baton.state) && waiting.length === 0;
+  const { fields, needsHuman, waiting } = ticket;
+  const isQuiet = isAtRest(ticket) && waiting.length === 0;
   return config.autoResolve && fields.status === 'replied' && isQuiet && !needsHuman
     ? ticket.autoResolveAt
     : null;

@@ -68,7 +68,7 @@ export interface MessageEvent extends Message {
   earlier?: { writtenAt: number | null; isSame: boolean } | undefined;
 }
 
-export interface UpdateEvent {
+interface UpdateEvent {
   type: 'ticket.updated';
   id: string;
   at: number;

@@ -3,6 +3,7 @@ import type { FieldChanges, IntentCommand } from './events.ts';
 import type { Entry } from './history.ts';
 import { isJsonObject, type JsonObject } from './json.ts';
 import type { HelpdeskAction } from './outbox.ts';
+import { BLOCKED } from './reasons.ts';
 import type { Candidate, Decision, Stage } from './routing/decision.ts';
 import type { Outcome } from './runner/actions.ts';
 import { showCost } from './usage.ts';
@@ -64,10 +65,10 @@ const COMMAND_WORDS: Record<IntentCommand['type'], string> = {
 
 /** Reasons are stored as they held at the time, and may hold no longer. */
 const PAST_TENSE: Record<string, string> = {
-  'the ticket is human-only': 'agents were switched off for this ticket',
-  'automation is paused': 'automation was paused',
-  'a teammate has taken over': 'a teammate had taken over',
-  'the ticket was handed off, and waits for the team': 'the ticket had been handed off',
+  [BLOCKED.humanOnly]: 'agents were switched off for this ticket',
+  [BLOCKED.automationPaused]: 'automation was paused',
+  [BLOCKED.takenOver]: 'a teammate had taken over',
+  [BLOCKED.handedOff]: 'the ticket had been handed off',
 };
 
 /** One sentence with no ids or JSON, followed by any details that belong under it. */

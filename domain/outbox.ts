@@ -1,12 +1,12 @@
-import { alertText } from './alert-text.ts';
+import { alert } from './alerts.ts';
 import type { Actor, Target } from './config.ts';
 import type { FieldChanges } from './events.ts';
 import type { JsonObject } from './json.ts';
-import { idsOf, ownerTurn, type Pause, type TeamCall, teamCallsOf, type Ticket } from './ticket.ts';
+import { flagForTeam } from './needs-human.ts';
+import { idsOf, ownerTurn, type Pause, type Ticket } from './ticket.ts';
 import { nextId, record, type Transition } from './world.ts';
 
 const MAX_OUTBOX = 500;
-const MAX_ALERTS = 20;
 
 /** Something that the helpdesk is asked to do. */
 export type HelpdeskAction =
@@ -48,12 +48,6 @@ export interface Delivery {
   answers: string[];
 }
 
-export interface Alert {
-  id: string;
-  channel: string;
-  cause: string;
-}
-
 export type Sender = Pick<Delivery, 'by' | 'conversational' | 'isNotice' | 'teammate'>;
 
 export const BATON_ITSELF: Sender = { by: null, conversational: false };
@@ -84,36 +78,36 @@ export function send(transition: Transition, sender: Sender, action: HelpdeskAct
 
 /** Also for a delivery that was withdrawn while in flight: what landed is recorded. */
 export function markDelivered(transition: Transition, delivery: Delivery): void {
+  const { ticket, now } = transition;
   const { id, action, by } = delivery;
   const wasQueued = dequeue(transition, id);
   record(transition, { type: 'delivered', actionId: id, action, by, answers: delivery.answers });
   rememberOwnMove(transition, delivery, callsTeam(delivery));
-  const { baton } = transition.ticket;
-  if (baton.state === 'paused' && carriesQuestionOf(baton.pause, delivery))
-    baton.pause.shownAt = transition.now;
-  if (!wasQueued && isResolution(delivery) && transition.ticket.fields.status !== 'resolved')
+  const { baton } = ticket;
+  if (baton.state === 'paused' && carriesQuestionOf(baton.pause, delivery)) baton.pause.shownAt = now;
+  // A resolution that was withdrawn has landed anyway, and must be undone.
+  if (!wasQueued && isResolution(delivery) && ticket.fields.status !== 'resolved')
     send(transition, BATON_ITSELF, { type: 'ticket.updated', ticket: { status: 'open' } });
   if (!('text' in action) || delivery.teammate !== undefined) return;
+
   const isReply = action.type === 'reply';
-  const message = {
-    id,
-    at: transition.now,
-    text: action.text,
-    author: by?.id,
-    automated: false,
-    attachments: [],
-  };
+  const message = { id, at: now, text: action.text, author: by?.id, automated: false, attachments: [] };
   transition.messages.push({ ...message, from: 'bot', private: !isReply });
-  if (isReply && transition.ticket.echo) transition.ticket.echo.isAnswered = true;
-  if (!isReply || !delivery.conversational || !wasQueued) return;
+  if (isReply && ticket.echo) ticket.echo.isAnswered = true;
+  if (isReply && delivery.conversational && wasQueued) ownerReplied(transition, delivery, action.text);
+}
+
+function ownerReplied(transition: Transition, { isNotice }: Delivery, text: string): void {
+  const { ticket } = transition;
   markReplied(transition);
-  const turn = delivery.isNotice ? null : ownerTurn(transition.ticket);
-  if (turn) turn.unanswered = [];
-  if (!turn?.execution || turn.hasLostReply) return;
-  // A teammate has answered, in an agent's words.
-  transition.ticket.needsHuman = false;
-  transition.ticket.leftInTakeover = undefined;
-  if (turn.execution.proposal) transition.ticket.executedReplies.push(action.text);
+  const turn = ownerTurn(ticket);
+  if (!turn || isNotice) return;
+  turn.unanswered = [];
+  if (!turn.execution || turn.hasLostReply) return;
+  // A teammate had this reply sent, so the team has dealt with the ticket.
+  ticket.needsHuman = false;
+  ticket.leftInTakeover = undefined;
+  if (turn.execution.proposal) ticket.executedReplies.push(text);
 }
 
 export function markUndelivered(transition: Transition, delivery: Delivery, reason: string): void {
@@ -149,40 +143,6 @@ export function markReplied({ ticket, config, now }: Transition): void {
   if (ticket.fields.status === 'resolved') return;
   ticket.fields.status = 'replied';
   ticket.autoResolveAt = config.autoResolve ? now + config.autoResolve.after : null;
-}
-
-export function needHuman(transition: Transition, reason: TeamCall['reason'], cause: string): void {
-  if (transition.ticket.needsHuman) callTeamAgain(transition);
-  else callTeam(transition);
-  flagForTeam(transition, reason, cause);
-}
-
-/** Puts the ticket in Baton's own queue, and tells the helpdesk nothing. */
-export function flagForTeam({ ticket, now }: Transition, reason: TeamCall['reason'], cause: string): void {
-  const calls = ticket.needsHuman ? teamCallsOf(ticket) : [];
-  const at = calls.find((call) => call.reason === reason)?.at ?? now;
-  ticket.teamCalls = [...calls.filter((call) => call.reason !== reason), { reason, at, cause }];
-  ticket.needsHuman = true;
-}
-
-/** Somebody may have put the ticket out of sight since. A connector that reads it first can tell. */
-export function callTeamAgain(transition: Transition): void {
-  const { connector, outbox } = transition.ticket;
-  if (transition.config.readableConnectors.includes(connector?.id ?? '') && !outbox.some(callsTeam))
-    callTeam(transition);
-}
-
-export function callTeam(transition: Transition): void {
-  send(transition, BATON_ITSELF, { type: 'ticket.updated', ticket: { needsHuman: true } });
-}
-
-/** `failure` may quote a customer, so only its gist leaves Baton. */
-export function alert(transition: Transition, what: string, failure?: string): void {
-  const cause = failure === undefined ? what : alertText(what, failure, transition.config);
-  for (const channel of transition.config.alertChannels) {
-    if (transition.ticket.alerts.length < MAX_ALERTS)
-      transition.ticket.alerts.push({ id: nextId(transition), channel, cause });
-  }
 }
 
 function withdraw(transition: Transition, isUnwanted: (delivery: Delivery) => boolean, reason: string): void {

@@ -1,4 +1,6 @@
-import { alert, BATON_ITSELF, needHuman, send } from './outbox.ts';
+import { alert } from './alerts.ts';
+import { needHuman } from './needs-human.ts';
+import { BATON_ITSELF, send } from './outbox.ts';
 import { newTicket, type Ticket } from './ticket.ts';
 import type { Input } from './transition.ts';
 import { type Change, record, type Transition, type World } from './world.ts';

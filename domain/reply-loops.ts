@@ -1,3 +1,4 @@
+import { GAVE_UP } from './reasons.ts';
 import type { Transition } from './world.ts';
 
 // Two machines can answer each other for ever. These are the signs of it.
@@ -32,8 +33,8 @@ export function countEcho({ ticket, now }: Transition, message: string): void {
 
 export function whyNoMoreReplies({ ticket: { echo }, repliesInLastHour, config }: Transition): string | null {
   const { replyLimit } = config.policy;
-  if (repliesInLastHour >= replyLimit) return `this customer had ${replyLimit} automatic replies in an hour`;
+  if (repliesInLastHour >= replyLimit) return GAVE_UP.replyLimit(replyLimit);
   return echo && echo.times > MAX_SAME_MESSAGES
-    ? `the same message came back after each of ${MAX_SAME_MESSAGES} replies, as from an autoresponder`
+    ? `${GAVE_UP.replyLoop(MAX_SAME_MESSAGES)}, as from an autoresponder`
     : null;
 }

@@ -7,7 +7,8 @@ import {
   stopDiscontinuedSpecialists,
   terminateFinishedIntents,
 } from './intents/upkeep.ts';
-import { dispatchWaiting, dropStaleInterruption, stopDisallowedOwner } from './ownership/dispatch.ts';
+import { stopDisallowedOwner } from './ownership/blockers.ts';
+import { dispatchWaiting, dropStaleInterruption } from './ownership/dispatch.ts';
 import { endTurn } from './ownership/endings.ts';
 import { openPause } from './ownership/pauses.ts';
 import type { OwnerTurn } from './runner/run.ts';

@@ -1,6 +1,7 @@
+import type { Alert } from './alerts.ts';
 import type { Entry } from './history.ts';
 import type { JsonObject } from './json.ts';
-import type { Alert, Delivery } from './outbox.ts';
+import type { Delivery } from './outbox.ts';
 import type { Candidate, Decision } from './routing/decision.ts';
 import type { Action, Outcome, Passage } from './runner/actions.ts';
 import type { Objection } from './runner/checks.ts';

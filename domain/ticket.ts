@@ -1,9 +1,10 @@
+import type { Alert } from './alerts.ts';
 import type { Actor } from './config.ts';
 import type { Fields } from './events.ts';
 import type { Intent } from './intents/intent.ts';
 import type { Dating } from './intents/proposal.ts';
 import type { JsonObject } from './json.ts';
-import type { Alert, Delivery } from './outbox.ts';
+import type { Delivery } from './outbox.ts';
 import type { Edit } from './ownership/edits.ts';
 import type { Echo } from './reply-loops.ts';
 import type { AutomationTurn, DraftTurn, Memory, News, OwnerTurn, Run, Turn } from './runner/run.ts';
@@ -146,7 +147,7 @@ export interface MessageRef {
 }
 
 /** Proposals in the making. */
-export interface Suggesting {
+interface Suggesting {
   /** Its task starts once nothing that may change its answer is under way. */
   analysis: {
     taskId: string | null;
@@ -169,7 +170,7 @@ export interface Draft {
 }
 
 /** Automations that never own the ticket. */
-export interface Automations {
+interface Automations {
   /** Customer messages that rules and tagging have yet to see. The first is being screened. */
   unscreened: string[];
   screening: { taskId: string } | { rules: AutomationTurn[] } | null;
@@ -244,6 +245,21 @@ export function ownerOf({ baton }: Ticket): Actor | null {
     default:
       return null;
   }
+}
+
+/** No turn is running or paused, nothing is being routed, and no teammate has taken over. */
+export function isAtRest({ baton }: Ticket): boolean {
+  return baton.state === 'idle' || baton.state === 'follow_up' || baton.state === 'handed_off';
+}
+
+/** Whether this ticket made the id, as it does for its deliveries and pauses. */
+export function isOwnId({ key }: Ticket, id: string): boolean {
+  return id.startsWith(`${key}-`);
+}
+
+/** The ticket's `sequence` when it made this id. */
+export function sequenceIn({ key }: Ticket, ownId: string): number {
+  return Number(ownId.slice(key.length + 1));
 }
 
 export function allTurns(ticket: Ticket): Turn[] {

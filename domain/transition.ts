@@ -1,3 +1,4 @@
+import { alert } from './alerts.ts';
 import { finishScreening } from './automations.ts';
 import { beginCatchUp, finishCatchUp } from './catch-up.ts';
 import { byId } from './config.ts';
@@ -8,9 +9,10 @@ import type { Entry } from './history.ts';
 import { finishAnalysis } from './intents/analysis.ts';
 import { applyIntentCommand } from './intents/commands.ts';
 import { terminateFinishedIntents } from './intents/upkeep.ts';
-import { alert, markDelivered, markReplied, markUndelivered } from './outbox.ts';
+import { markDelivered, markReplied, markUndelivered } from './outbox.ts';
 import { decideApproval } from './ownership/answers.ts';
-import { finishInterruption, finishRouting, stopDisallowedOwner } from './ownership/dispatch.ts';
+import { stopDisallowedOwner } from './ownership/blockers.ts';
+import { finishInterruption, finishRouting } from './ownership/dispatch.ts';
 import { forgetAnswered } from './ownership/endings.ts';
 import { sendFailed } from './ownership/failed-send.ts';
 import { receiveMessage, replyAsTeammate } from './ownership/messages.ts';
@@ -21,7 +23,7 @@ import type { Decision } from './routing/decision.ts';
 import { endCall } from './runner/call-endings.ts';
 import { applyWorkResult } from './runner/results.ts';
 import { settle } from './settle.ts';
-import { pendingTasks, type TaskEnding } from './tasks.ts';
+import { pendingTasks, type Task, type TaskEnding, type TaskResult } from './tasks.ts';
 import { ownerOf, type Ticket } from './ticket.ts';
 import { sumOf } from './usage.ts';
 import { stateOf } from './view.ts';
@@ -134,27 +136,35 @@ function applyResult(transition: Transition, ending: TaskEnding): void {
   if (task?.kind === 'call') return endCall(transition, ending, task);
   if (result.kind === 'call' || byId(ticket.writes, taskId)) return endCall(transition, ending, undefined);
 
-  for (const entry of result.entries ?? []) {
+  recordWithUsage(transition, result.entries ?? []);
+  if (result.kind === 'deliver') {
+    markDelivered(transition, result.delivery);
+    return forgetAnswered(transition, result.delivery.answers);
+  }
+  if (task && result.kind !== 'interrupted') finishTask(transition, task, result);
+}
+
+function recordWithUsage(transition: Transition, entries: Entry[]): void {
+  const { ticket } = transition;
+  for (const entry of entries) {
     record(transition, entry);
     if (entry.type !== 'model.called') continue;
     ticket.tokens += entry.tokens;
     ticket.usage = sumOf([ticket.usage, entry]);
     transition.tokensToday += entry.tokens;
   }
-  if (result.kind === 'deliver') {
-    markDelivered(transition, result.delivery);
-    return forgetAnswered(transition, result.delivery.answers);
-  }
+}
 
+function finishTask(transition: Transition, task: Exclude<Task, { kind: 'call' }>, result: TaskResult): void {
+  const { ticket } = transition;
   const failure = result.kind === 'failed' ? result.reason : null;
-  if (!task || result.kind === 'interrupted') return;
   switch (task.kind) {
     case 'deliver':
       return markUndelivered(transition, task.delivery, failure ?? 'no reason given');
     case 'catchUp':
       return finishCatchUp(transition, failure);
     case 'alert':
-      ticket.alerts = ticket.alerts.filter(({ id }) => id !== taskId);
+      ticket.alerts = ticket.alerts.filter(({ id }) => id !== task.id);
       return record(transition, { type: 'alerted', cause: task.alert.cause, error: failure });
     case 'route': {
       const decision: Decision =

@@ -8,7 +8,7 @@ export interface Usage {
 }
 
 /** For a million tokens. */
-export interface Price {
+interface Price {
   input: number;
   cachedInput?: number | undefined;
   output: number;

@@ -25,7 +25,7 @@ export interface TicketSummary extends Fields {
   usage: Usage;
 }
 
-export interface PauseView {
+interface PauseView {
   id: string;
   reason: Pause['reason'];
   until: string;

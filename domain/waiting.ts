@@ -1,7 +1,7 @@
 import { byId, type Config } from './config.ts';
 import { type Intent, isOpen, shownIntents } from './intents/intent.ts';
 import { type Dating, missesMessage } from './intents/proposal.ts';
-import { teamCallsOf, type Ticket } from './ticket.ts';
+import { isAtRest, teamCallsOf, type Ticket } from './ticket.ts';
 
 // What a ticket waits for from a teammate. It is derived from the state, so it ends when its cause does.
 
@@ -26,7 +26,6 @@ export interface Wait {
 
 /** The oldest first. */
 export function waitsOf(config: Config, ticket: Ticket): Wait[] {
-  const { baton } = ticket;
   const suggestions = canExecute(config, ticket)
     ? shownIntents({ config, ticket })
         .filter(({ agent }) => byId(config.agents, agent)?.enabled)
@@ -36,17 +35,7 @@ export function waitsOf(config: Config, ticket: Ticket): Wait[] {
   const calls = [...teamCallsOf(ticket), ...leftAfterTakeover(ticket)].filter(
     ({ reason }) => reason !== 'unrouted' || suggestions.length === 0,
   );
-  const approvals: Wait[] =
-    baton.state === 'paused' && baton.pause.reason === 'approval'
-      ? [
-          {
-            reason: 'approval',
-            at: baton.pause.openedAt,
-            cause: `${baton.turn.run.actor.id} asks for an approval`,
-          },
-        ]
-      : [];
-  return [...approvals, ...suggestions, ...calls].toSorted((a, b) => a.at - b.at);
+  return [...waitOfApproval(ticket), ...suggestions, ...calls].toSorted((a, b) => a.at - b.at);
 }
 
 export function reasonsOf(waits: Wait[]): WaitReason[] {
@@ -68,8 +57,14 @@ function leftAfterTakeover(ticket: Ticket): Wait[] {
     : [];
 }
 
-function canExecute({ policy }: Config, { baton, fields }: Ticket): boolean {
-  return ['idle', 'follow_up', 'handed_off'].includes(baton.state) && !fields.humanOnly && !policy.paused;
+function canExecute({ policy }: Config, ticket: Ticket): boolean {
+  return isAtRest(ticket) && !ticket.fields.humanOnly && !policy.paused;
+}
+
+function waitOfApproval({ baton }: Ticket): Wait[] {
+  if (baton.state !== 'paused' || baton.pause.reason !== 'approval') return [];
+  const cause = `${baton.turn.run.actor.id} asks for an approval`;
+  return [{ reason: 'approval', at: baton.pause.openedAt, cause }];
 }
 
 function waitOfSuggestion(ticket: Ticket, intent: Intent): Wait | null {

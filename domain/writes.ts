@@ -1,6 +1,8 @@
+import { alert } from './alerts.ts';
 import type { Actor } from './config.ts';
 import { type Json, type JsonObject, sameJson } from './json.ts';
-import { alert, BATON_ITSELF, needHuman, send } from './outbox.ts';
+import { needHuman } from './needs-human.ts';
+import { BATON_ITSELF, send } from './outbox.ts';
 import type { Outcome } from './runner/actions.ts';
 import type { GuardedCall, Run, Turn } from './runner/run.ts';
 import type { Ticket } from './ticket.ts';

@@ -2,7 +2,7 @@ import type { Profile, Space } from './profiles.ts';
 import { MAX_NEIGHBOURS, regressionWeights } from './ridge.ts';
 import type { Phrase } from './similarity.ts';
 
-export interface Neighbour {
+interface Neighbour {
   phrase: Phrase;
   closeness: number;
   /** 1, except for an example that a trigger borrows from the background. */
@@ -101,6 +101,6 @@ function neighboursOf({ similarity }: Space, reading: Phrase, phrases: Phrase[])
     .toSorted(nearestFirst);
 }
 
-function nearestFirst(a: Neighbour, b: Neighbour): number {
+export function nearestFirst(a: { closeness: number }, b: { closeness: number }): number {
   return b.closeness - a.closeness;
 }

@@ -1,5 +1,6 @@
 import type { MatchRequest } from '../domain/routing/matcher.ts';
 import type { Embedder } from './caching-embedder.ts';
+import { nearestFirst } from './evidence.ts';
 import type { Measurement } from './measure.ts';
 import { type Profile, profilesOf, type Space, spaceOf } from './profiles.ts';
 import { isInForce, type Review, type Reviews, speaksOf } from './reviews.ts';
@@ -159,8 +160,4 @@ function vote(
     influence: Math.min(1, Math.max(0, weightOf(({ kind }) => kind === 'review') / DECISIVE_WEIGHT)),
     confidences: new Map(odds.map(([id, each]) => [id, each / total])),
   };
-}
-
-function nearestFirst(a: Voter, b: Voter): number {
-  return b.closeness - a.closeness;
 }

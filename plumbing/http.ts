@@ -1,4 +1,5 @@
 import { messageOf } from '../domain/errors.ts';
+import { NO_ANSWER } from '../domain/reasons.ts';
 import { redact } from './secrets.ts';
 
 const DEFAULT_TIMEOUT_MS = 20_000;
@@ -101,8 +102,8 @@ export async function request(options: HttpRequest): Promise<string> {
     if (error instanceof RemoteError || signal?.aborted) throw error;
     const code = codeOf(error);
     const problem = timeout.aborted
-      ? `did not answer in ${timeoutMs} ms`
-      : `could not be reached${code && ` (${code})`}`;
+      ? `${NO_ANSWER.timedOut} in ${timeoutMs} ms`
+      : `${NO_ANSWER.unreachable}${code && ` (${code})`}`;
     throw new RemoteError(`${peer} ${problem}`, { lasting: false, hadNoEffect: NEVER_CONNECTED.test(code) });
   }
 }

@@ -38,21 +38,13 @@ export async function conversation(
   const { between, since } = saidByOthers(known, isAlone ? [] : given, dialogue);
   const present = presenterOf(ticket, [...earlier, ...given, ...[...between.values()].flat()]);
 
-  let [told] = situationsIn(dialogue);
+  let [lastSituation] = situationsIn(dialogue);
   const own = dialogue.flatMap((item): Line[] => {
     if (item.role === 'model' || item.role === 'result') return [item];
     if (item.role === 'objection') return [objectionLine(item.text)];
-    const update = told && item.situation ? describeChange(told, item.situation) : null;
-    told = item.situation ?? told;
-    if (item.role === 'task')
-      return withUpdate(
-        [
-          userLine(
-            `[Your task, from the agent handling this ticket]\n${item.text || 'Help with the above.'}`,
-          ),
-        ],
-        update,
-      );
+    const update = lastSituation && item.situation ? describeChange(lastSituation, item.situation) : null;
+    lastSituation = item.situation ?? lastSituation;
+    if (item.role === 'task') return withUpdate([taskLine(item.text)], update);
     const messages = given.filter(({ id }) => item.messageIds.includes(id));
     return withUpdate(
       messages.flatMap((message) => [...(between.get(message.id) ?? []), message]).map(present),
@@ -64,6 +56,10 @@ export async function conversation(
 
 export function objectionLine(reason: string): Line {
   return userLine(`[Not sent: a check stopped your text, and the customer has not seen it]\n${reason}`);
+}
+
+function taskLine(task: string): Line {
+  return userLine(`[Your task, from the agent handling this ticket]\n${task || 'Help with the above.'}`);
 }
 
 function withUpdate(lines: Line[], update: string | null): Line[] {

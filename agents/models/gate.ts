@@ -1,4 +1,5 @@
 import type { Settings } from '../../config/settings.ts';
+import { GAVE_UP } from '../../domain/reasons.ts';
 import {
   type Action,
   BUILT_IN_FUNCTIONS,
@@ -47,7 +48,7 @@ export function cleanText(text: string): string {
 export function gateText(config: Settings, saying: Saying, isChecked = true): Action[] {
   const { text } = saying;
   if (holdsCall(text, [...BUILT_IN_FUNCTIONS, RESOLVE_FUNCTION, ...config.tools.map(({ id }) => id)]))
-    return [{ type: 'fail', reason: 'it wrote a function call as text' }];
+    return [{ type: 'fail', reason: GAVE_UP.callAsText }];
   // The runner sends neither an empty text nor the marker.
   if (!isChecked || config.checks.length === 0 || text === '' || hasEscalationMarker(text)) return [saying];
   return [{ type: 'check', text, ...(saying.type === 'ask' && { ref: saying.ref }) }, saying];

@@ -1,6 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { APIConnectionError, APIError } from 'openai';
 import { type ChatModel, DEFAULT_MODEL } from '../../config/schema/models.ts';
+import { NO_ANSWER } from '../../domain/reasons.ts';
 import type { FunctionCall } from '../../domain/runner/dialogue.ts';
 import { isJsonObject, type JsonObject } from '../../domain/json.ts';
 import { Outage, RemoteError } from '../../plumbing/http.ts';
@@ -83,8 +84,8 @@ function failureOf(model: ChatModel, error: unknown, isTimedOut: boolean): Remot
     );
     return failure.lasting ? failure : new Outage(service, failure);
   }
-  const silence = error instanceof APIConnectionError ? 'could not be reached' : 'gave no readable answer';
-  const problem = isTimedOut ? `did not answer in ${model.timeout} ms` : silence;
+  const silence = error instanceof APIConnectionError ? NO_ANSWER.unreachable : 'gave no readable answer';
+  const problem = isTimedOut ? `${NO_ANSWER.timedOut} in ${model.timeout} ms` : silence;
   return new Outage(service, new RemoteError(`${service} ${problem}`, { lasting: false }));
 }
 

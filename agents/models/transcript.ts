@@ -1,5 +1,5 @@
 import { type Attachment, isImage, type Message } from '../../domain/events.ts';
-import type { Ticket } from '../../domain/ticket.ts';
+import { isOwnId, type Ticket } from '../../domain/ticket.ts';
 import type { Line } from './prompt.ts';
 
 /** What all the messages in one request may add up to. The longest are cut first. */
@@ -16,7 +16,7 @@ const SPEAKERS = {
 const OWN_LABEL = /\[(?=\s*(?:Written by|Ticket update|Your task|You called|Not sent)\b)/gi;
 
 /** Returns a function that shows a model any of these messages, so that together they keep to the budget. */
-export function presenterOf({ key }: Ticket, messages: Message[]): (message: Message) => Line {
+export function presenterOf(ticket: Ticket, messages: Message[]): (message: Message) => Line {
   const maxLength = fairLength(messages.map(({ text }) => text.length));
   const shown = messages
     .filter(({ from }) => from !== 'bot')
@@ -28,7 +28,7 @@ export function presenterOf({ key }: Ticket, messages: Message[]): (message: Mes
     const images = attachments.filter((attachment) => shown.includes(attachment));
     const cut = text.length > maxLength ? `${text.slice(0, maxLength).toWellFormed()} [cut]` : text;
     const others = attachments.filter((attachment) => !images.includes(attachment)).map(labelOf);
-    const words = [speakerOf(message, key), defused(cut), ...others].filter(Boolean).join('\n');
+    const words = [speakerOf(message, ticket), defused(cut), ...others].filter(Boolean).join('\n');
     return from === 'bot' ? { role: 'model', text: words, calls: [] } : { role: 'user', text: words, images };
   };
 }
@@ -38,8 +38,8 @@ export function labelOf(attachment: Attachment): string {
   return `[attachment: ${name}${isImage(attachment) ? ', an image that you cannot be shown' : ''}]`;
 }
 
-function speakerOf({ id, from, thirdParty }: Message, ticketKey: string): string | null {
-  if (from === 'bot') return id.startsWith(`${ticketKey}-`) ? null : SPEAKERS.otherBot;
+function speakerOf({ id, from, thirdParty }: Message, ticket: Ticket): string | null {
+  if (from === 'bot') return isOwnId(ticket, id) ? null : SPEAKERS.otherBot;
   return from === 'teammate' ? SPEAKERS.teammate : thirdParty ? SPEAKERS.thirdParty : null;
 }
 

@@ -10,9 +10,11 @@ import { RemoteError } from '../../plumbing/http.ts';
 import { revisionOf } from '../../store/tickets.ts';
 import { dropAttempt, saveAttempt } from '../../store/write-attempts.ts';
 import type { TaskContext } from '../context.ts';
-import { finalArguments, personIn, toolFor } from './guards.ts';
+import { finalArguments } from './arguments.ts';
+import { personIn } from './identity.ts';
 import { invoke } from './invoke.ts';
 import { defaultArguments } from './parameters.ts';
+import { toolFor } from './versions.ts';
 
 export async function callTool(task: TaskOf<'call'>, context: TaskContext): Promise<TaskResult> {
   const { ticket, world, doubt } = context;

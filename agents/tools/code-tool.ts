@@ -5,6 +5,7 @@ import type { ToolSettings } from '../../config/schema/tools.ts';
 import { byId } from '../../domain/config.ts';
 import { messageOf } from '../../domain/errors.ts';
 import type { JsonObject } from '../../domain/json.ts';
+import { NO_ANSWER } from '../../domain/reasons.ts';
 import { RemoteError } from '../../plumbing/http.ts';
 import { within } from '../../plumbing/within.ts';
 import type { TaskContext } from '../context.ts';
@@ -34,7 +35,10 @@ export async function callCode({ context, tool, args, key, signal }: Request): P
     if (error instanceof Error && error.name === new ToolRefusal().name) return { refusal: error.message };
     // Whatever failed, the tool may have done part of its work before.
     const retryAfterMs = error instanceof RemoteError ? error.retryAfterMs : undefined;
-    throw new RemoteError(`${tool.id} did not finish: ${messageOf(error)}`, { lasting: false, retryAfterMs });
+    throw new RemoteError(`${tool.id} ${NO_ANSWER.unfinished}: ${messageOf(error)}`, {
+      lasting: false,
+      retryAfterMs,
+    });
   }
 }
 

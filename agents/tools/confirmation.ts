@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { GAVE_UP } from '../../domain/reasons.ts';
 import { jointQuestionOf } from '../../domain/runner/calls.ts';
 import type { Verdict } from '../../domain/runner/consent.ts';
 import type { TaskOf, TaskResult } from '../../domain/tasks.ts';
@@ -48,7 +49,7 @@ async function verdictOn(
   const length = messages.reduce((sum, { text }) => sum + text.length, 0);
   if (config.judges.length === 0 || unjudged.join('').trim() === '' || length > MAX_ANSWER_CHARACTERS)
     return 'unclear';
-  if (isOverBudget(world, ticket)) throw new RemoteError('the token budget is used up', { lasting: true });
+  if (isOverBudget(world, ticket)) throw new RemoteError(GAVE_UP.overBudget, { lasting: true });
 
   const { agrees, unclear } = await askJudge(context, {
     purpose: 'confirmation',

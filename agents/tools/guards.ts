@@ -1,9 +1,7 @@
 import type { ToolSettings } from '../../config/schema/tools.ts';
-import { holds, isDecidable, missingValueIn, renderText, renderValue } from '../../config/templates.ts';
-import { argumentsProblem } from '../../config/tool-arguments.ts';
-import { byId } from '../../domain/config.ts';
+import { holds, isDecidable, missingValueIn, renderText } from '../../config/templates.ts';
 import { isSomebodyElse, SOMEBODY_ELSE } from '../../domain/identity.ts';
-import { isJsonObject, type Json, type JsonObject } from '../../domain/json.ts';
+import type { Json, JsonObject } from '../../domain/json.ts';
 import type { CallAction, Outcome } from '../../domain/runner/actions.ts';
 import { mayCall } from '../../domain/runner/guards.ts';
 import type { GuardedCall } from '../../domain/runner/run.ts';
@@ -12,19 +10,13 @@ import { inLanguage } from '../../domain/texts.ts';
 import { isSameCall } from '../../domain/writes.ts';
 import type { TaskContext } from '../context.ts';
 import { templateScope } from '../scope.ts';
-import { problemInCode } from './code-tool.ts';
+import { finalArguments, type Refusable, withBound } from './arguments.ts';
+import { personIn } from './identity.ts';
 import { invoke } from './invoke.ts';
-import { defaultArguments, optionalArguments, visibleParameters, withoutBound } from './parameters.ts';
-
-type Refusable<Value> = Value | { refusal: string };
+import { optionalArguments } from './parameters.ts';
+import { toolFor, toolNamed } from './versions.ts';
 
 type Demands = Pick<GuardedCall, 'confirm' | 'approval'>;
-
-/** A tool as one configuration has it. */
-interface Version {
-  tool: ToolSettings;
-  config: TaskContext['config'];
-}
 
 /** Fixes a call's arguments, and works out what the customer and an approver must be shown. */
 export async function prepareCall(task: TaskOf<'prepare'>, context: TaskContext): Promise<TaskResult> {
@@ -82,57 +74,6 @@ async function batchAfter(
   return batch.slice(0, batch.findLastIndex(({ question }) => question !== null) + 1);
 }
 
-/** A call is made as its turn's configuration says. A write also has the guards of the one in force, which comes last. */
-export function toolFor(
-  { config, world }: TaskContext,
-  id: string,
-): { tool: ToolSettings; versions: Version[] } {
-  const own = toolNamed(config, id);
-  const inForce = byId(world.config.tools, id);
-  const versions = [{ tool: own, config }];
-  if (!inForce || JSON.stringify(inForce) === JSON.stringify(own) || (own.readOnly && inForce.readOnly))
-    return { tool: own, versions };
-  return {
-    tool: {
-      ...own,
-      readOnly: false,
-      idempotent: own.idempotent && inForce.idempotent,
-      bind: { ...own.bind, ...inForce.bind },
-    },
-    versions: [...versions, { tool: inForce, config: world.config }],
-  };
-}
-
-export async function finalArguments(
-  context: TaskContext,
-  tool: ToolSettings,
-  versions: Version[],
-  given: JsonObject,
-): Promise<Refusable<{ args: JsonObject }>> {
-  const bound = withBound(context, tool, { ...defaultArguments(tool), ...given });
-  const args = 'args' in bound ? bound.args : given;
-  const [problem] = versions.flatMap(
-    (each) => argumentsProblem(visibleParameters(each.tool), withoutBound(each.tool, args)) ?? [],
-  );
-  const invalid = problem ?? ('args' in bound ? await problemInCode(context, tool, args) : null);
-  return invalid ? { refusal: `Invalid arguments: ${invalid}` } : bound;
-}
-
-/** `found` is whatever a lookup says of a person. It is an `identity` only if it has every value asked for. */
-export function personIn(
-  { identifies }: ToolSettings,
-  args: JsonObject,
-  result: Json,
-): { found: JsonObject | null; identity: JsonObject | null } {
-  const person =
-    identifies === false ? null : identifies === true ? result : renderValue(identifies, { args, result });
-  const all = isJsonObject(person) ? Object.entries(person) : [];
-  const given = all.filter(([, value]) => value !== null && value !== '');
-  if (given.length === 0) return { found: null, identity: null };
-  const isWhole = identifies === true || given.length === all.length;
-  return { found: Object.fromEntries(given), identity: isWhole ? Object.fromEntries(all) : null };
-}
-
 async function demandsOf(
   context: TaskContext,
   tool: ToolSettings,
@@ -175,29 +116,4 @@ async function previewOf(
     : answer;
   context.entries.push({ type: 'tool.previewed', tool: tool.id, args: bound.args, outcome });
   return outcome.ok ? { preview: outcome.value } : { refusal: outcome.error };
-}
-
-function toolNamed(config: TaskContext['config'], id: string): ToolSettings {
-  const tool = byId(config.tools, id);
-  if (!tool) throw new Error(`Configuration ${config.version} has no tool ${id}`);
-  return tool;
-}
-
-function withBound(
-  context: TaskContext,
-  tool: ToolSettings,
-  given: JsonObject,
-): Refusable<{ args: JsonObject }> {
-  const args = { ...given };
-  const scope = templateScope(context);
-  for (const [name, template] of Object.entries(tool.bind ?? {})) {
-    const outputs = template.match(/\{\{.*?\}\}/gs) ?? [];
-    if ([template, ...outputs].some((part) => renderText(part, scope).trim() === '')) {
-      return {
-        refusal: `${tool.id} needs "${name}", which is not known for this ticket. Identify the customer first.`,
-      };
-    }
-    args[name] = renderValue(template, scope);
-  }
-  return { args };
 }

@@ -5,6 +5,7 @@ import type { McpProgram } from '../../config/plugins.ts';
 import type { McpServerSettings } from '../../config/schema/tools.ts';
 import { byId } from '../../domain/config.ts';
 import { messageOf } from '../../domain/errors.ts';
+import { NO_ANSWER } from '../../domain/reasons.ts';
 import { RemoteError } from '../../plumbing/http.ts';
 import { withAuthorization } from '../../plumbing/oauth.ts';
 import { within } from '../../plumbing/within.ts';
@@ -91,7 +92,7 @@ async function connect(id: string, transport: Transport): Promise<Client> {
   const client = new Client({ name: 'baton', version: '1' });
   await client.connect(transport, { timeout: CONNECT_TIMEOUT_MS }).catch((error: unknown) => {
     if (error instanceof RemoteError) throw error;
-    throw new RemoteError(`The MCP server ${id} could not be reached: ${messageOf(error)}`, {
+    throw new RemoteError(`The MCP server ${id} ${NO_ANSWER.unreachable}: ${messageOf(error)}`, {
       lasting: false,
     });
   });

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { messageOf } from '../../domain/errors.ts';
+import { NO_ANSWER } from '../../domain/reasons.ts';
 import { RemoteError } from '../../plumbing/http.ts';
 import { type Answer, jsonOrText, type Request } from './request.ts';
 
@@ -26,7 +27,7 @@ export function callMcp(
     } catch (error) {
       if (refused.safeParse(error).success) return { refusal: messageOf(error) };
       if (error instanceof RemoteError) throw error;
-      throw new RemoteError(`${tool.id} did not finish: ${messageOf(error)}`, { lasting: false });
+      throw new RemoteError(`${tool.id} ${NO_ANSWER.unfinished}: ${messageOf(error)}`, { lasting: false });
     }
   });
 }

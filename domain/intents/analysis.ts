@@ -1,5 +1,6 @@
 import { type Agent, byId, type Config } from '../config.ts';
-import { isInBurst, whySwitchedOff } from '../ownership/dispatch.ts';
+import { whySwitchedOff } from '../ownership/blockers.ts';
+import { isInBurst } from '../ownership/bursts.ts';
 import type { Candidate } from '../routing/decision.ts';
 import { whyAgentCannotRun } from '../routing/eligibility.ts';
 import { passedFilters } from '../routing/filters.ts';
@@ -78,8 +79,8 @@ export async function detect(
       if (score.matched) unmatched.delete(agent);
     }
   }
-  const surplus = candidates.filter(({ won }) => won).toSorted((a, b) => (b.score ?? 0) - (a.score ?? 0));
-  for (const candidate of surplus.slice(MAX_DETECTED))
+  const winners = candidates.filter(({ won }) => won).toSorted((a, b) => (b.score ?? 0) - (a.score ?? 0));
+  for (const candidate of winners.slice(MAX_DETECTED))
     Object.assign(candidate, { won: false, reason: `Only ${MAX_DETECTED} agents propose at once.` });
   return candidates;
 }

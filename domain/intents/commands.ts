@@ -1,6 +1,6 @@
 import { byId } from '../config.ts';
 import type { IntentCommand, Refusal } from '../events.ts';
-import { whySwitchedOff } from '../ownership/dispatch.ts';
+import { whySwitchedOff } from '../ownership/blockers.ts';
 import { giveUpOn, stopOwner } from '../ownership/endings.ts';
 import type { Transition } from '../world.ts';
 import { analyseWholeTicket } from './analysis.ts';

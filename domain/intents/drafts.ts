@@ -1,5 +1,5 @@
 import { type Agent, agentOf, byId, isRunnable } from '../config.ts';
-import { whySwitchedOff } from '../ownership/dispatch.ts';
+import { whySwitchedOff } from '../ownership/blockers.ts';
 import { whyAgentCannotRun } from '../routing/eligibility.ts';
 import { beginJudging } from '../runner/calls.ts';
 import { canAgree } from '../runner/consent.ts';

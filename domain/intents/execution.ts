@@ -1,7 +1,8 @@
 import { byId } from '../config.ts';
 import { isReplyOnItsWay } from '../outbox.ts';
 import { mayApprove } from '../ownership/answers.ts';
-import { giveBaton, whyBlocked } from '../ownership/dispatch.ts';
+import { whyBlocked } from '../ownership/blockers.ts';
+import { giveBaton } from '../ownership/dispatch.ts';
 import { stopOwner } from '../ownership/endings.ts';
 import type { Action } from '../runner/actions.ts';
 import { beginSteps } from '../runner/plans.ts';
@@ -43,7 +44,7 @@ export function execute(transition: Transition, intent: Intent, request: Execute
   const open = shownIntents(transition).filter(
     (each) => each.state === 'not_executed' && each.step?.planId === proposer.id,
   );
-  const failed = open.slice(0, Math.max(0, open.indexOf(intent))).find(({ step }) => step?.failure);
+  const failed = failedStepBefore(intent, open);
   if (failed)
     return `The earlier step of ${failed.agent} has failed. Try that again, or run the agents again.`;
   const steps = intent.step ? open.filter((each) => each === intent) : open;
@@ -67,6 +68,10 @@ export function execute(transition: Transition, intent: Intent, request: Execute
     run.queue = [...proposal.actions, ...closingQuestion(transition, turn, proposal)];
   }
   return null;
+}
+
+function failedStepBefore(intent: Intent, openSteps: Intent[]): Intent | undefined {
+  return openSteps.slice(0, Math.max(0, openSteps.indexOf(intent))).find(({ step }) => step?.failure);
 }
 
 function whyNotNow(transition: Transition, { agent }: Intent): string | null {

@@ -42,7 +42,7 @@ export interface ExecutionRecord {
   failure: string | null;
 }
 
-export interface AgentIntent extends AnyIntent {
+interface AgentIntent extends AnyIntent {
   kind: 'agent';
   /** What a teammate may execute. */
   proposal: Proposal | null;
@@ -50,7 +50,7 @@ export interface AgentIntent extends AnyIntent {
   step: null;
 }
 
-export interface PlanIntent extends AnyIntent {
+interface PlanIntent extends AnyIntent {
   kind: 'plan';
   /** Set while the plan is suggested. It has no actions, and only says whether the plan is outdated. */
   proposal: Proposal | null;

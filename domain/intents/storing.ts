@@ -1,5 +1,6 @@
+import { alert } from '../alerts.ts';
 import { agentOf, takesFollowUps } from '../config.ts';
-import { alert, send } from '../outbox.ts';
+import { send } from '../outbox.ts';
 import { handoffNoticeOf } from '../ownership/notices.ts';
 import type { Action, PlannedStep } from '../runner/actions.ts';
 import { configOf, end, type Failure, type Turn } from '../runner/run.ts';
@@ -44,18 +45,18 @@ export function storeProposal(transition: Transition, { turn, lastMessageId, tea
   if (actions.length === 0 && approvals.length === 0 && questionOf(proposal) === null)
     return storeNothing(transition, intent, proposal.rest);
 
-  const earlier = intent.proposal;
-  const at = (earlier?.teamActs === teamActs && earlier?.at) || transition.now;
-  Object.assign(intent, { proposal: Object.assign(proposal, { at }), messageIds: turn.messageIds });
-  // One that the team has passed over is news again.
-  if (earlier && earlier.teamActs === teamActs && describe(earlier) === describe(proposal))
-    proposal.id = earlier.id;
-  else
-    announce(
-      transition,
-      intent,
-      `${describe(proposal)}\n\nTo carry it out, add the note: /execute ${proposal.id}`,
-    );
+  replaceProposal(transition, intent, proposal);
+  intent.messageIds = turn.messageIds;
+}
+
+/** A proposal that reads like the last one keeps its id and is not posted again, unless the team has acted since. */
+function replaceProposal(transition: Transition, intent: Intent, proposal: Proposal): void {
+  const earlier = intent.proposal?.teamActs === proposal.teamActs ? intent.proposal : null;
+  proposal.at = earlier?.at || transition.now;
+  Object.assign(intent, { proposal });
+  const how = `To carry it out, add the note: /execute ${proposal.id}`;
+  if (earlier && describe(earlier) === describe(proposal)) proposal.id = earlier.id;
+  else announce(transition, intent, `${describe(proposal)}\n\n${how}`);
 }
 
 /** Keeps the place from which the next proposal is drafted, if further steps are possible. */

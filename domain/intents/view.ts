@@ -24,7 +24,7 @@ export interface IntentView extends Pick<Intent, 'id' | 'kind' | 'agent' | 'stat
   execution: (Omit<ExecutionRecord, 'state'> & { state: ExecutionRecord['state'] | 'stopped' }) | null;
 }
 
-export interface ProposalView {
+interface ProposalView {
   id: string;
   reply: string | null;
   calls: { tool: string; args: JsonObject }[];

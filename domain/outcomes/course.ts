@@ -1,4 +1,5 @@
 import type { Entry } from '../history.ts';
+import { isQuestion } from './questions.ts';
 
 // What a ticket's outcome and figures need from its history, kept up to date an entry at a time.
 
@@ -8,12 +9,6 @@ export type ProposalEnd = (typeof PROPOSAL_ENDS)[number];
 
 /** Each counts for the ticket's figures, and the history keeps the rest. */
 const MAX_PROPOSAL_ENDS = 200;
-
-/** A model may ask in a plain reply, and sign below that. An offer of more help asks for nothing. */
-const QUESTION = /[^.!?？؟\n]{1,300}(?:\?(?![\p{L}\p{N}])|[？؟])/gu;
-const OFFER =
-  /(any|some)thing (else|more)|(further|other) (questions?|help|assistance)|(does|did) (that|this) help|sonst noch|noch (etwas|weiter|fragen)|weitere fragen/i;
-const MAX_CLOSING_CHARACTERS = 600;
 
 export interface Course {
   /** When the customer first wrote, was first answered, and when anybody last spoke. */
@@ -197,13 +192,4 @@ function endProposals(course: Course, intentIds: string[], end: ProposalEnd): vo
 
 function addAgent({ agents }: Course, id: string): void {
   if (!agents.includes(id)) agents.push(id);
-}
-
-function isQuestion(reply: string): boolean {
-  return (
-    reply
-      .slice(-MAX_CLOSING_CHARACTERS)
-      .match(QUESTION)
-      ?.some((question) => !OFFER.test(question)) ?? false
-  );
 }

@@ -8,7 +8,7 @@ export const TICKET_OUTCOMES = ['automated', 'assisted', 'human', 'abandoned', '
 export type TicketOutcome = (typeof TICKET_OUTCOMES)[number];
 
 /** The outcome that a ticket has `from` that time on, unless something happens first. Until then it is open. */
-export interface DatedOutcome {
+interface DatedOutcome {
   outcome: TicketOutcome;
   from: number;
 }

@@ -1,23 +1,21 @@
-import { type Actor, agentOf, byId, definitionOf, isRunnable, takesFollowUps } from '../config.ts';
-import { normalize } from '../fields.ts';
-import { holderIntentId, whyDiscontinued } from '../intents/intent.ts';
+import { type Actor, byId, definitionOf } from '../config.ts';
 import { ownerIntent } from '../intents/opening.ts';
-import { isReplyOnItsWay, needHuman } from '../outbox.ts';
+import { needHumanToAnswer } from '../needs-human.ts';
+import { isReplyOnItsWay } from '../outbox.ts';
 import { type Decision, winnerOf } from '../routing/decision.ts';
 import { interruptersOf } from '../routing/route.ts';
 import { asOwner, newRun, newTurn, type OwnerTurn } from '../runner/run.ts';
-import { type FollowUp, idsOf, type MessageRef, ownerOf, ownerTurn, type Ticket } from '../ticket.ts';
-import { nextId, record, type Transition, type World } from '../world.ts';
+import { type FollowUp, idsOf, type MessageRef, ownerOf } from '../ticket.ts';
+import { nextId, record, type Transition } from '../world.ts';
 import { answerPause } from './answers.ts';
+import { whyNoOwner } from './blockers.ts';
+import { isInBurst } from './bursts.ts';
 import { stopOwner } from './endings.ts';
 import { resolveAgain } from './reopening.ts';
 
 // Who gets the customer messages that are waiting.
 
-/** A customer who keeps typing delays the answer by at most this many burst windows. */
-const MAX_BURST_WINDOWS = 5;
-/** Helpdesks transcribe a voice note after they have announced it. */
-const TRANSCRIPT_WAIT_MS = 10_000;
+const NO_WINNER = { winner: null, candidates: [] };
 
 export function dispatchWaiting(transition: Transition): void {
   const { ticket } = transition;
@@ -108,60 +106,6 @@ export function finishRouting(transition: Transition, decision: Decision): void 
   applyDecision(transition, messages, decision);
 }
 
-/** Why no conversational automation may run on the ticket, if that is so. */
-export function whyBlocked({ config }: Pick<World, 'config'>, ticket: Ticket): string | null {
-  if (ticket.baton.state === 'taken_over') return 'a teammate has taken over';
-  return whySwitchedOff({ config, ticket });
-}
-
-/** As that, but a teammate may still have a proposal carried out on a ticket that waits for the team. */
-export function whyNoOwner(world: Pick<World, 'config'>, ticket: Ticket): string | null {
-  const { baton, teamActs, needsHuman } = ticket;
-  const waits =
-    world.config.policy.afterHandoff === 'wait' &&
-    baton.state === 'handed_off' &&
-    (baton.teamActs === undefined ? needsHuman : baton.teamActs === teamActs);
-  return whyBlocked(world, ticket) ?? (waits ? 'the ticket was handed off, and waits for the team' : null);
-}
-
-/** Unlike a takeover, these stop drafts too. */
-export function whySwitchedOff({ config, ticket }: Pick<Transition, 'config' | 'ticket'>): string | null {
-  if (ticket.fields.humanOnly) return 'the ticket is human-only';
-  return config.policy.paused ? 'automation is paused' : null;
-}
-
-/** Stops an owner that the ticket or the latest configuration no longer allows. */
-export function stopDisallowedOwner(transition: Transition): void {
-  const { ticket, config } = transition;
-  const { state } = ticket.baton;
-  if (state === 'idle' || state === 'handed_off' || state === 'taken_over') return;
-  const isFinishingUp = state === 'working' && ownerTurn(ticket)?.madeHumanOnly && !config.policy.paused;
-  const owner = ownerOf(ticket);
-  const reason =
-    (isFinishingUp ? null : whyBlocked(transition, ticket)) ??
-    (owner && whyGone(transition, owner)) ??
-    whyDiscontinued(config, ticket, holderIntentId(ticket));
-  if (reason) stopOwner(transition, reason);
-}
-
-export function isInBurst(transition: Transition): boolean {
-  return transition.now < (burstEnd(transition, transition.ticket) ?? -Infinity);
-}
-
-/** When the wait for more chat messages, or for a voice note's words, is over; null when there is no such wait. */
-export function burstEnd({ config }: World, { waiting, fields }: Ticket): number | null {
-  const { burstWindow } = config.policy;
-  const first = waiting[0];
-  const last = waiting.at(-1);
-  if (!first || !last || normalize(fields.channel ?? '') === 'email') return null;
-  const voiceNote = waiting.find(({ awaitsText }) => awaitsText);
-  if (burstWindow === 0 && !voiceNote) return null;
-  return Math.max(
-    Math.min(last.arrivedAt + burstWindow, first.arrivedAt + MAX_BURST_WINDOWS * burstWindow),
-    (voiceNote?.arrivedAt ?? -Infinity) + TRANSCRIPT_WAIT_MS,
-  );
-}
-
 export function giveBaton({ ticket }: Transition, turn: OwnerTurn): void {
   ticket.baton = { state: 'working', turn };
   ticket.answeredBy = null;
@@ -171,8 +115,6 @@ export function giveBaton({ ticket }: Transition, turn: OwnerTurn): void {
   if (!ticket.everAssigned.includes(owner.id)) ticket.everAssigned.push(owner.id);
 }
 
-const NO_WINNER = { winner: null, candidates: [] };
-
 function applyDecision(transition: Transition, messages: MessageRef[], decision: Decision): void {
   record(transition, { type: 'routed', messageIds: idsOf(messages), ...decision });
   const winner = winnerOf(decision);
@@ -180,12 +122,7 @@ function applyDecision(transition: Transition, messages: MessageRef[], decision:
   if (analysis && decision.stage === 'none')
     analysis.unrouted = [...(analysis.unrouted ?? []), idsOf(messages)];
   if (winner) startTurn(transition, winner, messages, null);
-  else
-    needHuman(
-      transition,
-      'unrouted',
-      `A message has no answer${decision.reason ? `: ${decision.reason}` : ''}`,
-    );
+  else needHumanToAnswer(transition, decision.reason);
 }
 
 function startTurn(
@@ -204,17 +141,4 @@ function startTurn(
   );
   if (owner.kind === 'agent') turn.run.intentId = ownerIntent(transition, owner.id).id;
   giveBaton(transition, turn);
-}
-
-function whyGone({ config, ticket }: Transition, owner: Actor): string | null {
-  if (owner.kind === 'classic')
-    return config.classic ? null : 'Classic AI was removed from the configuration';
-  const definition = definitionOf(config, owner);
-  if (!definition) return `${owner.id} was deleted from the configuration`;
-  if (!definition.enabled) return `${owner.id} was disabled`;
-  const agent = agentOf(config, owner);
-  if (!agent || ticket.baton.state !== 'follow_up') return null;
-  const stillAnswers =
-    isRunnable(agent) && takesFollowUps(agent) && agent.mode === 'auto' && !agent.consultOnly;
-  return stillAnswers ? null : `${owner.id} no longer takes follow-ups`;
 }

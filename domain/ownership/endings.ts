@@ -1,10 +1,12 @@
+import { alert } from '../alerts.ts';
 import { agentOf, byId, definitionOf, describeTarget, isModelDriven, takesFollowUps } from '../config.ts';
 import { setFields, updateFields } from '../fields.ts';
-import { alert, BATON_ITSELF, flagForTeam, needHuman, send, withdrawConversation } from '../outbox.ts';
+import { flagForTeam, needHuman, needHumanToAnswer } from '../needs-human.ts';
+import { BATON_ITSELF, send, withdrawConversation } from '../outbox.ts';
 import { whyNoMoreReplies } from '../reply-loops.ts';
 import { type HandoffAction, hasEscalationMarker } from '../runner/actions.ts';
 import { configOf, type Ending, type OwnerTurn, senderOf } from '../runner/run.ts';
-import { idsOf, type MessageRef, openMessagesOf, ownerOf, ownerTurn } from '../ticket.ts';
+import { idsOf, type MessageRef, openMessagesOf, ownerOf, ownerTurn, type Ticket } from '../ticket.ts';
 import { counted } from '../words.ts';
 import { record, type Transition } from '../world.ts';
 import { isSameCall } from '../writes.ts';
@@ -71,40 +73,59 @@ export function leaveToTeam(transition: Transition, messages: MessageRef[], reas
 }
 
 export function giveUpOn(transition: Transition, messages: MessageRef[], reason: string): void {
-  if (messages.length > 0) needHuman(transition, 'unrouted', `A message has no answer: ${reason}`);
+  if (messages.length > 0) needHumanToAnswer(transition, reason);
   leaveToTeam(transition, messages, reason);
 }
 
 function finish(transition: Transition, turn: OwnerTurn, reason: string | null): void {
   const { ticket } = transition;
-  const { actor, memory, news, intentId } = turn.run;
-  const config = configOf(transition, turn);
-  const agent = agentOf(config, actor);
-  // An execution answers for nothing that the customer writes meanwhile.
-  const unused = turn.execution ? openMessagesOf(turn) : (turn.unused ?? []);
-  const messageIds = turn.execution ? [] : turn.messageIds.filter((id) => !byId(unused, id));
-  ticket.waiting.unshift(
-    ...unused.map((message) => (turn.execution ? message : { ...message, unusedBy: actor })),
-  );
+  const { actor } = turn.run;
+  const messageIds = passOnUnused(ticket, turn);
   for (const write of ticket.writes) write.isReported ||= turn.writes.some((each) => isSameCall(each, write));
   if (turn.execution) ticket.executedReplies = [];
   record(transition, { type: 'finished', actor, quietly: !turn.replied, reason, messageIds });
-  const until = turn.replied ? transition.now + config.policy.followUpWindow : turn.continues?.until;
+  releaseBaton(transition, turn);
+  if (turn.resolves && mayResolve(ticket, turn)) {
+    setFields(transition, senderOf(turn), { status: 'resolved' });
+    ticket.needsHuman = false;
+  }
+  const needsNoReply = !turn.replied && !turn.execution && isModelDriven(configOf(transition, turn), actor);
+  resolveAgain(transition, actor, needsNoReply);
+}
+
+/** Lets the messages that the turn did not deal with wait again, and returns the ids of the others. */
+function passOnUnused(ticket: Ticket, turn: OwnerTurn): string[] {
+  if (turn.execution) {
+    // A proposal cannot answer what the customer wrote while it was being carried out.
+    ticket.waiting.unshift(...openMessagesOf(turn));
+    return [];
+  }
+  const { unused = [], run, messageIds } = turn;
+  ticket.waiting.unshift(...unused.map((message) => ({ ...message, unusedBy: run.actor })));
+  return messageIds.filter((id) => !byId(unused, id));
+}
+
+/** An agent that takes follow-ups keeps the ticket for them. After any other turn the ticket is idle. */
+function releaseBaton(transition: Transition, turn: OwnerTurn): void {
+  const { ticket, now } = transition;
+  const { actor, memory, news, intentId } = turn.run;
+  const config = configOf(transition, turn);
+  const agent = agentOf(config, actor);
+  const until = turn.replied ? now + config.policy.followUpWindow : turn.continues?.until;
   const said = [...(turn.continues?.said ?? []), ...(turn.said ? [turn.said] : [])].slice(-2);
   ticket.answeredBy = said.length > 0 ? actor : null;
   ticket.baton =
     agent && takesFollowUps(agent) && !turn.execution && until !== undefined
       ? { state: 'follow_up', followUp: { agent: agent.id, intentId, until, memory, news, said } }
       : { state: 'idle' };
-  const isReplyLost =
-    ticket.needsHuman && (turn.hasLostReply ?? (turn.replied && turn.unanswered.length > 0));
-  const isInDoubt = ticket.needsHuman && ticket.writes.some(({ state }) => state === 'unknown');
+}
+
+function mayResolve({ waiting, needsHuman, writes }: Ticket, turn: OwnerTurn): boolean {
   // A message that came in meanwhile would reopen the ticket at once.
-  if (turn.resolves && ticket.waiting.length === 0 && !isReplyLost && !isInDoubt) {
-    setFields(transition, senderOf(turn), { status: 'resolved' });
-    ticket.needsHuman = false;
-  }
-  resolveAgain(transition, actor, !turn.replied && !turn.execution && isModelDriven(config, actor));
+  if (waiting.length > 0) return false;
+  const isReplyLost = turn.hasLostReply ?? (turn.replied && turn.unanswered.length > 0);
+  const hasUnknownWrite = writes.some(({ state }) => state === 'unknown');
+  return !(needsHuman && (isReplyLost || hasUnknownWrite));
 }
 
 function handOff(transition: Transition, turn: OwnerTurn, handoff: HandoffAction): void {

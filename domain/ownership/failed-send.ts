@@ -1,8 +1,10 @@
+import { alert } from '../alerts.ts';
 import { byId } from '../config.ts';
 import type { FailureEvent } from '../events.ts';
 import { setFields } from '../fields.ts';
-import { alert, BATON_ITSELF, needHuman, withdrawResolution } from '../outbox.ts';
-import { ownerTurn } from '../ticket.ts';
+import { needHuman } from '../needs-human.ts';
+import { BATON_ITSELF, withdrawResolution } from '../outbox.ts';
+import { ownerTurn, sequenceIn } from '../ticket.ts';
 import { record, type Transition } from '../world.ts';
 
 /** The helpdesk took a reply, and then could not get it to the customer. */
@@ -17,7 +19,7 @@ export function sendFailed(transition: Transition, { messageId, reason, text }: 
   const turn = ownerTurn(ticket);
   if (turn) turn.hasLostReply = true;
   // Ids count up, and an owner says nothing after its question. Nobody agrees to one that they have not seen.
-  if (baton.state === 'paused' && Number(messageId.slice(ticket.key.length + 1)) > baton.pause.openedSequence)
+  if (baton.state === 'paused' && sequenceIn(ticket, messageId) > baton.pause.openedSequence)
     baton.pause.shownAt = null;
   withdrawResolution(transition, 'a reply did not reach the customer');
   if (ticket.fields.status === 'resolved') setFields(transition, BATON_ITSELF, { status: 'open' });

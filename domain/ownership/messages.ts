@@ -2,12 +2,13 @@ import { beginCatchUp } from '../catch-up.ts';
 import { isAudio, type MessageEvent, type Refusal, type ReplyCommand } from '../events.ts';
 import { setFields, takeDetectedLanguage, updateFields } from '../fields.ts';
 import { analyseMessage } from '../intents/analysis.ts';
-import { executeByNote } from '../intents/commands.ts';
-import { BATON_ITSELF, callTeamAgain, needHuman, send, withdrawResolution } from '../outbox.ts';
+import { callTeamAgain, needHumanToAnswer } from '../needs-human.ts';
+import { BATON_ITSELF, send, withdrawResolution } from '../outbox.ts';
 import { countEcho } from '../reply-loops.ts';
+import { isOwnId } from '../ticket.ts';
 import { nextSequence, record, type Transition } from '../world.ts';
-import { decideApproval } from './answers.ts';
 import { latestEditOf, takeEdit } from './edits.ts';
+import { teammateNoted } from './note-commands.ts';
 import { noteReopening } from './reopening.ts';
 import { teammateReplied } from './team.ts';
 
@@ -27,7 +28,7 @@ export function receiveMessage(transition: Transition, event: MessageEvent): voi
   const { ticket } = transition;
   if (edits && !takeEdit(ticket, edits, event)) return;
   // The echo of our own post carries the id that we gave it, whoever the helpdesk says wrote it.
-  if ((edits ?? message.id).startsWith(`${ticket.key}-`)) message.from = 'bot';
+  if (isOwnId(ticket, edits ?? message.id)) message.from = 'bot';
   transition.messages.push(message);
   const { id: messageId, from, thirdParty } = message;
   const flags = { automated: message.automated || undefined, historical: historical || undefined, isThanks };
@@ -119,40 +120,6 @@ function customerWrote(transition: Transition, event: MessageEvent, at: number):
   } else {
     const reason = `more than ${MAX_WAITING_MESSAGES} messages are waiting`;
     leave(reason);
-    needHuman(transition, 'unrouted', `A message has no answer: ${reason}`);
+    needHumanToAnswer(transition, reason);
   }
-}
-
-/** A private note that starts with `/approve` or `/reject` decides the open approval, and `/execute` a proposal. */
-function teammateNoted(transition: Transition, { id, at, text, author }: MessageEvent): void {
-  const [, verb, named] =
-    /^\s*\/(approve|reject|execute)(?:\s+([\da-f]+-\d+)\b|\s|$)/.exec(text.toLowerCase()) ?? [];
-  if (!verb) return;
-  const refusal =
-    verb === 'execute'
-      ? executeByNote(transition, named, at, author)
-      : decideByNote(transition, at, named, verb === 'approve', author ?? null);
-  if (!refusal) return;
-  record(transition, { type: 'refused', eventId: id, reason: refusal.reason });
-  send(transition, BATON_ITSELF, { type: 'note', text: `That decision did not count. ${refusal.reason}` });
-}
-
-function decideByNote(
-  transition: Transition,
-  writtenAt: number,
-  namedPause: string | undefined,
-  approved: boolean,
-  by: string | null,
-): Refusal | null {
-  const { baton } = transition.ticket;
-  if (namedPause) return decideApproval(transition, namedPause, approved, by);
-  // A bare note must not approve a call that its writer cannot have seen. Helpdesks count whole seconds.
-  const isOpen =
-    baton.state === 'paused' &&
-    writtenAt >= Math.floor(baton.pause.openedAt / 1000) * 1000 &&
-    // Until the next request is out, a note can only be a second answer to the previous one.
-    (baton.pause.shownAt !== null || !baton.turn.hadApproval);
-  return isOpen
-    ? decideApproval(transition, baton.pause.id, approved, by)
-    : { kind: 'conflict', reason: 'No approval was waiting when it was written.' };
 }

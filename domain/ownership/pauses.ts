@@ -1,8 +1,19 @@
+import { alert } from '../alerts.ts';
 import type { Refusal } from '../events.ts';
-import { alert, send } from '../outbox.ts';
-import { configOf, end, giveOutcome, type OwnerTurn, pausingRun, runsOf, senderOf } from '../runner/run.ts';
+import { send } from '../outbox.ts';
+import { ENDED } from '../reasons.ts';
+import {
+  configOf,
+  end,
+  giveOutcome,
+  type GuardedCall,
+  type OwnerTurn,
+  pausingRun,
+  runsOf,
+  senderOf,
+} from '../runner/run.ts';
 import { endingInsteadOfSaying } from '../runner/runner.ts';
-import { type Ownership, type Pause, type Ticket } from '../ticket.ts';
+import { isOwnId, type Ownership, type Pause, sequenceIn, type Ticket } from '../ticket.ts';
 import { nextId, nextSequence, record, type Transition } from '../world.ts';
 import { endTurn, giveUpOn, sitOut, stopOwner } from './endings.ts';
 import { giveHeldMessages } from './held-messages.ts';
@@ -45,14 +56,21 @@ export function openPause(transition: Transition, turn: OwnerTurn): void {
   });
 
   if (asksCustomer) send(transition, senderOf(turn), { type: 'reply', text: request.text });
-  if (request.for !== 'approval') return;
+  if (request.for === 'approval') requestApproval(transition, turn, pause, request);
+}
+
+function requestApproval(
+  transition: Transition,
+  turn: OwnerTurn,
+  pause: Pause,
+  { text, call }: { text: string; call: GuardedCall | null },
+): void {
   sendApprovalNotice(transition, turn);
-  const { text, call } = request;
   const shown = { pauseId: pause.id, text, tool: call?.tool ?? null, args: call?.args ?? null };
   send(transition, senderOf(turn), { type: 'approval.requested', ...shown });
   alert(transition, `${describeRequest(turn)}.`);
   if (transition.config.alertChannels.length > 0)
-    pause.remindAt = pause.until - Math.min(MAX_REMINDER_LEAD_MS, durationMs / 2);
+    pause.remindAt = pause.until - Math.min(MAX_REMINDER_LEAD_MS, (pause.until - pause.openedAt) / 2);
 }
 
 export function remindOfApproval(transition: Transition, { turn, pause }: Paused): void {
@@ -72,7 +90,7 @@ export function closePauseOnRequest(transition: Transition, pauseId: string): Re
   const { baton } = transition.ticket;
   if (!('pause' in baton) || baton.pause.id !== pauseId)
     return refusePause(transition.ticket, pauseId, 'is not open');
-  closePause(transition, 'a teammate closed it');
+  closePause(transition, ENDED.pauseClosedByTeammate);
   return null;
 }
 
@@ -115,8 +133,8 @@ export function resume(transition: Transition, { turn, pause }: Paused, reason: 
 }
 
 /** Ids count up, so one that this ticket has made is known even when its pause is long closed. */
-export function refusePause({ key, sequence }: Ticket, pauseId: string, problem: string): Refusal {
-  const isKnown = pauseId.startsWith(`${key}-`) && Number(pauseId.slice(key.length + 1)) <= sequence;
+export function refusePause(ticket: Ticket, pauseId: string, problem: string): Refusal {
+  const isKnown = isOwnId(ticket, pauseId) && sequenceIn(ticket, pauseId) <= ticket.sequence;
   return isKnown
     ? { kind: 'conflict', reason: `The pause ${pauseId} ${problem}.` }
     : { kind: 'unknown', reason: `This ticket has no pause ${pauseId}.` };

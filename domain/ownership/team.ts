@@ -2,7 +2,9 @@ import type { Refusal } from '../events.ts';
 import { updateFields } from '../fields.ts';
 import { isSuggestion } from '../intents/intent.ts';
 import { applyToIntents } from '../intents/lifecycle.ts';
-import { BATON_ITSELF, callTeam, markReplied, send, withdrawConversation } from '../outbox.ts';
+import { callTeam } from '../needs-human.ts';
+import { BATON_ITSELF, markReplied, send, withdrawConversation } from '../outbox.ts';
+import { ENDED } from '../reasons.ts';
 import { type MessageRef, openMessagesOf, ownerOf, ownerTurn } from '../ticket.ts';
 import { capital } from '../words.ts';
 import { record, type Transition } from '../world.ts';
@@ -12,15 +14,14 @@ import { closePause } from './pauses.ts';
 
 // What happens to the owner when the team steps in.
 
-const REPLIED = 'a teammate replied';
 const RESOLVED = 'the ticket was resolved';
 
 export function teammateReplied(transition: Transition, writtenAt: number): void {
   const { ticket, config, now } = transition;
   ticket.teamActs++;
-  stepIn(transition, REPLIED);
+  stepIn(transition, ENDED.teammateReplied);
   const isEarlier = writtenUpTo(writtenAt);
-  leaveToTeam(transition, ticket.waiting.filter(isEarlier), REPLIED);
+  leaveToTeam(transition, ticket.waiting.filter(isEarlier), ENDED.teammateReplied);
   // A reply that arrives late is no answer to what the customer has written since.
   const isLate = ticket.lastMessage !== null && !isEarlier(ticket.lastMessage);
   ticket.needsHuman &&= isLate;

@@ -1,5 +1,6 @@
 import type { Entry } from '../history.ts';
 import { type Json, type JsonObject, sameJson } from '../json.ts';
+import { NO_ANSWER } from '../reasons.ts';
 import type { Outcome } from '../runner/actions.ts';
 
 type Answer = { returns: Json } | { fails: number; reason: string };
@@ -14,7 +15,7 @@ interface Call {
 }
 
 const STATUS = / answered ([45]\d\d)\b ?(.*)/s;
-const SILENCE = / (?:did not finish|did not answer|could not be reached)/;
+const SILENCE = new RegExp(` (?:${Object.values(NO_ANSWER).join('|')})`);
 
 /** The first answer to each call, and for each step those that differ from the one before. */
 export function answersIn(steps: Entry[][]): { first: Answers; changes: Answers[] } {

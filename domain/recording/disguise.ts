@@ -35,7 +35,7 @@ export class Disguise {
     this.#real = new Set(details.flatMap(({ value }) => value.toLowerCase().split(/[^\p{L}\d]+/u)));
     for (const detail of details) this.#add(detail);
     for (const [index, { url, name }] of attachments.entries()) {
-      const file = `file-${index + 1}${/\.\w{1,5}(?=\?|$)/.exec(url.startsWith('data:') ? '' : url)?.[0] ?? ''}`;
+      const file = `file-${index + 1}${extensionOf(url)}`;
       this.#files.set(url, `https://files.example/${file}`);
       if (name?.includes('.')) this.#files.set(name, file);
     }
@@ -61,11 +61,8 @@ export class Disguise {
         if (!swap || (swap.isInConfig && isLowerCase && /^\p{Lu}/u.test(swap.standIn))) return found;
         if (swap.isInConfig && unsure) return unsure;
         const standIn = found.includes('%40') ? encodeURIComponent(swap.standIn) : swap.standIn;
-        return isLowerCase
-          ? standIn.toLowerCase()
-          : found === found.toUpperCase()
-            ? standIn.toUpperCase()
-            : standIn;
+        if (isLowerCase) return standIn.toLowerCase();
+        return found === found.toUpperCase() ? standIn.toUpperCase() : standIn;
       })
       .replaceAll(this.#anyPhone, (found) => {
         const digits = (this.#phones.get(found.replaceAll(/\D/g, '')) ?? '').split('');
@@ -118,6 +115,10 @@ export class Disguise {
       free[place] ?? `Name${String(place).replaceAll(/\d/g, (digit) => 'abcdefghij'.charAt(Number(digit)))}`
     );
   }
+}
+
+function extensionOf(url: string): string {
+  return url.startsWith('data:') ? '' : (/\.\w{1,5}(?=\?|$)/.exec(url)?.[0] ?? '');
 }
 
 export function escaped(text: string): string {

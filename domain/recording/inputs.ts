@@ -2,6 +2,7 @@ import { byId } from '../config.ts';
 import type { FieldChanges, Message } from '../events.ts';
 import type { Entry } from '../history.ts';
 import { type JsonObject, sameJson } from '../json.ts';
+import { ENDED } from '../reasons.ts';
 import { hasWork } from '../tasks.ts';
 import type { Ticket } from '../ticket.ts';
 
@@ -25,7 +26,7 @@ export interface RecordedInput {
   mayOverlap: boolean;
 }
 
-export interface CutShort {
+interface CutShort {
   reason: string;
   /** It comes in the middle of what followed from an input. */
   isMidStep: boolean;
@@ -94,7 +95,7 @@ function inputAt(
         return command({ execute: entry.agent, edited: entry.edited && nextReply(history.slice(index)) });
       return unplayable(`A teammate gave the command ${entry.command}`);
     case 'pause.closed':
-      return entry.reason === 'a teammate closed it' ? unplayable('A teammate closed a pause') : null;
+      return entry.reason === ENDED.pauseClosedByTeammate ? unplayable('A teammate closed a pause') : null;
     case 'undelivered':
       return unplayable('The helpdesk did not take an action', true);
     case 'parked':

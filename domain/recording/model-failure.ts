@@ -1,7 +1,9 @@
 import type { Entry } from '../history.ts';
+import { NO_ANSWER } from '../reasons.ts';
 
-const MODEL_FAILURE =
-  /The model(?: [\w-]+)? (?:answered \d{3}|did not answer|could not be reached|gave no ).*/;
+const MODEL_FAILURE = new RegExp(
+  String.raw`The model(?: [\w-]+)? (?:answered \d{3}|${NO_ANSWER.timedOut}|${NO_ANSWER.unreachable}|gave no ).*`,
+);
 
 /** The history tells of a model that was down only in the reason for what followed from it. */
 export function modelFailureIn(entry: Entry): string | undefined {

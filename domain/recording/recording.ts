@@ -1,11 +1,12 @@
 import type { Entry } from '../history.ts';
 import type { JsonObject } from '../json.ts';
+import { ENDED } from '../reasons.ts';
 import { type Answers, answersIn } from './answers.ts';
 import { inputsIn, type RecordedInput, type RecordingSource } from './inputs.ts';
 
 /** Less than this between two events is not worth a step, unless a deadline fell in between. */
 const MIN_PASS_MS = 5000;
-const DEADLINE_REASONS = ['its deadline passed', 'the follow-up window passed'];
+const DEADLINE_REASONS = [ENDED.pauseDeadline, ENDED.followUpWindow];
 
 /** A ticket's past as the steps of a scenario. It is what a replay plays, and what a scenario file is written from. */
 export interface Recording {
@@ -20,7 +21,7 @@ export interface Recording {
   cutShort: string | null;
 }
 
-export interface RecordedStep {
+interface RecordedStep {
   /** What came from outside, in the keys of a scenario's step. */
   action: JsonObject;
   /** Answers that differ from those before. */

@@ -122,12 +122,10 @@ function maskedAnswers(answers: Answers, disguise: Disguise): JsonObject {
 
 /** Masks all that stands under one of these keys, at any depth. */
 function maskedUnder(keys: string[], object: JsonObject, disguise: Disguise): JsonObject {
-  const within = (value: Json): Json =>
-    Array.isArray(value)
-      ? value.map(within)
-      : isJsonObject(value)
-        ? maskedUnder(keys, value, disguise)
-        : value;
+  const within = (value: Json): Json => {
+    if (Array.isArray(value)) return value.map(within);
+    return isJsonObject(value) ? maskedUnder(keys, value, disguise) : value;
+  };
   return Object.fromEntries(
     Object.entries(object).map(([key, value]) => [
       key,

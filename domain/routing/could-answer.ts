@@ -1,5 +1,5 @@
 import type { Actor, Config } from '../config.ts';
-import { whyNoOwner } from '../ownership/dispatch.ts';
+import { whyNoOwner } from '../ownership/blockers.ts';
 import { ownerOf, type Ticket } from '../ticket.ts';
 import type { Stage } from './decision.ts';
 import { entrantsOf, interruptersOf, ROUTING_ORDER } from './route.ts';

@@ -31,27 +31,21 @@ export function endCall(transition: Transition, ending: TaskEnding, task: TaskOf
 
   const entries =
     result.kind === 'call' && !wasGivenUp
-      ? result.entries
+      ? (result.entries ?? [])
       : [...(result.entries ?? []), ...entriesFor(task, write, outcome)];
-  for (const entry of entries ?? [])
+  for (const entry of entries)
     record(transition, entry.type === 'tool.called' ? { ...entry, outcome } : entry);
   if (!task) return;
 
   const { turn, run, call } = task;
-  // Nobody may go on as if it had not happened, or say so to the customer.
+  const wasSent = entries.some(({ type }) => type === 'tool.called');
+  // After an unknown outcome the run must neither go on as if nothing had happened nor tell the customer so.
+  // Only a first attempt that the tool itself answered with an error is left to a procedure's `onError`.
   if (!outcome.ok && outcome.unknown && (doubt !== 'error' || isRepeat))
     end(run, { type: 'fail', reason: outcome.error });
   else if (!outcome.ok && result.kind === 'failed')
     failCall(transition, turn, run, call, outcome, result.isAlerted);
-  else
-    giveCallOutcome(
-      transition,
-      turn,
-      run,
-      call,
-      outcome,
-      entries?.some(({ type }) => type === 'tool.called'),
-    );
+  else giveCallOutcome(transition, turn, run, call, outcome, wasSent);
 }
 
 /** A procedure decides for itself, with `onError`. A model is not left to explain an outage away. */

@@ -16,7 +16,17 @@ import {
   needsReview,
 } from './guards.ts';
 import { proposeCall } from './proposing.ts';
-import { configOf, giveOutcome, type GuardedCall, refuse, remark, type Run, type Turn } from './run.ts';
+import {
+  beginWork,
+  configOf,
+  giveOutcome,
+  type GuardedCall,
+  refuse,
+  remark,
+  requestPause,
+  type Run,
+  type Turn,
+} from './run.ts';
 
 // A call passes its guards in this order: bind and preview, confirm, approval. Its arguments are fixed
 // at the first, so the customer and the approver see exactly what will run.
@@ -76,14 +86,14 @@ export function passNextGuard(transition: Transition, turn: Turn, run: Run, call
     run.queue = run.queue.filter(
       (action) => action.type !== 'call' || !call.batch?.some((each) => each.call.ref === action.ref),
     );
-    run.status = { is: 'pausing', request: { for: 'confirmation', text: jointQuestionOf(call), call } };
+    requestPause(run, { for: 'confirmation', text: jointQuestionOf(call), call });
   } else if (messagesSinceConsent(ticket, turn, call).length > 0) {
     judgeAgain(transition, turn, run, call);
   } else if (isForReview || (call.approval && !turn.proposed)) {
     const text = [approvalRequestText(run, call), describeEarlierCall(ticket, call)]
       .filter(Boolean)
       .join('\n');
-    run.status = { is: 'pausing', request: { for: 'approval', ref, text, call } };
+    requestPause(run, { for: 'approval', ref, text, call });
   } else {
     start(transition, turn, run, call, writes);
   }
@@ -100,7 +110,7 @@ export function beginJudging(
   call: GuardedCall,
   messageIds: string[],
 ): void {
-  run.status = { is: 'busy', taskId: nextId(transition), work: { kind: 'judge', call, messageIds } };
+  beginWork(transition, run, { kind: 'judge', call, messageIds });
 }
 
 export function refuseCall(
@@ -144,24 +154,14 @@ export function giveCallOutcome(
 export function beginPreparing(transition: Transition, run: Run, call: CallAction): void {
   const inForce = byId(transition.config.tools, call.tool);
   const guards = inForce && guardsOf(inForce);
-  run.status = {
-    is: 'busy',
-    taskId: nextId(transition),
-    work: { kind: 'prepare', call: { ...call, guards } },
-  };
+  beginWork(transition, run, { kind: 'prepare', call: { ...call, guards } });
 }
 
 function guardAgain(transition: Transition, turn: Turn, run: Run, call: GuardedCall): void {
+  const refuseWith = (reason: string): void => refuseCall(transition, turn, run, call, reason);
   if (!mayCall(transition.config, turn, run, call.tool))
-    refuseCall(
-      transition,
-      turn,
-      run,
-      call,
-      `${call.tool} was taken away from ${run.actor.id} in the configuration.`,
-    );
-  else if (isReviewed(turn, run))
-    refuseCall(transition, turn, run, call, `The guards of ${call.tool} changed after this was proposed.`);
+    refuseWith(`${call.tool} was taken away from ${run.actor.id} in the configuration.`);
+  else if (isReviewed(turn, run)) refuseWith(`The guards of ${call.tool} changed after this was proposed.`);
   else beginPreparing(transition, run, call);
 }
 

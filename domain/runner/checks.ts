@@ -1,4 +1,5 @@
 import { BATON_ITSELF, send } from '../outbox.ts';
+import { GAVE_UP } from '../reasons.ts';
 import type { Transition } from '../world.ts';
 import { end, type Failure, giveOutcome, type Run, type Turn, type Work } from './run.ts';
 
@@ -20,7 +21,7 @@ export function applyChecks(
 ): void {
   run.status = { is: 'ready' };
   if (objection && run.stoppedAtCall !== undefined) {
-    const reason = `its text failed the check ${objection.check}: ${objection.reason}`;
+    const reason = `${GAVE_UP.failedCheck(objection.check)}: ${objection.reason}`;
     return withhold(transition, turn, run, work, { reason });
   }
   run.stoppedAtCall = objection ? run.modelCalls : undefined;

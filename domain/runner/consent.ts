@@ -1,5 +1,6 @@
+import { alert } from '../alerts.ts';
 import { isModelDriven } from '../config.ts';
-import { alert, BATON_ITSELF, send } from '../outbox.ts';
+import { BATON_ITSELF, send } from '../outbox.ts';
 import { markUsed } from '../ownership/held-messages.ts';
 import type { MessageRef } from '../ticket.ts';
 import { record, type Transition } from '../world.ts';

@@ -3,7 +3,7 @@ import type { Proposal } from '../intents/proposal.ts';
 import type { Json, JsonObject } from '../json.ts';
 import type { Sender } from '../outbox.ts';
 import type { FollowUp, MessageRef } from '../ticket.ts';
-import { record, type Transition } from '../world.ts';
+import { nextId, record, type Transition } from '../world.ts';
 import type { Action, CallAction, ConsultAction, HandoffAction, Outcome, PlannedStep } from './actions.ts';
 import type { DialogueItem } from './dialogue.ts';
 
@@ -101,7 +101,7 @@ interface FailedCall {
   isFinal: boolean;
 }
 
-export type RunStatus =
+type RunStatus =
   | { is: 'ready' }
   | { is: 'busy'; taskId: string; work: Work }
   | { is: 'sending'; deliveryId: string }
@@ -260,6 +260,16 @@ export function configOf(transition: Transition, turn: Turn): Config {
 /** Everything in a turn is sent in the name of its own run, never a specialist's. */
 export function senderOf(turn: Turn): Sender {
   return { by: turn.run.actor, conversational: turn.role !== 'automation' };
+}
+
+/** Has an activity do this for the run, which waits for its result. */
+export function beginWork(transition: Transition, run: Run, work: Work): void {
+  run.status = { is: 'busy', taskId: nextId(transition), work };
+}
+
+/** The pause itself opens later, once nothing else in the turn is under way. */
+export function requestPause(run: Run, request: PauseRequest): void {
+  run.status = { is: 'pausing', request };
 }
 
 export function giveOutcome(run: Run, ref: string, outcome: Outcome): void {

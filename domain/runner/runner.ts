@@ -2,15 +2,27 @@ import { agentOf, isModelDriven } from '../config.ts';
 import { addTags, setFields } from '../fields.ts';
 import { moveWorkToContract } from '../intents/opening.ts';
 import { send } from '../outbox.ts';
+import { GAVE_UP } from '../reasons.ts';
 import { whyNoMoreReplies } from '../reply-loops.ts';
-import { isOverBudget, nextId, type Transition } from '../world.ts';
+import { isOverBudget, type Transition } from '../world.ts';
 import { type Action, hasEscalationMarker } from './actions.ts';
 import { beginCall } from './calls.ts';
 import { beginConsultations, collectReports } from './consultations.ts';
 import { isReviewed, isUnreviewed } from './guards.ts';
 import { beginPlan, collectStep } from './plans.ts';
 import { propose, reportInstead } from './proposing.ts';
-import { configOf, end, type Ending, refuse, remark, type Run, senderOf, type Turn } from './run.ts';
+import {
+  beginWork,
+  configOf,
+  end,
+  type Ending,
+  refuse,
+  remark,
+  requestPause,
+  type Run,
+  senderOf,
+  type Turn,
+} from './run.ts';
 
 /** Actors differ in what they may do, not in how it is done. */
 export const FORBIDDEN: Record<Turn['role'] | 'specialist', Action['type'][]> = {
@@ -27,13 +39,7 @@ export function proceed(transition: Transition, turn: Turn, run: Run = turn.run)
   for (;;) {
     const { status } = run;
     if (status.is === 'sending' && !transition.ticket.outbox.some(({ id }) => id === status.deliveryId)) {
-      const isLost = transition.entries.some(
-        (entry) => entry.type === 'undelivered' && entry.actionId === status.deliveryId,
-      );
-      // What follows in a proposal takes it that the customer has read this.
-      if (isLost && turn.role === 'execution')
-        end(run, { type: 'fail', reason: 'the helpdesk did not confirm its reply' });
-      else run.status = { is: 'ready' };
+      finishSending(transition, turn, run, status.deliveryId);
     } else if (status.is === 'consulting') {
       for (const consultation of status.consultations) proceed(transition, turn, consultation.run);
       const [step] = status.consultations;
@@ -48,6 +54,14 @@ export function proceed(transition: Transition, turn: Turn, run: Run = turn.run)
   }
 }
 
+function finishSending({ entries }: Transition, turn: Turn, run: Run, deliveryId: string): void {
+  const isLost = entries.some((entry) => entry.type === 'undelivered' && entry.actionId === deliveryId);
+  // The rest of a proposal assumes that the customer has read this reply.
+  if (isLost && turn.role === 'execution')
+    end(run, { type: 'fail', reason: 'the helpdesk did not confirm its reply' });
+  else run.status = { is: 'ready' };
+}
+
 /** An execution chooses nothing. Its reply was written for calls that succeed, so a failed one ends it. */
 function nextReviewed({ news, queue }: Run): Action {
   const [reason] = news.flatMap((each) =>
@@ -58,10 +72,14 @@ function nextReviewed({ news, queue }: Run): Action {
 
 /** How a run ends instead of saying this to the customer, or null when it may say it. */
 export function endingInsteadOfSaying(transition: Transition, text: string): Ending | null {
-  if (hasEscalationMarker(text)) return { type: 'handoff', reason: 'It could not help.', summary: '' };
-  if (text.trim() === '') return { type: 'fail', reason: 'its message was empty' };
+  if (hasEscalationMarker(text)) return couldNotHelp();
+  if (text.trim() === '') return { type: 'fail', reason: GAVE_UP.emptyMessage };
   const reason = whyNoMoreReplies(transition);
   return reason === null ? null : { type: 'fail', reason };
+}
+
+function couldNotHelp(): Ending {
+  return { type: 'handoff', reason: `${GAVE_UP.couldNotHelp}.`, summary: '' };
 }
 
 function chooseNext(transition: Transition, turn: Turn, run: Run): void {
@@ -74,7 +92,7 @@ function chooseNext(transition: Transition, turn: Turn, run: Run): void {
     if (reason && !mayRewrite) run.isLastCall = true;
     run.modelCalls++;
   }
-  run.status = { is: 'busy', taskId: nextId(transition), work: { kind: 'choose' } };
+  beginWork(transition, run, { kind: 'choose' });
 }
 
 function whyNoMoreCalls(
@@ -83,8 +101,8 @@ function whyNoMoreCalls(
   { actor, modelCalls, earlierCalls = 0 }: Run,
 ): string | null {
   const maxSteps = agentOf(configOf(transition, turn), actor)?.maxSteps ?? 1;
-  if (modelCalls - earlierCalls >= maxSteps) return `it used all ${maxSteps} model calls`;
-  return isOverBudget(transition, transition.ticket) ? 'the token budget is used up' : null;
+  if (modelCalls - earlierCalls >= maxSteps) return GAVE_UP.stepLimit(maxSteps);
+  return isOverBudget(transition, transition.ticket) ? GAVE_UP.overBudget : null;
 }
 
 function perform(transition: Transition, turn: Turn, run: Run, action: Action): void {
@@ -101,36 +119,15 @@ function perform(transition: Transition, turn: Turn, run: Run, action: Action): 
     case 'reply':
       return reply(transition, turn, run, action.text);
     case 'ask':
-      if (!run.brief)
-        run.status = {
-          is: 'pausing',
-          request: { for: 'answer', ref: action.ref, text: action.text, takesAnything: action.takesAnything },
-        };
-      else run.queue = [{ type: 'reply', text: action.text }, { type: 'end' }];
-      return;
+      return ask(run, action);
     case 'wait':
-      run.status = { is: 'pausing', request: { for: 'delay', ref: action.ref, ms: action.ms } };
-      return;
+      return requestPause(run, { for: 'delay', ref: action.ref, ms: action.ms });
     case 'approval':
-      run.status = {
-        is: 'pausing',
-        request: { for: 'approval', ref: action.ref, text: action.text, call: null },
-      };
-      return;
+      return requestPause(run, { for: 'approval', ref: action.ref, text: action.text, call: null });
     case 'search':
-      run.status = {
-        is: 'busy',
-        taskId: nextId(transition),
-        work: { kind: 'search', ref: action.ref, query: action.query },
-      };
-      return;
+      return beginWork(transition, run, { kind: 'search', ref: action.ref, query: action.query });
     case 'check':
-      run.status = {
-        is: 'busy',
-        taskId: nextId(transition),
-        work: { kind: 'check', text: action.text, ref: action.ref },
-      };
-      return;
+      return beginWork(transition, run, { kind: 'check', text: action.text, ref: action.ref });
     case 'call':
       return beginCall(transition, turn, run, action);
     case 'consult':
@@ -172,9 +169,15 @@ function endingInsteadOfRepeating(turn: Turn, text: string): Ending | null {
     : null;
 }
 
+/** A specialist cannot ask the customer, so its question becomes its report. */
+function ask(run: Run, { ref, text, takesAnything }: Extract<Action, { type: 'ask' }>): void {
+  if (run.brief) run.queue = [{ type: 'reply', text }, { type: 'end' }];
+  else requestPause(run, { for: 'answer', ref, text, takesAnything });
+}
+
 function reply(transition: Transition, turn: Turn, run: Run, text: string): void {
   if (run.brief) {
-    if (hasEscalationMarker(text)) end(run, { type: 'handoff', reason: 'It could not help.', summary: '' });
+    if (hasEscalationMarker(text)) end(run, couldNotHelp());
     else run.brief.report.push(text);
     return;
   }

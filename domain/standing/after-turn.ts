@@ -3,9 +3,11 @@ import { explain, nameOf, readableReason } from '../explain.ts';
 import type { Entry } from '../history.ts';
 import { type StepIntent, stepsOf } from '../intents/intent.ts';
 import { isReplyOnItsWay } from '../outbox.ts';
-import { whyNoOwner } from '../ownership/dispatch.ts';
+import { whyNoOwner } from '../ownership/blockers.ts';
+import { ENDED } from '../reasons.ts';
 import { counted } from '../words.ts';
-import { iso, silent, type Standing, standing, type TicketFacts, whyOwner } from './wording.ts';
+import type { TicketFacts } from './facts.ts';
+import { iso, silent, standing, type Standing, whyOwner } from './wording.ts';
 
 // How a ticket stands on which nobody works or waits.
 
@@ -59,7 +61,7 @@ function after(entry: Entry, facts: TicketFacts): Standing | null {
       return finished(facts, entry);
     case 'stopped':
     case 'follow_up.ended':
-      return entry.reason === 'a teammate replied' ? null : standing('idle', explain(entry)[0], next);
+      return entry.reason === ENDED.teammateReplied ? null : standing('idle', explain(entry)[0], next);
     case 'pause.closed':
       return silent(
         'idle',

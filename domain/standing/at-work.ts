@@ -6,7 +6,8 @@ import { pendingTasks, type Task } from '../tasks.ts';
 import { ownerOf, ownerTurn } from '../ticket.ts';
 import { stateOf } from '../view.ts';
 import { counted } from '../words.ts';
-import { iso, silent, type Standing, standing, type TicketFacts, whyOwner } from './wording.ts';
+import type { TicketFacts } from './facts.ts';
+import { iso, silent, standing, type Standing, whyOwner } from './wording.ts';
 
 // How a ticket stands while something is being worked out.
 

@@ -3,11 +3,12 @@ import { explain, nameOf, readableReason } from '../explain.ts';
 import type { Entry } from '../history.ts';
 import { type Intent, isOpen, shownIntents, stepsOf } from '../intents/intent.ts';
 import { whyOutdated } from '../intents/proposal.ts';
-import { whyNoOwner } from '../ownership/dispatch.ts';
+import { whyNoOwner } from '../ownership/blockers.ts';
 import { SITS_OUT } from '../routing/eligibility.ts';
 import type { Wait } from '../waiting.ts';
 import { carriedOut, lastAnswer, progressOf, whatComesNext } from './after-turn.ts';
-import { silent, type Standing, standing, type TicketFacts } from './wording.ts';
+import type { TicketFacts } from './facts.ts';
+import { silent, type Standing, standing } from './wording.ts';
 
 // How a ticket stands that waits for a teammate.
 

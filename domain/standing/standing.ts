@@ -4,8 +4,9 @@ import { type Wait, type WaitReason, waitsOf } from '../waiting.ts';
 import { asSentence } from '../words.ts';
 import { afterTurn } from './after-turn.ts';
 import { atWork, drafting, inOutage } from './at-work.ts';
+import type { TicketFacts } from './facts.ts';
 import { forTeam } from './for-team.ts';
-import { iso, silent, type Standing, standing, type TicketFacts, whyOwner } from './wording.ts';
+import { iso, silent, standing, type Standing, whyOwner } from './wording.ts';
 
 const FOREMOST_FIRST: WaitReason[] = ['undelivered', 'suggestion', 'handoff', 'failure', 'unrouted'];
 

@@ -1,21 +1,6 @@
-import type { Config } from '../config.ts';
-import type { Message } from '../events.ts';
 import { explain, STAGE_WORDS } from '../explain.ts';
 import type { Entry } from '../history.ts';
-import type { Ticket } from '../ticket.ts';
 import { asSentence, capital } from '../words.ts';
-
-/** What an explanation is made from. The ticket says how things stand, and the rest only how that came about. */
-export interface TicketFacts {
-  config: Config;
-  ticket: Ticket;
-  changedAt: number;
-  /** The latest of each, oldest first. */
-  history: Entry[];
-  messages: Message[];
-  /** Set while a model or tool is down or busy. */
-  outage: { reason: string; since: number; tries: number } | null;
-}
 
 export const TONES = ['fine', 'working', 'waiting', 'team', 'trouble', 'idle'] as const;
 

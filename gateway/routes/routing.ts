@@ -3,7 +3,7 @@ import { matcherFor, reviewsFor } from '../../agents/meaning.ts';
 import { Providers } from '../../agents/models/providers.ts';
 import { eventSchema } from '../../client/events.ts';
 import { withMaskedTexts } from '../../client/redaction.ts';
-import { whyBlocked } from '../../domain/ownership/dispatch.ts';
+import { whyBlocked } from '../../domain/ownership/blockers.ts';
 import type { Decision } from '../../domain/routing/decision.ts';
 import { route } from '../../domain/routing/route.ts';
 import { newTicket } from '../../domain/ticket.ts';

@@ -1,0 +1,39 @@
+// Reasons that are written in one place and recognised by their text in another: in a stored history, or
+// inside a longer error. Old histories keep the words that they were written with, so do not reword these.
+
+/** Why a pause, a follow-up or an owner's work ended. */
+export const ENDED = {
+  pauseDeadline: 'its deadline passed',
+  pauseClosedByTeammate: 'a teammate closed it',
+  followUpWindow: 'the follow-up window passed',
+  teammateReplied: 'a teammate replied',
+};
+
+/** Why no owner may start. */
+export const BLOCKED = {
+  humanOnly: 'the ticket is human-only',
+  automationPaused: 'automation is paused',
+  takenOver: 'a teammate has taken over',
+  handedOff: 'the ticket was handed off, and waits for the team',
+};
+
+/** Why a run gave up. The functions also take a regular expression's source, to build one that finds them. */
+export const GAVE_UP = {
+  couldNotHelp: 'It could not help',
+  overBudget: 'the token budget is used up',
+  emptyMessage: 'its message was empty',
+  callAsText: 'it wrote a function call as text',
+  stepLimit: (calls: number | string): string => `it used all ${calls} model calls`,
+  replyLimit: (replies: number | string): string =>
+    `this customer had ${replies} automatic replies in an hour`,
+  replyLoop: (replies: number | string): string =>
+    `the same message came back after each of ${replies} replies`,
+  failedCheck: (checkId: string): string => `its text failed the check ${checkId}`,
+};
+
+/** How a model, a tool or a helpdesk failed to answer. Each follows the name of the service. */
+export const NO_ANSWER = {
+  unfinished: 'did not finish',
+  timedOut: 'did not answer',
+  unreachable: 'could not be reached',
+};
