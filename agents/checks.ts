@@ -25,7 +25,7 @@ Answer with JSON: {"reason": one short sentence, "passes": true or false}.`;
 // The reason comes first, so that a model has thought before it decides.
 const verdict = z.object({ reason: z.string().default(''), passes: z.boolean() });
 
-/** Holds a model's text against each check until one objects. Those that cost a model call come last. */
+/** Runs each check on a model's text until one objects. Those that cost a model call come last. */
 export async function checkText(task: TaskOf<'check'>, context: TaskContext): Promise<TaskResult> {
   const { checks, secrets } = context.config;
   const { text, run } = task;
@@ -87,6 +87,7 @@ async function runCode(
   }
 }
 
+/** What the judge needs in order to tell whether the text is true: the conversation, results and writes. */
 async function evidenceFor(
   { turn, run: { memory, news } }: TaskOf<'check'>,
   { store, ticket }: TaskContext,

@@ -57,7 +57,7 @@ export async function chooseAsClassic(
     actions: flaw
       ? [{ type: 'fail', reason: flaw }]
       : [...gateText(config, { type: 'reply', text }), { type: 'end' }],
-    // For the checks, and for the try after a failed one.
+    // Kept for the checks, and for the second try if one of them stops the text.
     memory: {
       ...memory,
       saved: { passages: passages.map(({ text: passage }) => passage) },

@@ -28,8 +28,8 @@ export interface TaskContext {
   /** Gives the ticket an event, which it takes in before this task's result. */
   send(event: WireEvent): Promise<void>;
   /**
-   * The last thing to await before a request that acts. It throws if this attempt must stop, and else
-   * gives a number that grows with whatever happens to the ticket.
+   * The last thing to await before a request with side effects. It throws if this attempt must stop.
+   * Otherwise it returns a counter that grows whenever something happens to the ticket.
    */
   beforeActing: () => Promise<number>;
   /** For a write, why an earlier attempt may have taken effect. */

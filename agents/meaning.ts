@@ -21,6 +21,8 @@ import type { ModelContext } from './models/complete.ts';
 import { judgeFor } from './models/judge.ts';
 import { latestReviews, type NamedEmbedder } from './review-memory.ts';
 
+// Matching by meaning, as a task uses it: the matcher with the configured models, and the text to match.
+
 const MAX_MATCHED_MESSAGES = 20;
 
 export function embedderFor(embedders: Embedders, { models: { embeddings } }: Settings): Embedder | null {
@@ -64,12 +66,15 @@ export function ticketMatcher(context: TaskContext): Matcher {
   return taskMatcher(context, reviewsFor(context, context.ticket));
 }
 
-/** A review says who should have had a message, and nothing of its tags. */
+/** Tags are matched without reviews, which only say who should have had a message. */
 export function tagMatcher(context: TaskContext): Matcher {
   return taskMatcher(context);
 }
 
-/** Past the token budget, a ticket is matched by embeddings alone. A model that is down gets the task's tries. */
+/**
+ * Past the token budget, a ticket is matched by embeddings alone. If a model is down the task is retried, and
+ * only its last try matches without that model.
+ */
 function taskMatcher(context: TaskContext, reviews?: Models['reviews']): Matcher {
   const onFailure = async (error: unknown): Promise<void> => {
     if (error instanceof Postponed) throw error;
@@ -85,6 +90,7 @@ function taskMatcher(context: TaskContext, reviews?: Models['reviews']): Matcher
   return matcherFor(context, !isOverBudget(context.world, context.ticket), { onFailure, reviews });
 }
 
+/** The text of these messages, to be matched as one, and the messages before them as context. */
 export async function readQuestion(
   { store, ticket }: TaskContext,
   ids: string[],
@@ -104,7 +110,9 @@ export async function readQuestion(
   return { text: requestIn(text, subject, context.length === 0), context };
 }
 
-/** A mail may say everything in its subject. */
+/**
+ * The text to match. That is the subject if the text is empty, or is a first message that asks for nothing.
+ */
 export function requestIn(text: string, subject: string | null, isFirst: boolean): string {
   return subject && (text === '' || (isFirst && !holdsRequest(text))) ? subject : text;
 }

@@ -84,7 +84,10 @@ class ReviewMemory {
     this.#revision = JSON.stringify({ count: reviews.length, lastId: reviews.at(-1)?.id ?? 0 });
   }
 
-  /** After a change of the model, the latest first. Processes share the work through the database. */
+  /**
+   * Embeds the reviews that have no vector from this model, the latest first. Processes share the vectors
+   * through the database.
+   */
   async #embed({ model, embedder }: NamedEmbedder): Promise<void> {
     while (this.#unembedded.length > 0) {
       const batch = this.#unembedded.slice(-EMBEDDING_BATCH);

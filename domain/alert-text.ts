@@ -22,6 +22,7 @@ const OWN_PHRASES = new RegExp(
   ].join('|'),
 );
 
+/** What happened, followed by as much of `failure` as is safe to post: who failed, and one known phrase. */
 export function alertText(what: string, failure: string, { tools }: Pick<Config, 'tools'>): string {
   const [head = ''] = failure.split(': ');
   const tool = tools.find(({ id }) => head.split(' ').includes(id))?.id;

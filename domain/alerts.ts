@@ -11,7 +11,7 @@ export interface Alert {
   cause: string;
 }
 
-/** `failure` may quote a customer, so only its gist leaves Baton. */
+/** `failure` may quote a customer, so `alertText` passes on only the parts of it that Baton wrote itself. */
 export function alert(transition: Transition, what: string, failure?: string): void {
   const cause = failure === undefined ? what : alertText(what, failure, transition.config);
   for (const channel of transition.config.alertChannels) {

@@ -8,7 +8,7 @@ import { describeEarlierCall } from './writes.ts';
 interface ApprovalView {
   pauseId: string;
   agent: string;
-  /** Null when a procedure asks in words of its own, which are the pause's text. */
+  /** Null for a procedure's `approval` step, which has only a text. That is the pause's text. */
   call: {
     tool: string;
     description: string | null;
@@ -16,7 +16,7 @@ interface ApprovalView {
     preview: Json;
     /** The question to which the customer said yes. */
     agreedTo: string | null;
-    /** What became of the same call before. */
+    /** What happened when the same call was made or rejected before. */
     past: string | null;
   } | null;
 }

@@ -81,7 +81,7 @@ function runToEnd(transition: Transition, turn: Turn): boolean {
     record(transition, { type: 'failed', actor, reason: status.ending.reason });
     alert(transition, `${actor.id} failed`, status.ending.reason);
   } else if (turn.resolves && turn.messageIds.includes(transition.ticket.lastMessage?.id ?? '')) {
-    // It has not seen a later message, and so must not close the ticket over one.
+    // It resolves only if it ran for the latest message, so that a later one is not closed unanswered.
     ticketResolved(transition);
     setFields(transition, senderOf(turn), { status: 'resolved' });
   }

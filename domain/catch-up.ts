@@ -18,7 +18,7 @@ export function finishCatchUp(transition: Transition, failure: string | null): v
   if (failure === null) return;
   const reason = `The conversation could not be read: ${failure}`;
   record(transition, { type: 'refused', eventId: null, reason });
-  // A teammate may be in the middle of it. The next message tries again.
+  // Without the conversation, an agent might talk over a teammate. The next message tries to read it again.
   if (!catchUp.isDone) leaveToTeam(transition, ticket.waiting, reason);
   needHuman(transition, 'failure', reason);
   alert(transition, 'The conversation could not be read', failure);

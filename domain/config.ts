@@ -12,7 +12,7 @@ export interface Config {
   alertChannels: string[];
   /** Where the actions of a ticket go when its first event names no connector. */
   defaultConnector: string | null;
-  /** Those whose helpdesk can be asked for a ticket's conversation. */
+  /** The connectors that can read a ticket's conversation from their helpdesk. */
   readableConnectors: string[];
   policy: Policy;
   tools: Tool[];
@@ -60,7 +60,7 @@ export interface Tool {
   readOnly: boolean;
   /** Sending it again under the same key is harmless. */
   idempotent: boolean;
-  /** It is written in code that this process lacks, which may add guards. */
+  /** The tool is defined in a plugin that this process has not loaded, so its guards are not all known. */
   isMissing?: boolean | undefined;
   bind?: Record<string, string> | undefined;
   confirm?: Text | undefined;
@@ -72,7 +72,10 @@ export interface Agent {
   id: string;
   /** Its `createdAt`, or else when its id was first applied. */
   createdAt: number;
-  /** The version from which it has been configured without a gap, so that a deletion is noticed later. */
+  /**
+   * The version since which it has been configured without a gap. A ticket that slept through the agent's
+   * deletion and return can tell from this.
+   */
   presentSince: number;
   enabled: boolean;
   consultOnly: boolean;
@@ -188,6 +191,7 @@ export function triggersOf({ agents, workflows, autoTags }: Config): Trigger[] {
   return [...agents, ...workflows, ...autoTags].flatMap(({ trigger }) => trigger ?? []);
 }
 
+/** Whether a model chooses this actor's actions. Otherwise a procedure does: a list of `steps`. */
 export function isModelDriven(config: Config, actor: Actor): boolean {
   return actor.kind === 'classic' || agentOf(config, actor)?.instructions !== undefined;
 }

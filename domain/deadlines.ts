@@ -27,6 +27,7 @@ export function nextDeadline(world: World, ticket: Ticket): Deadline | null {
   return deadlines.toSorted((a, b) => a.at - b.at)[0] ?? null;
 }
 
+/** Applies every deadline that has passed by `now`. */
 export function expireDeadlines(transition: Transition, now: number): void {
   const { ticket } = transition;
   const { baton } = ticket;

@@ -58,13 +58,16 @@ export interface MessageEvent extends Message {
   /** Written before Baton met the ticket: it is recorded, and starts and stops nothing. */
   historical: boolean;
   ticket?: FieldChanges | undefined;
-  /** Set when the text shows one reliably, and clearly enough to overrule one that was detected before. */
+  /** The text's language, if that is certain enough to overrule one that was detected before. */
   detectedLanguage?: string | undefined;
   /** It holds nothing but thanks or a goodbye. */
   isThanks?: boolean | undefined;
   /** The id of the message of which this is a new version. */
   edits?: string | undefined;
-  /** For an edit, what the transcript has: when the first version was written, and whether the latest is the same. */
+  /**
+   * For an edit: when the first version was written, and whether the transcript's latest version is the same
+   * as this.
+   */
   earlier?: { writtenAt: number | null; isSame: boolean } | undefined;
 }
 
@@ -74,7 +77,7 @@ interface UpdateEvent {
   at: number;
   by?: string | undefined;
   ticket: FieldChanges;
-  /** Something has happened that only the helpdesk can tell. */
+  /** The event does not say all that happened, so the ticket reads the conversation from the helpdesk. */
   catchUp?: boolean | undefined;
   /** It has gone from the bot's queue to the team's, and the helpdesk does not say who moved it. */
   movedToTeam?: boolean | undefined;
@@ -92,7 +95,7 @@ export interface FailureEvent {
   by?: string | undefined;
   messageId: string;
   reason: string;
-  /** That message's, or empty if the transcript does not have it. */
+  /** The text of the message that failed, or empty if the transcript does not have it. */
   text: string;
   ticket?: FieldChanges | undefined;
 }

@@ -77,7 +77,7 @@ export function explain(entry: Entry, showTime = (iso: string): string => iso): 
   return [sentence(entry, showTime) + claim, ...detailsOf(entry)];
 }
 
-/** What somebody else's code or an earlier moment has put into a reason, fit to be read now. */
+/** A stored reason as it should be read later: in the past tense, and with any JSON put into words. */
 export function readableReason(reason: string): string {
   return readable(
     Object.entries(PAST_TENSE).reduce((text, [present, past]) => text.replace(present, past), reason),

@@ -56,7 +56,7 @@ export function setFields(transition: Transition, sender: Sender, changes: Field
   send(transition, sender, { type: 'ticket.updated', ticket: changes });
 }
 
-/** A language that was given has the time at which it was. One that was detected has none. */
+/** Whether the language was set by the helpdesk or a step. Only then does `fieldTimes` have a time for it. */
 export function hasGivenLanguage({ fields, fieldTimes }: Ticket): boolean {
   return fields.language !== null && fieldTimes.language !== undefined;
 }
@@ -99,7 +99,9 @@ function writeField<Name extends keyof Fields>(
   return JSON.stringify(ticket.fields[name]) !== before;
 }
 
-/** Part of the same customer's details leaves the rest as it was. */
+/**
+ * An update with some of the same customer's details keeps the others. Another customer replaces them all.
+ */
 function mergeCustomer(given: Customer, known: Customer | null): Customer {
   const namesNobody = !given.id && !given.email;
   const keepsEmail = !given.email || !known?.email || normalize(given.email) === normalize(known.email);

@@ -4,7 +4,10 @@ import type { Json, JsonObject } from './json.ts';
 export const SOMEBODY_ELSE =
   'This lookup found somebody other than the customer of this ticket, so its result is withheld.';
 
-/** Two lookups must agree on `id`, or else on every key that they share. With none in common, nobody can tell. */
+/**
+ * Two lookups must agree on `id`, or else on every key that they share. With no key in common they count as
+ * different people, since nothing shows that they are the same.
+ */
 export function isSomebodyElse(known: JsonObject | null, found: JsonObject | null): boolean {
   if (!known || !found) return false;
   const shared = Object.keys(known).filter(

@@ -4,6 +4,7 @@ import type { Transition } from './world.ts';
 
 // To call the team is to set `needsHuman`, and to have the helpdesk put the ticket where teammates look for work.
 
+/** Flags the ticket for the team, in Baton and in the helpdesk. */
 export function needHuman(transition: Transition, reason: TeamCall['reason'], cause: string): void {
   if (transition.ticket.needsHuman) callTeamAgain(transition);
   else callTeam(transition);
@@ -23,7 +24,10 @@ export function flagForTeam({ ticket, now }: Transition, reason: TeamCall['reaso
   ticket.needsHuman = true;
 }
 
-/** Somebody may have put the ticket out of sight since. A connector that reads it first can tell. */
+/**
+ * Somebody may have moved the ticket out of the team's queue since the last call. Only a connector that reads
+ * the ticket first can tell, so no other is asked again.
+ */
 export function callTeamAgain(transition: Transition): void {
   const { connector, outbox } = transition.ticket;
   if (transition.config.readableConnectors.includes(connector?.id ?? '') && !outbox.some(callsTeam))

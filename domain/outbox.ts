@@ -6,6 +6,8 @@ import { flagForTeam } from './needs-human.ts';
 import { idsOf, ownerTurn, type Pause, type Ticket } from './ticket.ts';
 import { nextId, record, type Transition } from './world.ts';
 
+// The outbox holds the actions that the helpdesk has yet to take. They are delivered one at a time, in order.
+
 const MAX_OUTBOX = 500;
 
 /** Something that the helpdesk is asked to do. */
@@ -76,7 +78,7 @@ export function send(transition: Transition, sender: Sender, action: HelpdeskAct
   return id;
 }
 
-/** Also for a delivery that was withdrawn while in flight: what landed is recorded. */
+/** Records that the helpdesk took an action, even one that was withdrawn while it was in flight. */
 export function markDelivered(transition: Transition, delivery: Delivery): void {
   const { ticket, now } = transition;
   const { id, action, by } = delivery;
@@ -113,7 +115,8 @@ function ownerReplied(transition: Transition, { isNotice }: Delivery, text: stri
 export function markUndelivered(transition: Transition, delivery: Delivery, reason: string): void {
   const { id, action } = delivery;
   dequeue(transition, id);
-  // Part of it may have been done, and a connector shows the team a post that was refused.
+  // It may have moved the ticket all the same: part of it may be done, and a connector shows the team a post
+  // that was refused.
   rememberOwnMove(transition, delivery, callsTeam(delivery) || 'text' in action);
   record(transition, { type: 'undelivered', actionId: id, action, reason });
   // Not through `needHuman`: telling this helpdesk would be one more action for it to refuse.
@@ -125,6 +128,7 @@ export function markUndelivered(transition: Transition, delivery: Delivery, reas
   alert(transition, `The helpdesk did not confirm a ${action.type}`, reason);
 }
 
+/** Whether an owner's reply or handoff has yet to reach the helpdesk. */
 export function isReplyOnItsWay({ outbox }: Ticket): boolean {
   return outbox.some(
     ({ conversational, action: { type } }) => conversational && (type === 'reply' || type === 'handoff'),
@@ -167,13 +171,19 @@ export function isAssignment({ action }: Delivery): boolean {
   return action.type === 'ticket.updated' && Boolean(action.ticket.assignee);
 }
 
-/** So that the helpdesk's report of Baton's own move is not taken for a teammate's. */
+/**
+ * Notes when Baton itself moved the ticket, so that the helpdesk's report of that is not taken for a
+ * takeover.
+ */
 function rememberOwnMove({ ticket, now }: Transition, delivery: Delivery, hasCalled: boolean): void {
   if (hasCalled) ticket.teamTimes = { ...ticket.teamTimes, calledAt: delivery.decidedAt };
   if (isAssignment(delivery)) ticket.teamTimes = { ...ticket.teamTimes, assignedAt: now };
 }
 
-/** Whether this delivery puts the pause's question. An owner says nothing else while it is paused. */
+/**
+ * Whether it shows the pause's question or request. A paused owner sends no other reply, so the time
+ * identifies it.
+ */
 function carriesQuestionOf(pause: Pause, { action, conversational, decidedAt }: Delivery): boolean {
   if (action.type === 'approval.requested') return action.pauseId === pause.id;
   return (

@@ -11,7 +11,7 @@ const MIN_LOOP_CHARACTERS = 12;
 const LONG_TEXT_CHARACTERS = 80;
 const MAX_COMPARED_CHARACTERS = 300;
 
-/** The customer's last message, and how often in a row it has come back after a reply. */
+/** The customer's last message, and how often in a row the same text has come back after a reply. */
 export interface Echo {
   text: string;
   times: number;
@@ -31,6 +31,7 @@ export function countEcho({ ticket, now }: Transition, message: string): void {
   ticket.echo = text.length >= MIN_LOOP_CHARACTERS ? { text, times, at: now, isAnswered: false } : null;
 }
 
+/** Why Baton must stop replying to this customer, or null if it need not. */
 export function whyNoMoreReplies({ ticket: { echo }, repliesInLastHour, config }: Transition): string | null {
   const { replyLimit } = config.policy;
   if (repliesInLastHour >= replyLimit) return GAVE_UP.replyLimit(replyLimit);

@@ -16,7 +16,7 @@ import { proceed } from './runner/runner.ts';
 import { withdrawnWrites } from './tasks.ts';
 import type { Transition } from './world.ts';
 
-/** One input changes hands a few times at most: a turn ends, the next starts, a pause is answered. */
+/** One input moves the baton a few times at most: a turn ends, the next starts, a pause is answered. */
 const MAX_BATON_MOVES = 10;
 
 /** Does everything that needs no I/O, until the ticket has to wait. */

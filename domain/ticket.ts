@@ -29,13 +29,13 @@ export interface Ticket {
   fieldTimes: Partial<Record<keyof Fields, number>>;
   identity: JsonObject | null;
   needsHuman: boolean;
-  /** Why it needs one, each reason once. They count only while it does. */
+  /** Why it needs a human, with each reason once. Ignored while `needsHuman` is false. */
   teamCalls?: TeamCall[];
   /** A teammate took over while a message had no answer. */
   leftInTakeover?: (Dating & { at: number }) | undefined;
   /** When it was last resolved, though it may have been reopened since. */
   resolvedAt?: number;
-  /** Messages have reopened it, and no owner has dealt with them yet. */
+  /** Set when messages have reopened a resolved ticket, until an owner has dealt with them. */
   reopening?: { isThanks: boolean } | null;
   teamTimes?: TeamTimes;
   autoResolveAt: number | null;
@@ -47,14 +47,20 @@ export interface Ticket {
   tokens: number;
   usage?: Usage | undefined;
 
+  /** Who holds the ticket. It is passed on like a relay baton, so there is never more than one owner. */
   baton: Ownership;
   /** Customer messages that no owner has been given yet, in order of arrival. */
   waiting: MessageRef[];
-  /** The matching of waiting messages against those who may interrupt the owner. */
+  /** Set while waiting messages are being matched against the agents and workflows with `interrupt: true`. */
   interruption?: { taskId: string; messageIds: string[] } | null;
-  /** The procedure that has answered and finished, until somebody else is at work. */
+  /**
+   * The procedure that answered last, until another turn starts. A bare thanks after its answer needs no
+   * reply.
+   */
   answeredBy?: Actor | null;
+  /** For recognising an autoresponder. */
   echo?: Echo | null;
+  /** The latest version of each message that was edited. */
   edits?: Edit[];
   lastAgent: string | null;
   everAssigned: string[];
@@ -65,9 +71,13 @@ export interface Ticket {
   specialists?: (Pick<Run, 'memory' | 'news'> & { id: string })[];
   intents: Intent[];
   suggesting: Suggesting;
-  /** What an unfinished execution has told the customer since their last message. */
+  /**
+   * The replies that a proposal sent before it was stopped, so that the next proposal does not repeat them.
+   */
   executedReplies: string[];
+  /** Rules, tagging and static workflows, which run beside the owner. */
   beside: Automations;
+  /** Tool calls with side effects, kept so that none is repeated by accident. */
   writes: Write[];
   outbox: Delivery[];
   alerts: Alert[];
@@ -75,6 +85,7 @@ export interface Ticket {
   traces?: { eventId: string; traceparent: string; isCommand: boolean }[];
 }
 
+/** One reason why the ticket needs a human. */
 export interface TeamCall {
   reason: 'handoff' | 'unrouted' | 'undelivered' | 'failure';
   /** When the first call for this reason was made, and the words of the latest. */
@@ -82,7 +93,9 @@ export interface TeamCall {
   cause: string;
 }
 
-/** The latest time of each, so that late events find their place. */
+/**
+ * When the ticket last went to the team or came back, so that an event that arrives late can be put in order.
+ */
 export interface TeamTimes {
   takenOverAt?: number;
   handedBackAt?: number;
@@ -94,7 +107,6 @@ export interface TeamTimes {
   assignedAt?: number;
 }
 
-/** Who holds the ticket. There is one of these, so there is at most one owner. */
 export type Ownership =
   | { state: 'idle' }
   | { state: 'routing'; taskId: string; messages: MessageRef[] }
@@ -102,7 +114,9 @@ export type Ownership =
   | { state: 'paused'; turn: OwnerTurn; pause: Pause }
   | { state: 'follow_up'; followUp: FollowUp }
   | { state: 'taken_over'; owner: Actor | null; pause: Pause }
-  /** `teamActs` is as it was then. */
+  /**
+   * `teamActs` is the ticket's count at the handoff. Once they differ, the team has replied or resolved it.
+   */
   | { state: 'handed_off'; teamActs?: number };
 
 export interface Pause {
@@ -124,7 +138,9 @@ export interface FollowUp {
   until: number;
   memory: Memory;
   news: News[];
-  /** A procedure's replies in each of its last two turns. */
+  /**
+   * A procedure's replies in each of its last two turns, so that it does not send the same text a third time.
+   */
   said?: string[][];
 }
 
@@ -140,7 +156,7 @@ export interface MessageRef {
   edits?: string | undefined;
   /** It is a voice note, whose words may still come. */
   awaitsText?: boolean | undefined;
-  /** It has been matched against those who may interrupt, and none did. */
+  /** It has been matched against those who may interrupt the owner, and none of them won. */
   isForOwner?: true;
   /** The procedure that was given it, and finished without using it. */
   unusedBy?: Actor;
@@ -148,7 +164,7 @@ export interface MessageRef {
 
 /** Proposals in the making. */
 interface Suggesting {
-  /** Its task starts once nothing that may change its answer is under way. */
+  /** The search for agents that have something to suggest. `taskId` is null until it can start. */
   analysis: {
     taskId: string | null;
     messageIds: string[];
@@ -160,7 +176,7 @@ interface Suggesting {
   drafts: Draft[];
 }
 
-/** A draft's turn, with how the ticket stood when it started. */
+/** A proposal that is being worked out, and how the ticket stood when that began. */
 export interface Draft {
   agent: string;
   turn: DraftTurn;
@@ -283,7 +299,7 @@ export function idsOf(messages: MessageRef[]): string[] {
   return messages.map((message) => message.id);
 }
 
-/** An earlier release kept only that a human is needed. */
+/** A ticket stored by 0.1.0 has `needsHuman` without the reasons, so one is made up from its state. */
 export function teamCallsOf({ needsHuman, teamCalls, baton, lastMessage }: Ticket): TeamCall[] {
   if (!needsHuman) return [];
   const at = lastMessage?.arrivedAt ?? 0;

@@ -57,8 +57,8 @@ export function refusalOf(ticket: Ticket, command: Command, world: World): Refus
 }
 
 /**
- * Time and the latest configuration take effect before the input does. An event that an outage held up
- * is not overtaken by a deadline that passed meanwhile.
+ * Deadlines and the latest configuration take effect before the input does. Deadlines expire only up to the
+ * input's own time, so an answer that was written in time still counts if an outage held it up.
  */
 function begin(ticket: Ticket, world: World, inputAt: number): Transition {
   const transition: Transition = { ...world, ticket: structuredClone(ticket), entries: [], messages: [] };
@@ -78,6 +78,7 @@ function applyEvent(transition: Transition, event: TicketEvent): void {
   if (refusal) record(transition, { type: 'refused', eventId: event.id, reason: refusal.reason });
 }
 
+/** Marks the entries that carry a teammate's name which nobody has verified. */
 function markClaims(entries: Entry[], event: TicketEvent): void {
   const name = event.type === 'message' ? event.from === 'teammate' && event.author : event.by;
   if (!name) return;

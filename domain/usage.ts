@@ -26,7 +26,7 @@ export function priced(counts: TokenCounts, price: Price | undefined): Usage {
   return { ...counts, cost: rounded(cost) };
 }
 
-/** What an earlier release has recorded has none of these parts. */
+/** A missing part counts as 0, since 0.1.0 recorded only the total of tokens. */
 export function sumOf(usages: (Partial<Usage> | undefined)[]): Usage {
   const total = (part: keyof Usage): number => usages.reduce((sum, each) => sum + (each?.[part] ?? 0), 0);
   return {
@@ -41,7 +41,7 @@ export function showCost(cost: number): string {
   return cost >= 1 ? cost.toFixed(2) : String(Number(cost.toPrecision(3)));
 }
 
-/** So that sums do not end in binary dust. */
+/** Drops floating-point noise, as in 0.30000000000000004. */
 function rounded(cost: number): number {
   return Number(cost.toFixed(12));
 }

@@ -31,7 +31,7 @@ export function waitsOf(config: Config, ticket: Ticket): Wait[] {
         .filter(({ agent }) => byId(config.agents, agent)?.enabled)
         .flatMap((intent) => waitOfSuggestion(ticket, intent) ?? [])
     : [];
-  // A message that a suggesting agent has taken up is not without one.
+  // An unrouted message is not listed by itself while a suggestion for it is waiting.
   const calls = [...teamCallsOf(ticket), ...leftAfterTakeover(ticket)].filter(
     ({ reason }) => reason !== 'unrouted' || suggestions.length === 0,
   );

@@ -30,7 +30,10 @@ export function keyInWords(key: string): string {
     .toLowerCase();
 }
 
-/** Texts keep JSON's quotes, so that none can pass for two values. */
+/**
+ * JSON as a phrase: `order "A1", paid yes`. Strings keep their quotes, so a comma in one cannot look like two
+ * values.
+ */
 export function jsonInWords(value: Json, isInner = false): string {
   if (typeof value === 'boolean') return value ? 'yes' : 'no';
   if (value === null) return 'nothing';
@@ -42,7 +45,7 @@ export function jsonInWords(value: Json, isInner = false): string {
   return isInner ? `(${parts.join(', ')})` : parts.join(', ');
 }
 
-/** Notes, reports and errors hold JSON, which is exact. This puts each object in them into words. */
+/** Puts each JSON object in a text into words. Notes, reports and errors are stored with the exact JSON. */
 export function readable(text: string): string {
   let result = '';
   let rest = text;

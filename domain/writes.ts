@@ -8,14 +8,15 @@ import type { GuardedCall, Run, Turn } from './runner/run.ts';
 import type { Ticket } from './ticket.ts';
 import { record, type Transition } from './world.ts';
 
-// A ticket remembers its calls with side effects beyond the turn that made them.
+// A write is a tool call with side effects. A ticket remembers its writes beyond the turn that made them, so
+// that none is repeated by accident.
 
 /** Past this, the oldest are forgotten, those with an unknown outcome last. The history keeps them all. */
 const MAX_WRITES = 100;
 const MAX_KEPT_RESULT_CHARACTERS = 4000;
 
 export interface Write extends Call {
-  /** That of the task that sends it. */
+  /** The id of the task that sends it. */
   id: string;
   /** Its `Idempotency-Key`. */
   key: string;
@@ -25,14 +26,14 @@ export interface Write extends Call {
   at: number;
   /** The latest customer message of the turn that made it. */
   messageId: string | null;
-  /** One that the tool refused changed nothing, and is not kept. */
+  /** `rejected` is by a teammate. A write that the tool refused changed nothing, and is not kept at all. */
   state: 'sending' | 'done' | 'unknown' | 'rejected';
   result: Json;
-  /** Its turn has come to its end, so that the customer need not ask for it again. */
+  /** The turn that made it has finished, so the customer is taken to know of it. */
   isReported: boolean;
   /** Its run was stopped while it was being sent. */
   isWithdrawn?: boolean;
-  /** A worker of an earlier release has handled it, and kept no record of its attempts. */
+  /** A worker of 0.1.0 handled it and kept no record of its attempts, so it may have been sent. */
   mayBeSent?: boolean;
 }
 
@@ -66,7 +67,10 @@ export function newWrite(id: string, turn: Turn, { actor }: Run, call: GuardedCa
   };
 }
 
-/** Records a write before it is sent. It takes the key of the same write, if the customer may not know that it happened. */
+/**
+ * Records a write before it is sent. If the same write may have happened without the customer being told,
+ * this one reuses its key, so that the tool can recognise the repeat.
+ */
 export function beginWrite(transition: Transition, write: Write): void {
   const { actor, tool, args } = write;
   const key =
@@ -80,7 +84,10 @@ export function rejectWrite({ ticket }: Transition, write: Write): void {
   remember(ticket, { ...write, state: 'rejected' });
 }
 
-/** Records how a write ended, and gives that outcome. `isAwaited` says whether its run is still there to hear. */
+/**
+ * Records how a write ended, and returns the outcome for its run. `isAwaited` is false if that run was
+ * stopped.
+ */
 export function endWrite(
   transition: Transition,
   write: Write,
@@ -121,7 +128,10 @@ export function forgetWrites(ticket: Ticket, ...writes: Write[]): void {
   ticket.writes = ticket.writes.filter((write) => !writes.includes(write));
 }
 
-/** Only a new request repeats a write that is done. A re-run, or the step of a plan, never does. */
+/**
+ * The finished write that this call would repeat. Only a new customer message may lead to the same write
+ * again: a re-run or the step of a plan never does.
+ */
 export function doneBefore(ticket: Ticket, turn: Turn, { intentId }: Run, call: Call): Write | undefined {
   const isRerun = turn.role === 'proposal' && turn.isRerun;
   const isStep = ticket.intents.some(({ id, kind }) => id === intentId && kind === 'step');
@@ -151,6 +161,7 @@ export function mayBeUnreported(write: Write): boolean {
   return isInDoubt(write) || (write.state === 'done' && !write.isReported);
 }
 
+/** The other writes under the same key that may or may not have taken effect. */
 export function earlierInDoubt({ writes }: Ticket, write: Write): Write[] {
   return writes.filter((each) => each !== write && each.key === write.key && isInDoubt(each));
 }

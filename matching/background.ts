@@ -44,7 +44,7 @@ const VAGUE = [
   'Ich habe ein Problem damit',
 ];
 
-/** What a mail says around its request. Read alone, such a sentence would pass for one. */
+/** Sentences that surround the request in a mail. Read alone, each could be mistaken for a request. */
 const ASIDES = [
   'I placed an order with you last week',
   'My order was delivered yesterday',

@@ -1,4 +1,4 @@
-/** Whose words a text is. Nothing made from a customer's may be kept where erasure does not reach. */
+/** Who wrote a text. A vector of a customer's text must not be kept anywhere that erasure does not reach. */
 export type Source = 'customer' | 'configuration';
 
 /** Where vectors come from. Its errors are shown to teammates, so they hold no text and no secret. */

@@ -9,7 +9,7 @@ interface Neighbour {
   trust: number;
 }
 
-/** One reading of a message, and how close it is to the background. Neighbours are nearest first. */
+/** One reading of a message (the whole, or a sentence), and the background texts, nearest to it first. */
 export interface Scene {
   space: Space;
   reading: Phrase;
@@ -26,6 +26,7 @@ export interface Contender {
   /** How much nearer the nearest exclusion is than that. */
   exclusionLead: number;
   nearestExclusion: number;
+  /** How close the reading is to the centre of the examples. */
   centre: number;
 }
 
@@ -77,13 +78,15 @@ export function weighEvidence(scene: Scene, contenders: Contender[]): Map<Conten
 }
 
 /**
- * The evidence at which a trigger is as likely as none. The more examples it has and the more alike they
- * are, the nearer to them a message that means it will be. With few rivals, less can speak against it.
+ * The evidence at which a trigger is as likely as none. It needs more if it has many examples, or very
+ * similar ones, since a message that means it will be nearer to them. It also needs more if it has few
+ * rivals, since less then counts against it.
  */
 export function evidenceNeeded({ examples, cohesion }: Profile, contenderCount: number): number {
   return 0.1 * Math.log(examples.length) + 0.3 * cohesion + 0.05 / contenderCount;
 }
 
+/** For each trigger, how much of the reading its examples account for in a regression. */
 function explainedShares(scene: Scene, contenders: Contender[], background: Neighbour[]): number[] {
   // Saves the regression for each of the many tags and workflows that a message has nothing to do with.
   if (contenders.every(({ nearest }) => nearest < FAINT)) return [];

@@ -1,6 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 
-/** A sum in another order can differ by this, which must not send the chain round in a circle. */
+/**
+ * Floating-point sums differ by this much with their order. Treating that as a tie keeps the chain from
+ * looping.
+ */
 const TIE = 1e-9;
 
 interface Member<Item> {
@@ -31,7 +34,8 @@ export async function groupAlike<Item>(
     members.map((member) => ({ members: [member], sums: Float64Array.from(member.closeness) })),
   );
   const done: Group<Item>[] = [];
-  // Each is the nearest of the one before. Two that are each other's nearest can be joined in any order.
+  // The nearest-neighbour chain algorithm: each group here is the nearest to the one before, and two that are
+  // each other's nearest are joined.
   const chain: Group<Item>[] = [];
   for (let [group] = open; group; group = chain.at(-1) ?? [...open][0]) {
     await setImmediate();

@@ -10,6 +10,7 @@ export type AskJudge = (request: {
   schema: Record<string, unknown>;
 }) => Promise<unknown>;
 
+/** What the judge made of a message. The judge is a chat model that decides what embeddings leave unclear. */
 export type Ruling =
   /** The confidence of each candidate that the judge named. */
   { kind: 'answered'; confidences: Map<string, number> } | { kind: 'failed'; cause: string; error?: unknown };

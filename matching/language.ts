@@ -1,7 +1,10 @@
 import { withoutSignature } from '../connectors/mail/signature.ts';
 
 const MAX_DETECTION_CHARACTERS = 2000;
-/** Fewer, such as a product's name or "Thank you very much", are no sign that somebody has changed their language. */
+/**
+ * Fewer words, such as a product's name or "Thank you very much", do not show that somebody has changed
+ * language.
+ */
 const CLEAR_EVIDENCE_WORDS = 5;
 
 /** With a language that was `detected` before, it gives one only on clear evidence. */

@@ -28,7 +28,10 @@ export interface Measurement {
 
 /** A lead of this much evidence makes one trigger e times as likely as another. */
 const TEMPERATURE = 0.07;
-/** The judge hears of a trigger with this much evidence, or, if it needs little, this close to enough. */
+/**
+ * A trigger is `plausible` with this much evidence, or when it falls short of what it needs by no more than
+ * this.
+ */
 const PLAUSIBLE_EVIDENCE = 0.08;
 const PLAUSIBLE_SHORTFALL = 0.13;
 /** Among many sentences, one is more likely to resemble a trigger by chance. */
@@ -113,7 +116,10 @@ function odds(lead: number): number {
   return Math.exp(lead / TEMPERATURE);
 }
 
-/** Requests are in German and English, so this holds across the two even for a model that knows one. */
+/**
+ * Whether the nearest background text is one that the trigger claims. The background has its requests in
+ * German and English, so this works across the two even with a model that knows only one.
+ */
 function sharesTopic({ background: [nearest] }: Scene, { profile }: Contender): boolean {
   return nearest !== undefined && nearest.closeness >= RELATED && profile.claimed.has(nearest.phrase.text);
 }

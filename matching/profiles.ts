@@ -15,19 +15,24 @@ export interface Profile {
   cohesion: number;
   /** Background texts that say what the trigger says, and so must not count against it. */
   claimed: Set<string>;
-  /** Claimed requests that serve as further examples, each trusted as far as an example is like its row. */
+  /**
+   * Claimed background requests that serve as further examples. `trust` is how like them a real example is.
+   */
   borrowed: { phrase: Phrase; trust: number }[];
 }
 
-/** What is known of a model before any message comes. */
+/**
+ * What is known of an embedding model before any message comes: its scale of similarity, and the background.
+ */
 export interface Space {
   similarity: Similarity;
   background: Phrase[];
   profiles: WeakMap<Trigger, Profile>;
 }
 
-/** A text resemblances its nearest background text, and those with this share of that similarity. */
+/** A text resembles its nearest background text, and any other that is at least this share as near. */
 const RESEMBLANCE_SHARE = 0.9;
+/** A borrowed example with this resemblance counts as much as a real one. */
 const TRUSTED_RESEMBLANCE = 0.7;
 /** Stands in where a single example leaves nothing to compare. */
 const USUAL_COHESION = 0.4;
@@ -96,7 +101,7 @@ async function buildProfile(embedder: Embedder, space: Space, trigger: Trigger):
   };
 }
 
-/** The background texts that the phrases resemblance, and how closely. To resemblance a request is to resemblance its row. */
+/** The background texts that the phrases resemble, and how closely. A row of `REQUESTS` counts as a whole. */
 async function resemblancesOf(
   { similarity, background }: Space,
   phrases: Phrase[],
@@ -105,7 +110,8 @@ async function resemblancesOf(
   const offTopic = background.filter(({ text }) => OFF_TOPIC.includes(text));
   for (const phrase of phrases) {
     await setImmediate();
-    // An English model finds all German texts alike, so each phrase gets a zero of its own.
+    // An English model finds all German texts alike, so each phrase's similarity to off-topic texts is its
+    // zero.
     const zero = Math.max(0, ...offTopic.map((other) => similarity(phrase, other)));
     const near = background.map((other) => ({
       text: other.text,

@@ -7,7 +7,7 @@ const WRAPPED_LINE_END = /(?<=.{55})\r?\n(?=\S)/g;
 /** A salutation or a line of a signature ("Head of Billing") is short and has no full stop. */
 const SENTENCE = /\p{Sentence_Terminal}$|(\s+\S+){3}/u;
 
-/** It names a topic that its writer no longer means. */
+/** A sentence such as "Forget the refund" names a topic that its writer no longer means. */
 const DISMISSAL =
   /^(?:(?:ok(?:ay)?|no|oh|actually|please|nein|ach),? )*(?:forget|never ?mind|scrap|ignore|vergiss|vergessen sie)\b/i;
 

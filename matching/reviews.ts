@@ -7,12 +7,12 @@ import type { Ticket } from '../domain/ticket.ts';
 import { MAX_EMBEDDED_CHARACTERS } from './caching-embedder.ts';
 import { type Phrase, wordingOf } from './similarity.ts';
 
-/** A person's word on who should have had a message. */
+/** A teammate's ruling on who should have had a message. */
 export interface Review {
   id: number;
   /** An agent or a prompted workflow. Null is nobody. */
   agent: string | null;
-  /** Where the person chose no trigger, those that there were to choose from. */
+  /** If the teammate chose none of the triggers, the ids of those that existed then. */
   passedOver: string[] | null;
   /** Null while its text has no vector from the model in use. */
   phrase: Phrase | null;
@@ -22,7 +22,7 @@ export interface Review {
 export interface Reviews {
   /** For each wording, the latest review. */
   latest: ReadonlyMap<string, Review>;
-  /** Who could run on this ticket. A review for anybody else rests, and keeps no message from the others. */
+  /** Who could run on this ticket. A review that names anybody else is ignored. */
   available: ReadonlySet<string>;
 }
 
@@ -42,7 +42,9 @@ export function isInForce({ available }: Reviews, { agent }: Review): boolean {
   return agent === null || available.has(agent);
 }
 
-/** "Nobody" says nothing of an agent that was added later, perhaps for just these messages. */
+/**
+ * Whether the review applies to this candidate. A review for "nobody" does not apply to an agent added later.
+ */
 export function speaksOf({ passedOver }: Review, candidateId: string): boolean {
   return passedOver?.includes(candidateId) ?? true;
 }
@@ -57,7 +59,7 @@ export function availableOn({ agents, workflows }: Config, ticket: Ticket): Set<
   return new Set(available.map(({ id }) => id));
 }
 
-/** Whom a review can name. The others get their messages whatever those mean, or get none. */
+/** Whom a review can name: not those that are only consulted, or are routed to by filters alone. */
 export function reviewChoices({ agents, workflows }: Config): { id: string; hasTrigger: boolean }[] {
   return [
     ...agents.filter((agent) => !agent.consultOnly && !stagesOf(agent).includes('exact')),

@@ -15,13 +15,15 @@ const DECISIVE_WEIGHT = 0.5;
 const TEMPERATURE = 0.12;
 /** The weight that "none of them" has before anybody votes. */
 const HEAD_START = 0.1;
-/** With this much influence, the vote also settles whom the judge hears of: those that keep this confidence. */
+/**
+ * From this much influence on, the vote also decides who is `plausible`: those with at least this confidence.
+ */
 const MAIN_INFLUENCE = 0.5;
 const PLAUSIBLE_CONFIDENCE = 0.1;
 /** A smaller change goes unmentioned in the reason. */
 const NOTABLE_CHANGE = 0.01;
 
-/** A text near the message. One from the background only takes weight that would else go to the others. */
+/** A text near the message. A background text votes for nobody, and only takes weight from the others. */
 type Voter = { phrase: Phrase; closeness: number } & (
   | { kind: 'review'; review: Review; agent: string | null }
   | { kind: 'example'; agent: string }

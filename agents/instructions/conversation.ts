@@ -14,10 +14,14 @@ const MAX_EARLIER_MESSAGES = 20;
 interface Conversation {
   /** What was said before this run's dialogue began, and then the dialogue. */
   lines: Line[];
-  /** For a draft, the replies after its last message. A model would go on writing one that ended the request. */
+  /**
+   * For a draft, what others have replied since its last message. These go into the system prompt, because a
+   * model would continue a reply that stood at the end of its request.
+   */
   saidSince: Message[];
 }
 
+/** Turns a dialogue, which holds only the ids of messages, into the lines that a model is sent. */
 export async function conversation(
   { store, ticket }: TaskContext,
   turn: Turn,
@@ -62,6 +66,7 @@ function taskLine(task: string): Line {
   return userLine(`[Your task, from the agent handling this ticket]\n${task || 'Help with the above.'}`);
 }
 
+/** Puts a change of the ticket's details in front of the last user line. */
 function withUpdate(lines: Line[], update: string | null): Line[] {
   const place = lines.findLastIndex(({ role }) => role === 'user');
   const line = lines[place];

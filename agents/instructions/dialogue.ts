@@ -11,8 +11,8 @@ const MAX_DIALOGUE_ITEMS = 80;
 type InputItem = Extract<DialogueItem, { role: 'customer' | 'task' }>;
 
 /**
- * The run's dialogue, with what has happened since its model last chose. A confirmation to which the customer
- * agreed stands before the calls that it let through, where a model that asked by itself would have it.
+ * The run's dialogue, with what has happened since its model last chose. A confirmation that the customer
+ * agreed to is placed before the calls that it allowed, as if the model had asked first and then called.
  */
 export function dialogueOf(context: TaskContext, turn: Turn, run: Run): DialogueItem[] {
   const {
@@ -52,7 +52,7 @@ export function messageIdsIn(dialogue: DialogueItem[]): string[] {
   return dialogue.flatMap((item) => (item.role === 'customer' ? item.messageIds : []));
 }
 
-/** Every call gets a result, as the protocol demands. */
+/** The items that answer the model's last calls. Every call gets a result, as the providers' APIs demand. */
 export function resultItemsOf(last: DialogueItem | undefined, news: News[]): DialogueItem[] {
   const outcomes = news.filter((each) => each.type === 'outcome');
   const calls = (last?.role === 'model' ? last.calls : []).map((call) => ({
@@ -69,7 +69,8 @@ export function resultItemsOf(last: DialogueItem | undefined, news: News[]): Dia
       text: text ?? (call.name === 'end_quietly' ? 'Done.' : 'Not run.'),
     };
   });
-  // As its own words too, since strict servers take no customer's message straight after a result.
+  // A question is also added as the model's own text, since strict servers refuse a user message right after
+  // a result.
   const questions = calls.flatMap(({ call, outcome }): DialogueItem[] =>
     outcome?.ok && call.name === 'ask_customer' ? [{ role: 'model', text: questionIn(call), calls: [] }] : [],
   );
@@ -83,7 +84,10 @@ function describeValue({ name }: FunctionCall, value: unknown): string {
   return name === 'ask_customer' ? 'The question was sent.' : JSON.stringify(value ?? 'Done.');
 }
 
-/** Messages are given to the owner, and its specialists read along. */
+/**
+ * The turn's messages that this specialist has not seen. They are given to the owner, and specialists read
+ * along.
+ */
 function unseenBy({ messageIds }: Turn, { memory }: Run): string[] {
   const seen = messageIdsIn(memory.dialogue);
   return messageIds.slice(messageIds.findLastIndex((id) => seen.includes(id)) + 1);
@@ -98,6 +102,9 @@ function isInput(item: DialogueItem): item is InputItem {
   return item.role === 'customer' || item.role === 'task';
 }
 
+/**
+ * Drops the oldest exchanges until the dialogue fits, but never the last one or a specialist's current task.
+ */
 function trimmed(dialogue: DialogueItem[]): DialogueItem[] {
   if (dialogue.length <= MAX_DIALOGUE_ITEMS && JSON.stringify(dialogue).length <= MAX_DIALOGUE_CHARACTERS)
     return dialogue;

@@ -122,7 +122,7 @@ export function actionFor(config: Settings, agent: Agent, call: FunctionCall): A
   }
 }
 
-/** Of a call of `ask_customer` that was carried out. */
+/** The question in a call of `ask_customer`. The call was carried out, so its arguments are valid. */
 export function questionIn(call: FunctionCall): string {
   return cleanText(BUILT_INS.ask_customer.parse(argumentsOf(call)).question);
 }
@@ -151,7 +151,8 @@ function parseCall(
       return { type: 'handoff', to: namedTarget(agent.handoff, to), reason, summary };
     }
     default: {
-      // `endingIn` has taken a valid one, so this tells the model what is wrong.
+      // A valid call was dealt with in `endingIn`. Parsing this one throws, which tells the model what is
+      // wrong.
       if (name === RESOLVE_FUNCTION && agent.resolves) BUILT_INS[RESOLVE_FUNCTION].parse(args);
       const tool = byId(config.tools, name);
       return { type: 'call', ref, tool: name, args: tool ? declaredArguments(tool, args) : args };

@@ -41,6 +41,7 @@ export async function chooseByModel(
     },
   );
   const { actions, said } = actionsOf(config, agent, run, completion);
+  // A specialist's report is checked only if its router is a procedure, which may pass it on word for word.
   const isChecked = !run.brief || !isModelDriven(config, turn.run.actor);
   return {
     actions: actions.flatMap((action) =>
@@ -75,7 +76,8 @@ function actionsOf(
     const resolution: Action[] = resolves ? [{ type: 'resolve' }] : [];
     return {
       actions: [...reply, ...resolution, { type: 'end' }],
-      // The provider's own parts fit only an answer that is remembered as it was given.
+      // The provider's own parts may be sent back only with the unchanged answer, so they go if calls are
+      // dropped.
       said: { role: 'model', text, calls: [], native: calls.length === 0 ? native : undefined },
     };
   }

@@ -8,7 +8,7 @@ import type { TaskContext } from '../context.ts';
 
 const MAX_SUBJECT_CHARACTERS = 300;
 const MAX_IDENTITY_CHARACTERS = 4000;
-/** A clock that is further behind is worth a line. */
+/** The model is told the time again once the last one that it was told is this old. */
 const MAX_CLOCK_LAG_MS = 10 * 60_000;
 
 /** The earlier situation, unless something has changed that matters. */

@@ -83,7 +83,8 @@ export class KnowledgeIndexes {
     if (known) return known;
     const index = new Index(config, this.vocabulary, this.#last);
     this.#indexes.set(config, index);
-    // The next caller goes on from where it failed.
+    // After a failure the next caller builds a new index, which takes over the articles that this one
+    // finished.
     index.built.catch(() => this.#indexes.delete(config));
     return (this.#last = index);
   }

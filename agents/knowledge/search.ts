@@ -9,7 +9,7 @@ import type { IndexedPassage } from './indexes.ts';
 const MAX_PASSAGES = 4;
 const MAX_RANKED = 20;
 const MAX_QUERY_CHARACTERS = 1000;
-/** Below this cosine, a passage is only the least unrelated. */
+/** Below this cosine a passage is unrelated, even if it is the nearest. */
 const MIN_SIMILARITY = 0.3;
 /** The usual constant of reciprocal rank fusion. */
 const RANK_OFFSET = 60;

@@ -6,20 +6,21 @@ import { Outage } from '../../plumbing/http.ts';
 const MAX_WAITING = 50;
 const MAX_WAIT_MS = 10_000;
 const BUSY_STATUSES = [429, 503, 529];
-/** After a refusal, a model is given one more request at a time for this many answers. */
+/** After a model has said that it is busy, its limit grows by one request for every so many answers. */
 const ANSWERS_FOR_GROWTH = 10;
-/** It also grows with the square of the time since, counted in these. */
+/** The limit also grows with the square of the time since then, counted in these intervals. */
 const GROWTH_INTERVAL_MS = 2000;
 
 interface Load {
   inFlight: number;
   waiting: Set<() => void>;
-  /** How many it was serving when it last turned one away. */
+  /** When it last said that it was busy, and how many requests it was serving then. */
   refusal: { serving: number; at: number; answersSince: number } | null;
   /** Its last request failed, and not for being one too many. */
   outage: Outage | null;
 }
 
+/** The model has as many requests as it can take. Temporal tries the task again later. */
 export class NoRoom extends Postponed {}
 
 /**

@@ -3,7 +3,8 @@ import type { JsonObject } from '../../domain/json.ts';
 import { type Api, FLAWS, type Line } from './prompt.ts';
 import { reportedUsage } from './usage.ts';
 
-// The native parts of an answer are the message and then each call, less what Baton keeps of them anyway.
+// OpenAI's Chat Completions API. An answer's native parts are the extra fields of its message, and then those
+// of each call.
 
 const toolCall = z
   .object({

@@ -51,7 +51,7 @@ export async function complete(
       failures.push(error);
     }
   }
-  // The failure that leaves the most hope decides whether there is another try.
+  // If any model was only busy or down, that failure is thrown, so that the task is tried again.
   throw (
     failures.find((failure) => failure instanceof NoRoom) ??
     failures.find((failure) => failure instanceof Outage) ??

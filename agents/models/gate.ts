@@ -35,21 +35,24 @@ export function withoutReasoning(text: string): string {
   return REASONING.reduce((rest, reasoning) => rest.replaceAll(reasoning, ''), text).trim();
 }
 
-/** A model may copy the labels that it has seen on other messages. */
+/**
+ * A model's text without its reasoning, and without Baton's own labels, which it may copy from other
+ * messages.
+ */
 export function cleanText(text: string): string {
   const words = withoutReasoning(text).replace(/^\[Written by [^\]\n]*\]\s*/, '');
   return words === NOTHING_SAID ? '' : words;
 }
 
 /**
- * The actions that say a sayable text: checks first if there are any, or a failure in their place.
- * A specialist's report is for a model, and has no checks unless a procedure could pass it on.
+ * The actions that send a cleaned text: the checks first if there are any, or only a failure if the text
+ * holds a function call.
  */
 export function gateText(config: Settings, saying: Saying, isChecked = true): Action[] {
   const { text } = saying;
   if (holdsCall(text, [...BUILT_IN_FUNCTIONS, RESOLVE_FUNCTION, ...config.tools.map(({ id }) => id)]))
     return [{ type: 'fail', reason: GAVE_UP.callAsText }];
-  // The runner sends neither an empty text nor the marker.
+  // An empty text or the escalation marker needs no checks, since the runner never sends either.
   if (!isChecked || config.checks.length === 0 || text === '' || hasEscalationMarker(text)) return [saying];
   return [{ type: 'check', text, ...(saying.type === 'ask' && { ref: saying.ref }) }, saying];
 }

@@ -47,7 +47,10 @@ export async function askJudge<Verdict>(
   return data;
 }
 
-/** What comes before it may be a code fence, or thoughts that try out other answers. */
+/**
+ * The last JSON object in a text. Before it there may be a code fence, or reasoning that tries out other
+ * answers.
+ */
 export function lastJsonObjectIn(whole: string): unknown {
   const text = whole.slice(-MAX_READ_CHARACTERS);
   const placesOf = (brace: RegExp): number[] => [...text.matchAll(brace)].map(({ index }) => index);

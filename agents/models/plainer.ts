@@ -2,7 +2,8 @@ import { RemoteError } from '../../plumbing/http.ts';
 import { type Line, type Prompt, userLine } from './prompt.ts';
 import { labelOf } from './transcript.ts';
 
-// A provider that refuses a request may take it with less. Refusals cost no tokens, so the fullest comes first.
+// A provider that refuses a request may accept a plainer one: without an image, without the JSON Schema, or
+// with another model's calls written as text. A refusal costs no tokens, so the least reduced is tried first.
 
 const ABOUT_THE_REQUEST = [400, 413, 415, 422];
 
@@ -12,7 +13,10 @@ export function isRefusal(error: unknown): error is RemoteError {
   return ABOUT_THE_REQUEST.includes(error.status) || (error.status === 500 && /image/i.test(error.message));
 }
 
-/** At most 31, since a prompt has at most four images. */
+/**
+ * The prompts to try after a refusal, for the model `reader`. There are at most 31, since a prompt has at
+ * most four images.
+ */
 export function plainerPrompts(prompt: Prompt, reader: string, { message }: RemoteError): Prompt[] {
   if (prompt.format)
     return /response_format|json_schema|text\.format/i.test(message)

@@ -9,7 +9,10 @@ import { identityOf, request } from './request.ts';
 const MAX_REMEMBERED_REFUSALS = 10_000;
 const REMEMBERED_MS = 60 * 60_000;
 
-/** One process's way to the models. It remembers how much each one serves, and what it has refused. */
+/**
+ * Every request of a process to a chat model goes through this. It remembers how many requests each model
+ * serves at once, and which images and formats it has refused.
+ */
 export class Providers {
   readonly #capacity: Capacity;
   readonly #refused = new LRUCache<string, true>({ max: MAX_REMEMBERED_REFUSALS, ttl: REMEMBERED_MS });
@@ -58,7 +61,7 @@ function optionalPartsOf(prompt: Prompt): string[] {
   return [...imageUrlsOf(prompt), ...(prompt.format ? [prompt.format.name] : [])];
 }
 
-/** A `data:` URL may be megabytes long. */
+/** A hash, since `part` may be a `data:` URL that is megabytes long. */
 function keyOf(model: ChatModel, part: string): string {
   return createHash('sha256').update(identityOf(model)).update(part).digest('base64url');
 }

@@ -52,7 +52,7 @@ export async function request(
   };
 }
 
-/** It is stored, and a URL may hold a secret. */
+/** Tells models apart in a stored dialogue. It is a hash, since a URL may hold a secret. */
 export function identityOf({ baseUrl, model, api }: ChatModel): string {
   return createHash('sha256').update(`${baseUrl} ${model} ${api}`).digest('base64url').slice(0, 12);
 }

@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { type Api, FLAWS, type Line } from './prompt.ts';
 import { reportedUsage } from './usage.ts';
 
-// The native parts of an answer are its output items. The provider stores nothing, so all of them go back.
+// OpenAI's Responses API. An answer's native parts are its output items. The provider is asked to store
+// nothing, so all of them are sent back.
 
 const answer = z.object({
   status: z.string().nullish(),

@@ -2,14 +2,14 @@ import { createHash } from 'node:crypto';
 import type { FunctionCall } from '../../domain/runner/dialogue.ts';
 import type { Line } from './prompt.ts';
 
-// A conversation as the strictest servers demand it. Mistral's is the measure.
+// Reshapes a conversation so that even the strictest servers accept it. The rules here are Mistral's.
 
-/** Stands where a server demands a word from the model, and it said none. */
+/** Filled in where a server demands a message from the model, and there was none. */
 export const NOTHING_SAID = '[No message]';
 
 const CALL_ID_LENGTH = 9;
 
-/** `reader` is the model that is asked. It gets back its own fields, and never another's. */
+/** `reader` is the model that is asked. It gets back its own native parts, and never another model's. */
 export function strictLines(lines: Line[], reader: string): Line[] {
   const said = lines.filter((line) => line.role !== 'model' || line.text || line.calls.length > 0);
   return withForeignIds(endingWithInput(said), reader).flatMap((line, index, all): Line[] =>
@@ -19,7 +19,10 @@ export function strictLines(lines: Line[], reader: string): Line[] {
   );
 }
 
-/** Such as a helpdesk's greeting after the customer's message. A model would go on writing it. */
+/**
+ * Moves the last user line behind any bot messages after it, such as a helpdesk's greeting. A model would
+ * continue a bot message that ended the request.
+ */
 function endingWithInput(lines: Line[]): Line[] {
   const last = lines.findLastIndex(({ role }) => role !== 'model');
   const input = lines[last];

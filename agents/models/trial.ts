@@ -16,7 +16,7 @@ const LOOKUP = {
 
 const verdict = z.object({ agrees: z.boolean() });
 
-/** By what the failure says. The first that fits is given. */
+/** Advice by the text of a failure. The first pattern that matches decides. */
 const ADVICE: [RegExp, (model: ChatModel) => string][] = [
   [
     /reasoning_effort|\/responses|responses api/i,

@@ -11,7 +11,10 @@ import { answerIn, valuesIn } from './expectations.ts';
 const SAYS_WRONG =
   /\b(?:wrong (?:\w+ )?(?:number|order|one|id|code|address|e-?mail)|i meant?|instead|my mistake|typo|correction|should (?:be|have been)|not #?\d|falschen? (?:\w*nummer|bestellung|adresse)|meinte?|sondern|stattdessen|vertippt|korrektur|nicht #?\d)/i;
 const HINTS_AT_IT = /\b(?:sorry|oops|wait|actually|no|other|entschuldigung|nein|doch|halt|andere)\b/i;
-/** Any sentence may hold a shorter one. */
+/**
+ * A shorter value, such as a quantity, can turn up in any sentence, so it corrects only where the customer
+ * says so.
+ */
 const MIN_IDENTIFIER_CHARACTERS = 4;
 
 export interface Correction {

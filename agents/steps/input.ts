@@ -12,7 +12,7 @@ import type { ProcedureInput } from './procedure.ts';
 
 const MAX_EARLIER_MESSAGES = 20;
 
-/** What a procedure works with. */
+/** Reads all that a procedure needs, so that following its steps takes no I/O. */
 export async function procedureInputOf(context: TaskContext, turn: Turn, run: Run): Promise<ProcedureInput> {
   const { store, ticket, config } = context;
   const ids = [...(run.brief ? earlierIds(context, turn) : []), ...turn.messageIds];
@@ -20,7 +20,7 @@ export async function procedureInputOf(context: TaskContext, turn: Turn, run: Ru
   const given = messages.filter(({ id }) => turn.messageIds.includes(id));
 
   function findCorrection(memory: Memory): Correction | null {
-    // A follow-up that asks for such a value itself is left to do so.
+    // If a step that is still to come asks for such a value, the message is its answer and no correction.
     const asksItself =
       !memory.awaiting &&
       withBranches(memory.steps).some((step) => step.type === 'ask' && typeof step.expect === 'object');
@@ -48,14 +48,16 @@ export async function procedureInputOf(context: TaskContext, turn: Turn, run: Ru
   };
 }
 
-/** What the customer has told a specialist's router in earlier turns. What led to a write is used up. */
+/** The messages that a specialist's router had in earlier turns, since the last one that led to a write. */
 function earlierIds({ ticket }: TaskContext, { run }: Turn): string[] {
   const told = messageIdsIn(run.memory.dialogue);
   const lastUsed = told.findLastIndex((id) => ticket.writes.some(({ messageId }) => messageId === id));
   return told.slice(lastUsed + 1).slice(-MAX_EARLIER_MESSAGES);
 }
 
-/** A mail may say everything in its subject. */
+/**
+ * Adds the subject to a first message that asks for nothing, since a mail may say everything in its subject.
+ */
 function withSubject(messages: Message[], subject: string | null): Message[] {
   const [first, ...later] = messages;
   if (!first || !subject || holdsRequest(first.text)) return messages;

@@ -14,7 +14,7 @@ import { answerIn, answerOf } from './expectations.ts';
 const MAX_ASKS = 3;
 const MAX_KEPT_ANSWERS = 10;
 const MAX_QUOTED_CHARACTERS = 500;
-/** A procedure awaits one outcome at a time. */
+/** A procedure awaits one outcome at a time, so all its actions can share one `ref`. */
 const ref = 'step';
 
 export interface Choice {
@@ -25,11 +25,13 @@ export interface Choice {
 }
 
 export interface ProcedureInput {
-  /** In which answers are looked for. */
+  /** The messages in which `ask` steps look for their answers. */
   messages: Message[];
+  /** What templates and conditions can see. */
   scope: object;
   language: string | null;
   isSpecialist: boolean;
+  /** The turn has made a call with side effects. */
   hasWritten: boolean;
   findCorrection(memory: Memory): Correction | null;
 }
@@ -161,7 +163,8 @@ class Procedure {
     const answer =
       this.#answerAmong(answers, step) ?? (looksBack ? this.#answerAmong(this.#messages, step) : null);
     if (answer) return this.#keepAnswer(step, answer);
-    // A mistyped number is dealt with by asking again. Anything more may be a request of its own.
+    // Asking again deals with a mistyped number, so that message is used up. One that says more may be a
+    // request of its own, and stays unused.
     const misses = answers.filter(({ text, attachments }) => attachments.length === 0 && !holdsRequest(text));
     this.usedMessageIds.push(...misses.map(({ id }) => id));
     if (attempts < MAX_ASKS) return this.#ask(step, attempts + 1);
@@ -169,7 +172,10 @@ class Procedure {
     this.#stopAt({ type: 'handoff', reason, summary: this.#summary });
   }
 
-  /** A specialist looks for what it expects afresh, since the customer may have moved on between consultations. */
+  /**
+   * The answer to the same question from before the procedure started over. A specialist reuses none for a
+   * step with `expect`, since the customer may mean another order by the next consultation.
+   */
   #earlierAnswer(step: AskStep): JsonObject | null {
     const { reusable = [] } = this.memory;
     const place = reusable.findIndex(({ question }) => question === this.#render(step.text));

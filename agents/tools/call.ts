@@ -83,7 +83,10 @@ async function write(
   }
 }
 
-/** A customer's message cancels no task, yet may take their consent back. So nothing at all may have happened. */
+/**
+ * A customer's message does not cancel this task, but may take their consent back. So a call that rests on
+ * consent is sent only if nothing at all has happened to the ticket since the task read it.
+ */
 async function checkUnchanged({ store, ticket, revision, beforeActing }: TaskContext): Promise<number> {
   const checked = await beforeActing();
   const isUnchanged =

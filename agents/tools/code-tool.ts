@@ -42,7 +42,9 @@ export async function callCode({ context, tool, args, key, signal }: Request): P
   }
 }
 
-/** A zod schema can ask more than its JSON Schema says. That is checked before anybody is asked to agree. */
+/**
+ * A zod schema may have rules that its JSON Schema lacks. They are checked before anybody is asked to agree.
+ */
 export async function problemInCode(
   { config }: TaskContext,
   tool: ToolSettings,

@@ -36,7 +36,8 @@ async function verdictOn(
   if (messages.length > 0 && unjudged.every(isPlainYes)) return 'yes';
   if (isPlainNo(unjudged.at(-1) ?? '') && !call.consent) return 'no';
 
-  // The procedure goes back to the step that asked for the value.
+  // A corrected value is a no to this call. The procedure then goes back to the step that asked for the
+  // value.
   if (turn.writes.length === 0 && correctionIn(config, run.memory, call.consent ? later : messages))
     return 'no';
 
@@ -45,7 +46,7 @@ async function verdictOn(
     answer: messages.flatMap((each) => (later.includes(each) ? [] : each.text)).join('\n'),
     ...(call.consent && { later: unjudged }),
   };
-  // A condition could hide in any part that the judge does not see.
+  // An answer that is too long counts as unclear: if it were cut, the judge could miss a condition.
   const length = messages.reduce((sum, { text }) => sum + text.length, 0);
   if (config.judges.length === 0 || unjudged.join('').trim() === '' || length > MAX_ANSWER_CHARACTERS)
     return 'unclear';

@@ -49,7 +49,10 @@ async function prepare(
   return { args, ...demands };
 }
 
-/** The calls that a model chose together with this one, as far as the last that has a question too. */
+/**
+ * The calls queued behind this one, up to the last that needs a confirmation too. One question covers them
+ * all.
+ */
 async function batchAfter(
   { id, turn, run }: TaskOf<'prepare'>,
   context: TaskContext,
@@ -92,7 +95,7 @@ async function demandsOf(
   const missing = confirm && missingValueIn(confirm, scope, optionalArguments(tool));
   if (missing)
     return { refusal: `The confirmation of ${tool.id} has no value for ${missing}, so nothing was done.` };
-  // A condition with nothing to go by asks a teammate.
+  // If a value that the condition reads is missing, the call needs an approval.
   const needsApproval =
     typeof approval === 'string' ? !isDecidable(approval, scope) || holds(approval, scope) : approval;
   return {

@@ -8,7 +8,10 @@ import { withAuthorization } from '../../plumbing/oauth.ts';
 import { templateScope } from '../scope.ts';
 import { type Answer, jsonOrText, MAX_RESULT_BYTES, type Request } from './request.ts';
 
-/** Of one length, and numbers too, so that they stay apart through any filter that passes the value on. */
+/**
+ * Two values for `isCarried`. They are digits of equal length, so that number filters keep them apart and a
+ * filter such as `size`, which does not pass the value on, does not.
+ */
 const PROBES = ['7310946285', '8421057396'];
 
 interface Rendered {
@@ -68,7 +71,10 @@ function render(http: HttpSettings, outer: object, args: JsonObject): Rendered {
   };
 }
 
-/** Found by trying two values, since a template may name an argument and still not send it. */
+/**
+ * Whether the request holds this argument. It is rendered with two values, since a template may name an
+ * argument and still not send it.
+ */
 function isCarried(http: HttpSettings, scope: object, args: JsonObject, name: string): boolean {
   const [one, other] = PROBES.map((probe) => {
     const value = JSON.parse(JSON.stringify(args[name]), (_, each: Json) =>

@@ -2,7 +2,10 @@ import type { ToolSettings } from '../../config/schema/tools.ts';
 import { renderValue } from '../../config/templates.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../domain/json.ts';
 
-/** `found` is whatever a lookup says of a person. It is an `identity` only if it has every value asked for. */
+/**
+ * `found` is whatever a lookup says of a person. It is also an `identity` if no value of `identifies` is
+ * missing.
+ */
 export function personIn(
   { identifies }: ToolSettings,
   args: JsonObject,

@@ -13,7 +13,7 @@ import { within } from '../../plumbing/within.ts';
 const CONNECT_TIMEOUT_MS = 20_000;
 const GOODBYE_TIMEOUT_MS = 2000;
 
-/** A process's way to MCP servers. The SDK loads when the first is used. */
+/** A process's connections to MCP servers. The SDK loads when the first is used. */
 export class McpServers {
   readonly #programs: McpProgram[];
   readonly #running = new Map<string, Promise<Client>>();

@@ -10,7 +10,10 @@ export interface Version {
   config: TaskContext['config'];
 }
 
-/** A call is made as its turn's configuration says. A write also has the guards of the one in force, which comes last. */
+/**
+ * The tool to call, as the turn's configuration has it. If it is a write and has changed since, the version
+ * in force is listed last in `versions`, and its guards apply too.
+ */
 export function toolFor(
   { config, world }: TaskContext,
   id: string,

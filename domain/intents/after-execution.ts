@@ -8,7 +8,10 @@ import { MAX_DRAFT_MESSAGES, startDraft } from './drafts.ts';
 import { questionOf } from './proposal.ts';
 import { continueFrom } from './storing.ts';
 
-/** After a proposal was carried out in full, an automatic agent owns the ticket and a suggesting one drafts on. */
+/**
+ * After a proposal was carried out in full, a `mode: auto` agent goes on as the owner, and a suggesting agent
+ * drafts its next proposal.
+ */
 export function continueAfterExecution(transition: Transition, executed: OwnerTurn): void {
   const { ticket, config } = transition;
   const proposal = executed.execution?.proposal;
@@ -20,7 +23,7 @@ export function continueAfterExecution(transition: Transition, executed: OwnerTu
   for (const run of runsOf(rest)) {
     const { status } = run;
     if (!isOwner && status.is === 'pausing' && status.request.for === 'delay') {
-      // The teammate who executes the next proposal chooses the moment.
+      // A `wait` is skipped: the teammate decides when the next proposal is executed.
       giveOutcome(run, status.request.ref, { ok: true, value: null });
     }
   }
@@ -43,7 +46,10 @@ export function continueAfterExecution(transition: Transition, executed: OwnerTu
   }
 }
 
-/** The draft went on without the results of its calls, or stopped to wait for one. */
+/**
+ * Gives the drafted turn the real results of its calls, which it has either gone on without or is waiting
+ * for.
+ */
 function takeResults(rest: Turn, actions: Action[], news: News[]): void {
   const valueOf = (callRef: string): Json => {
     const outcome = news

@@ -46,7 +46,9 @@ export function beginAnalysis(transition: Transition): void {
   if (suggesting.analysis && !mustWait) suggesting.analysis.taskId ??= nextId(transition);
 }
 
-/** Each agent is judged by itself, against each question, so that one message may yield several. */
+/**
+ * Finds the agents that match any of the questions. They do not compete, so one message may match several.
+ */
 export async function detect(
   config: Config,
   ticket: Ticket,
@@ -85,7 +87,10 @@ export async function detect(
   return candidates;
 }
 
-/** `found` is null when detection failed. What is already open is then brought up to date all the same. */
+/**
+ * Starts the drafts. `found` is null when detection failed, and open suggestions are then still drafted
+ * again.
+ */
 export function finishAnalysis(
   transition: Transition,
   found: { messageIds: string[]; candidates: Candidate[] } | null,
@@ -107,7 +112,8 @@ export function finishAnalysis(
       if (intent.kind !== 'step' && isOpen(intent) && isSuggestion(intent)) agents.add(intent.agent);
     }
   }
-  // A re-run interrupts the drafting of a next step, though it does not analyse that agent.
+  // A re-run drops the draft of an agent's next step and skips that agent in the analysis, so it is restarted
+  // here.
   for (const { agent, continuation, proposal } of shownIntents(transition)) {
     if (continuation && (!proposal || missesMessage(transition.ticket, proposal))) agents.add(agent);
   }
@@ -119,7 +125,7 @@ export function finishAnalysis(
     if (drafter) record(transition, { type: 'taken_up', agent: drafter.agent, messageIds });
 }
 
-/** A request joins the one under way, which starts again. */
+/** Merges the request into any analysis under way, which then starts again. */
 function requestAnalysis(
   { ticket: { suggesting, teamActs } }: Transition,
   messageIds: string[],

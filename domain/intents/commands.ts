@@ -34,7 +34,7 @@ export function applyIntentCommand(transition: Transition, command: IntentComman
     ? actOn(transition, intent, command)
     : analyseAgain(transition, command.type === 'intents.reset');
   if (reason) return { kind: 'conflict', reason };
-  // The cause reads better before its effects.
+  // The command goes into the history before the entries that it caused.
   transition.entries.splice(first, 0, {
     type: 'commanded',
     command: command.type,
@@ -104,7 +104,10 @@ function remove(transition: Transition, intent: Intent): string | null {
   return null;
 }
 
-/** Routing what a teammate has just stopped would only start it again. */
+/**
+ * Stops the owner if the command removed its intent. Its messages go to the team, since routing them would
+ * start the same agent again.
+ */
 function stopDiscontinuedHolder(transition: Transition): void {
   const { ticket, config } = transition;
   const reason = whyDiscontinued(config, ticket, holderIntentId(ticket));

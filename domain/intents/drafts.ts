@@ -29,17 +29,23 @@ export const MAX_DRAFT_MESSAGES = 50;
 interface DraftOptions {
   keepsPlan?: boolean;
   isRerun?: boolean | undefined;
-  /** As it was when the draft was asked for, which may be before a teammate replied. */
+  /** The ticket's `teamActs` when the draft was asked for, which may be before a teammate replied. */
   teamActs?: number | undefined;
 }
 
-/** As with an owner, filters choose who starts, not who goes on. */
+/**
+ * Filters and rollout decide only whether an agent starts. One that is in progress goes on, as an owner
+ * would.
+ */
 export function whyCannotDraft({ ticket }: Transition, agent: Agent, intent?: Intent): string | null {
   const goesOn = intent?.state === 'in_progress' && isRunnable(agent);
   return goesOn ? null : whyAgentCannotRun(ticket, agent);
 }
 
-/** Replaces the agent's draft under way, and takes over the messages of that and of its last proposal. */
+/**
+ * Starts a draft in place of any that the agent has under way. It gets that draft's messages too, and those
+ * of the agent's last proposal.
+ */
 export function startDraft(
   transition: Transition,
   agentId: string,
@@ -100,14 +106,17 @@ export function addMessage(continuation: Continuation, message: MessageRef): voi
   continuation.messages = [...continuation.messages, { ...message }].slice(-MAX_DRAFT_MESSAGES);
 }
 
-/** An intent gets no messages while it is hidden, yet its next proposal will count as answering the latest. */
+/**
+ * A hidden intent is given no messages. Its next proposal counts as answering the latest one, so it must see
+ * that.
+ */
 function addMissedMessage(ticket: Ticket, { proposal, continuation }: Intent): void {
   const { lastMessage } = ticket;
   if (!lastMessage || !continuation || !proposal || !missesMessage(ticket, proposal)) return;
   if (!byId(continuation.messages, lastMessage.id)) addMessage(continuation, lastMessage);
 }
 
-/** A new plan ends the live one, which a mere suggestion must not do to another agent at work. */
+/** Storing a plan ends the ticket's open one. So the draft waits while another agent is running a plan. */
 function wouldEndRunningPlan(ticket: Ticket, { proposed, run }: Turn): boolean {
   const holder = ownerTurn(ticket)?.run;
   if (!proposed?.plan || holder?.status.is !== 'consulting') return false;

@@ -31,7 +31,10 @@ export function withReply(original: Proposal, text: string): Proposal {
   return { ...proposal, actions: [...effects, { type: 'reply', text }, ...handoffs] };
 }
 
-/** Its next turn must build on what the customer has read. */
+/**
+ * Puts the edited reply into the model's dialogue, so that its next turn builds on what the customer really
+ * read.
+ */
 function tellModel({ rest }: Proposal, written: string, sent: string): void {
   const said = rest?.run.memory.dialogue.findLast((item) => item.role === 'model' && item.text === written);
   if (said?.role !== 'model' || said.calls.length > 0) return;

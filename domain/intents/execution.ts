@@ -16,7 +16,8 @@ import { setState } from './lifecycle.ts';
 import { beginToRun } from './opening.ts';
 import { effectsOf, type Proposal, questionOf, replyOf, whyOutdated } from './proposal.ts';
 
-// An execution holds the baton like an owner, so nobody talks over it and a teammate's reply stops it.
+// An execution carries out a proposal that a teammate has accepted. It holds the baton like an owner, so
+// nobody talks over it and a teammate's reply stops it.
 
 interface ExecuteRequest {
   by: string | null;
@@ -102,7 +103,10 @@ function whyNotThisProposal(
   return `It needs an approval, and ${by ?? 'nobody named'} is not in policy.approvers.`;
 }
 
-/** An owner asks it by pausing. */
+/**
+ * The proposal's last question, as a reply. An agent that goes on as the owner sends it itself, when it
+ * pauses.
+ */
 function closingQuestion(transition: Transition, turn: Turn, proposal: Proposal): Action[] {
   const text = questionOf(proposal);
   return text === null || goesOnAsOwner(transition, turn) ? [] : [{ type: 'reply', text }];

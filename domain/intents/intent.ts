@@ -33,7 +33,7 @@ interface AnyIntent {
 }
 
 export interface ExecutionRecord {
-  /** One that is left `running` by its turn was stopped. */
+  /** It stays `running` if its turn was stopped. The intent's view shows that as `stopped`. */
   state: 'running' | 'done' | 'failed';
   by: string | null;
   reply: string | null;
@@ -131,7 +131,7 @@ export function intentsAtWork(ticket: Ticket): Intent[] {
   return ticket.intents.filter(({ id }) => ids.includes(id));
 }
 
-/** Also when the agent has come back while the ticket slept. */
+/** Whether the agent was deleted since the intent began to run, even if it has been added again. */
 export function lostItsAgent(config: Config, { agent, configVersion }: Intent): boolean {
   return (byId(config.agents, agent)?.presentSince ?? Infinity) > configVersion;
 }

@@ -1,8 +1,8 @@
 import { record, type Transition } from '../world.ts';
 import { type Intent, type IntentState, isInSuggestedPlan, stepsOf } from './intent.ts';
 
-// What each event does to the intents that it reaches. Three rows are elsewhere: hiding is derived in
-// `visibilityOf`, updating in place is a new draft, and erasure deletes the ticket that holds them all.
+// What each event does to the intents that it reaches. Three changes are not in these tables: hiding is
+// derived in `visibilityOf`, an update in place is a new draft, and erasure deletes the whole ticket.
 
 type Effect = 'stays' | 'terminated' | 'soft_deleted' | 'deleted';
 
@@ -29,7 +29,7 @@ const PLAN = {
 
 type LifecycleEvent = keyof typeof SINGLE;
 
-/** A plan takes its steps along. */
+/** Applies the event to these intents, and to the steps of any plan among them. */
 export function applyToIntents(transition: Transition, event: LifecycleEvent, intents: Intent[]): void {
   const reached = intents.flatMap((intent) => [intent, ...stepsOf(transition.ticket, intent)]);
   for (const intent of new Set(reached)) {

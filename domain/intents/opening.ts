@@ -50,7 +50,10 @@ export function ownerIntent(transition: Transition, agent: string): Intent {
   return open;
 }
 
-/** A specialist that already has an open intent keeps it, and this consultation is only put on record. */
+/**
+ * A consultation's intent. If the specialist has an open one already, that stays, and this one starts
+ * terminated.
+ */
 export function specialistIntent(transition: Transition, agent: string): Intent {
   return addIntent(transition, agent, openIntentOf(transition, agent) ? 'terminated' : 'in_progress');
 }
@@ -65,7 +68,7 @@ export function beginToRun(transition: Transition, intent: Intent): void {
   setState(transition, intent, 'in_progress');
 }
 
-/** The planner's intent becomes the plan, if it has one that can. */
+/** Ends any open plan and adds this one. The planner's `own` intent becomes the plan if it is still open. */
 export function addPlan(
   transition: Transition,
   agent: string,
@@ -84,7 +87,9 @@ export function addPlan(
   return plan;
 }
 
-/** For a contract that the holder of the baton sets itself, which must not hide its own work. */
+/**
+ * Moves the intents at work to a contract that the owner sets itself. The change would otherwise hide them.
+ */
 export function moveWorkToContract(transition: Transition, contract: string | null): void {
   const { ticket } = transition;
   const atWork = intentsAtWork(ticket);
@@ -95,7 +100,7 @@ export function moveWorkToContract(transition: Transition, contract: string | nu
   }
 }
 
-/** Hidden intents count too. */
+/** Ends the agent's other open intents for the same contract, hidden ones included. */
 function endRivalsOf(transition: Transition, intent: Intent): void {
   const isRival = (each: Intent): boolean =>
     each.agent === intent.agent && each.contract === intent.contract && each.kind !== 'step' && isOpen(each);

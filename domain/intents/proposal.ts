@@ -19,7 +19,7 @@ export interface Proposal extends Dating {
   rest: Turn | null;
 }
 
-/** The ticket's latest customer message, and its `teamActs`, when a draft began. */
+/** How the ticket stood when a draft began. If either value has changed since, its proposal is outdated. */
 export interface Dating {
   lastMessageId: string | null;
   teamActs?: number | undefined;

@@ -21,7 +21,7 @@ export function storeProposal(transition: Transition, { turn, lastMessageId, tea
   // Meanwhile it has become the owner, or is being consulted.
   if (!turn.proposed || (open && !isSuggestion(open))) return;
   const { approvals, remarks, plan } = turn.proposed;
-  // A plan outlives the start of a draft only on a refresh, which never replaces it with another.
+  // A plan is still open here only after a refresh, which keeps it rather than replace it with another.
   if (plan) return open?.kind === 'plan' ? undefined : storePlan(transition, turn, plan, dating, open);
 
   const question = questionOf({ rest: turn });

@@ -13,9 +13,10 @@ import {
 } from './intent.ts';
 import { applyToIntents, failStep, setState } from './lifecycle.ts';
 
-// Keeps intents in line with the baton, so that no way of ending a run has to remember its intent.
+// These run after every input and bring intents in line with what is running, so that the many ways of ending
+// a run need not each update its intent.
 
-/** A ticket's history keeps the changes of those that are dropped. */
+/** Past this, old intents are dropped from the ticket. The history still has their changes. */
 export const MAX_INTENTS = 200;
 
 export function terminateFinishedIntents(transition: Transition): void {
@@ -45,7 +46,7 @@ export function stopDiscontinuedSpecialists(transition: Transition): void {
   }
 }
 
-/** Drops the oldest that nobody can act on. */
+/** Past the limit, drops the oldest intents that are neither at work nor open to a teammate. */
 export function dropExcessIntents(transition: Transition): void {
   const { ticket } = transition;
   const excess = ticket.intents.length - MAX_INTENTS;

@@ -35,7 +35,10 @@ interface ProposalView {
   outdated: string | null;
 }
 
-/** Every intent, oldest first, under the latest configuration, which the ticket need not have met yet. */
+/**
+ * Every intent, oldest first, as of the latest configuration, even if the ticket has not woken since that
+ * came.
+ */
 export function intentViews(config: Config, ticket: Ticket): IntentView[] {
   const stopped = intentsAtWork(ticket).filter((intent) => lostItsAgent(config, intent));
   return ticket.intents.map((intent) => {

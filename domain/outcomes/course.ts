@@ -1,13 +1,14 @@
 import type { Entry } from '../history.ts';
 import { isQuestion } from './questions.ts';
 
-// What a ticket's outcome and figures need from its history, kept up to date an entry at a time.
+// A ticket's course is a running summary of its history: all that its outcome and the reports need. It is
+// updated with each new entry and stored with the ticket, so that neither has to read the history.
 
 export const PROPOSAL_ENDS = ['sent', 'edited', 'discarded'] as const;
 
 export type ProposalEnd = (typeof PROPOSAL_ENDS)[number];
 
-/** Each counts for the ticket's figures, and the history keeps the rest. */
+/** Further proposals are left out of the figures. The history still has them. */
 const MAX_PROPOSAL_ENDS = 200;
 
 export interface Course {
@@ -15,17 +16,29 @@ export interface Course {
   openedAt: number | null;
   firstReplyAt: number | null;
   lastWordAt: number;
-  /** Where the conversation rests. A `dropped` question is one that nobody waits on any more. */
+  /**
+   * Where the conversation stands. `speaking`: the owner has replied and not yet finished. `question`: the
+   * customer was asked something. `dropped`: it ended without an answer, and nobody is waiting for one.
+   */
   rests: 'unanswered' | 'speaking' | 'answered' | 'question' | 'dropped';
-  /** Whose replies count as an owner's now. A notice or an automation's message is no answer. */
+  /**
+   * The id of the owner at work. Only its replies count as answers: a notice or an automation's message does
+   * not.
+   */
   speaker: string | null;
+  /** An approval is pending. */
   isWaitingForTeam: boolean;
+  /** The last reply to the customer's latest message asks a question. */
   hasAsked: boolean;
-  /** Of the customer's latest message: whether it followed an answer, is a bare thanks, and has led to a text or a write. */
+  /** The customer's latest message came after an answer. */
   followsAnswer: boolean;
+  /** That message is nothing but thanks. */
   isThanks: boolean;
+  /** That message has led to a reply or a write. */
   isActedOn: boolean;
+  /** An owner has replied, or has had an approval decided. */
   hadOwner: boolean;
+  /** A teammate has had a part in it, or it was handed to the team. */
   hadTeam: boolean;
   /** Whoever has owned it, or proposed something on it. */
   agents: string[];
@@ -55,6 +68,7 @@ export function newCourse(): Course {
   };
 }
 
+/** The course after these further entries. `before` is left as it is. */
 export function advanceCourse(before: Course | null, entries: { at: number; entry: Entry }[]): Course {
   const course = before ? structuredClone(before) : newCourse();
   for (const { at, entry } of entries) {
@@ -154,7 +168,7 @@ function noteReply(course: Course, at: number): void {
   if (course.openedAt !== null) course.firstReplyAt ??= at;
 }
 
-/** One that a newer draft replaces was nobody's choice, and is not counted. */
+/** Counts what the team does with each proposal. One that a newer draft replaces is not counted. */
 function followProposals(course: Course, entry: Entry): void {
   const waiting = Object.keys(course.proposals);
   if (entry.type === 'proposed') {

@@ -7,7 +7,10 @@ export const TICKET_OUTCOMES = ['automated', 'assisted', 'human', 'abandoned', '
 
 export type TicketOutcome = (typeof TICKET_OUTCOMES)[number];
 
-/** The outcome that a ticket has `from` that time on, unless something happens first. Until then it is open. */
+/**
+ * The outcome that a ticket will have `from` that time on, unless something happens first. Until then it is
+ * open.
+ */
 interface DatedOutcome {
   outcome: TicketOutcome;
   from: number;

@@ -19,7 +19,7 @@ export function answerPause(transition: Transition, paused: Paused): void {
   const pausing = pausingRun(turn);
   if (!pausing) return;
   const { run, request } = pausing;
-  // A mended typo in an earlier message must not be saved as the answer.
+  // An edit of a message from before the question, such as a corrected typo, is not the answer to it.
   const isOldEdit = ({ edits, writtenAt }: MessageRef): boolean =>
     request.for === 'answer' && Boolean(request.takesAnything && edits) && writtenAt < pause.openedAt;
   const later = transition.ticket.waiting.filter(
@@ -75,7 +75,7 @@ function reject(transition: Transition, turn: Turn, run: Run, call: GuardedCall)
   giveCallOutcome(transition, turn, run, call, REJECTED);
 }
 
-/** An earlier release kept no record of the yes, so later messages cannot be held against it. */
+/** 0.1.0 did not record the customer's yes, so nothing can tell whether a later message takes it back. */
 function hasUnrecordedConsent(transition: Transition, turn: Turn, { tool, consent }: GuardedCall): boolean {
   return !consent && byId(configOf(transition, turn).tools, tool)?.confirm !== undefined;
 }

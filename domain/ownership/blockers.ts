@@ -7,19 +7,19 @@ import { stopOwner } from './endings.ts';
 
 // What keeps automation off a ticket. Each `why…` gives the reason, or null when nothing is in the way.
 
-/** Unlike a takeover, these stop drafts too. */
+/** Why nothing may run at all, not even a draft. */
 export function whySwitchedOff({ config, ticket }: Pick<Transition, 'config' | 'ticket'>): string | null {
   if (ticket.fields.humanOnly) return BLOCKED.humanOnly;
   return config.policy.paused ? BLOCKED.automationPaused : null;
 }
 
-/** Why no conversational automation may run on the ticket, if that is so. */
+/** Why nothing may talk to the customer. After a takeover, agents may still draft. */
 export function whyBlocked({ config }: Pick<World, 'config'>, ticket: Ticket): string | null {
   if (ticket.baton.state === 'taken_over') return BLOCKED.takenOver;
   return whySwitchedOff({ config, ticket });
 }
 
-/** As that, but a teammate may still have a proposal carried out on a ticket that waits for the team. */
+/** Why no owner may start. On a handed-off ticket, a teammate may still execute a proposal. */
 export function whyNoOwner(world: Pick<World, 'config'>, ticket: Ticket): string | null {
   const { baton, teamActs, needsHuman } = ticket;
   const waitsForTeam =

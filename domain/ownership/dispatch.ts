@@ -26,7 +26,7 @@ export function dispatchWaiting(transition: Transition): void {
   const blocker = whyNoOwner(transition, ticket);
   if (blocker)
     return applyDecision(transition, waiting.splice(0), { ...NO_WINNER, stage: 'blocked', reason: blocker });
-  // So does a reply or a handoff that is still on its way, which stopping the next owner would withdraw.
+  // A reply or handoff on its way must land first, because stopping the next owner would withdraw it.
   if (isReplyOnItsWay(ticket)) return;
   if (isInBurst(transition)) return;
   if (answeredBy && waiting.every(({ isThanks }) => isThanks)) return takeThanks(transition, answeredBy);
@@ -43,7 +43,7 @@ export function dispatchWaiting(transition: Transition): void {
   }
 }
 
-/** A procedure could only say the same again, or start over. */
+/** Ends quietly on a thanks. The procedure that answered could only repeat itself, or start over. */
 function takeThanks(transition: Transition, actor: Actor): void {
   recordExisting(transition, actor.id);
   const messageIds = idsOf(transition.ticket.waiting.splice(0));
@@ -62,7 +62,10 @@ function recordExisting(transition: Transition, winner: string): void {
   record(transition, { type: 'routed', messageIds, ...NO_WINNER, stage: 'existing', winner });
 }
 
-/** Says whether the waiting messages have yet to be matched against those who may interrupt their owner. */
+/**
+ * Starts to match new messages against those who may interrupt their owner, and says whether to wait for
+ * that.
+ */
 function awaitsInterrupters(transition: Transition): boolean {
   const { ticket, config } = transition;
   const messageIds = idsOf(ticket.waiting.filter(({ isForOwner }) => !isForOwner));
@@ -75,7 +78,7 @@ export function finishInterruption(transition: Transition, messageIds: string[],
   const { ticket, config } = transition;
   const winner = winnerOf(decision);
   ticket.interruption = null;
-  // A rule, or a change of the configuration, may have come between.
+  // A rule or a new configuration may have ruled the winner out while it was being matched.
   const mayStill = interruptersOf(config, ticket).some(({ id, whyOut }) => id === winner?.id && !whyOut);
   if (winner && mayStill) {
     stopOwner(transition, `${winner.id} interrupted`);
@@ -90,7 +93,9 @@ export function finishInterruption(transition: Transition, messageIds: string[],
   for (const message of ticket.waiting) if (messageIds.includes(message.id)) message.isForOwner = true;
 }
 
-/** Its owner, or one of its messages, has been dealt with meanwhile. */
+/**
+ * Cancels the matching for an interruption once the owner has stopped waiting, or one of the messages has.
+ */
 export function dropStaleInterruption({ ticket, config }: Transition): void {
   const isWanted = (ids: string[]): boolean =>
     interruptersOf(config, ticket).length > 0 && ids.every((id) => byId(ticket.waiting, id));

@@ -16,11 +16,11 @@ export function latestEditOf({ edits }: Ticket, messageId: string): Edit | undef
   return edits?.find(({ of }) => of === messageId);
 }
 
-/** Says whether it is news: neither what the ticket has already, nor older than that. */
+/** Records an edit, and says whether to act on it: not if it changes nothing, or a newer one came first. */
 export function takeEdit(ticket: Ticket, of: string, { id, at, earlier }: MessageEvent): boolean {
   const latest = latestEditOf(ticket, of);
   if (at < (latest?.at ?? -Infinity)) return false;
-  // One that changes nothing still outdates those before it.
+  // An edit that changes nothing is still recorded, so that an older one that arrives later is ignored.
   const edit = { of, id: earlier?.isSame ? (latest?.id ?? of) : id, at };
   const others = (ticket.edits ?? []).filter((each) => each !== latest);
   ticket.edits = [...others, edit].slice(-MAX_EDITED_MESSAGES);

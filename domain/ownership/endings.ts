@@ -72,6 +72,7 @@ export function leaveToTeam(transition: Transition, messages: MessageRef[], reas
   record(transition, { type: 'left_to_team', messageIds: idsOf(messages), reason });
 }
 
+/** Leaves the messages to the team, and also flags the ticket so that the team sees them. */
 export function giveUpOn(transition: Transition, messages: MessageRef[], reason: string): void {
   if (messages.length > 0) needHumanToAnswer(transition, reason);
   leaveToTeam(transition, messages, reason);
@@ -151,7 +152,9 @@ function handOff(transition: Transition, turn: OwnerTurn, handoff: HandoffAction
     updateFields(transition, { humanOnly: true }, transition.now, null);
 }
 
-/** The teammate who had it executed already has the ticket, so there is nobody to hand off to. */
+/**
+ * Ends an execution that failed. A teammate started it and so already has the ticket, which needs no handoff.
+ */
 function abandon(transition: Transition, turn: OwnerTurn, reason: string): void {
   stopOwner(transition, reason);
   const text = `The proposal of ${turn.run.actor.id} was stopped, and the rest of it was not carried out: ${reason}`;
@@ -159,6 +162,7 @@ function abandon(transition: Transition, turn: OwnerTurn, reason: string): void 
   needHuman(transition, 'failure', text);
 }
 
+/** Classic AI has no handoff target, so it only flags the ticket for the team. */
 function escalate(
   transition: Transition,
   turn: OwnerTurn,

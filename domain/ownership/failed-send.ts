@@ -11,14 +11,15 @@ import { record, type Transition } from '../world.ts';
 export function sendFailed(transition: Transition, { messageId, reason, text }: FailureEvent): void {
   const { ticket } = transition;
   const { baton } = ticket;
-  // A failure can be reported before the post is answered.
+  // The helpdesk may report the failure before it has confirmed the post, which is then still in the outbox.
   const action = byId(ticket.outbox, messageId)?.action ?? { type: 'reply', text };
   record(transition, { type: 'undelivered', actionId: messageId, action, reason });
   alert(transition, 'A reply did not reach the customer', reason);
 
   const turn = ownerTurn(ticket);
   if (turn) turn.hasLostReply = true;
-  // Ids count up, and an owner says nothing after its question. Nobody agrees to one that they have not seen.
+  // A reply sent after the pause opened is its question. The customer never saw it, so no yes can count for
+  // it.
   if (baton.state === 'paused' && sequenceIn(ticket, messageId) > baton.pause.openedSequence)
     baton.pause.shownAt = null;
   withdrawResolution(transition, 'a reply did not reach the customer');

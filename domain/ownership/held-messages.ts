@@ -3,7 +3,8 @@ import { configOf, giveMessages, type OwnerTurn, type Turn } from '../runner/run
 import { idsOf, ownerTurn, type Ticket } from '../ticket.ts';
 import { record, type Transition } from '../world.ts';
 
-// A model answers whatever it is given. A procedure answers only what it takes as an answer.
+// Messages that arrive while an owner works or is paused are held for it. A model's reply counts as answering
+// all that it was given. A procedure's counts only for the messages that one of its steps used.
 
 /** Gives the owner the messages that were held for it, and returns their ids. */
 export function giveHeldMessages(transition: Transition, turn: OwnerTurn): string[] {
@@ -18,6 +19,7 @@ export function giveHeldMessages(transition: Transition, turn: OwnerTurn): strin
   return messageIds;
 }
 
+/** A step of the procedure has used these messages, so its next reply answers them. */
 export function markUsed(ticket: Ticket, turn: Turn, messageIds: string[]): void {
   const holder = ownerTurn(ticket);
   if (holder !== turn || !holder.unused) return;

@@ -41,14 +41,14 @@ export function receiveMessage(transition: Transition, event: MessageEvent): voi
     edits,
     ...flags,
   });
-  // What a teammate's words have set off is not set off again by an edit.
+  // A teammate's edit does not stop the owner, or run a command, a second time.
   if (from === 'bot' || message.automated || (edits && from === 'teammate')) return;
 
   if (message.from === 'customer') {
     if (message.private || historical) return;
     if (detectedLanguage) takeDetectedLanguage(transition, detectedLanguage);
     if (!edits) customerWrote(transition, asLatestVersion(transition, event), event.at);
-    // An edit that has overtaken its message is taken up when that arrives.
+    // An edit that arrives before its original is left until the original comes, in `asLatestVersion`.
     else if (earlier?.writtenAt) customerWrote(transition, event, earlier.writtenAt);
   } else if (message.private) {
     if (!historical) teammateNoted(transition, event);
@@ -112,7 +112,7 @@ function customerWrote(transition: Transition, event: MessageEvent, at: number):
   countEcho(transition, text);
   analyseMessage(transition, ticket.lastMessage);
   if (ticket.baton.state === 'paused' && ticket.baton.pause.reason === 'approval') callTeamAgain(transition);
-  // Nobody has been given the earlier version, so nobody needs it.
+  // An edit replaces its earlier version if that is still waiting.
   if (edits) ticket.waiting = ticket.waiting.filter((each) => (each.edits ?? each.id) !== edits);
   if (ticket.waiting.length < MAX_WAITING_MESSAGES) {
     const awaitsText = (text.trim() === '' && attachments.some(isAudio)) || undefined;

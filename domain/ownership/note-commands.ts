@@ -29,7 +29,8 @@ function decideByNote(
 ): Refusal | null {
   const { baton } = transition.ticket;
   if (namedPause) return decideApproval(transition, namedPause, approved, by);
-  // A bare note must not approve a call that its writer cannot have seen. Helpdesks count whole seconds.
+  // A note without a pause id counts only if it was written after the pause opened, or its writer cannot have
+  // seen the call. Helpdesks give times in whole seconds.
   const isOpen =
     baton.state === 'paused' &&
     writtenAt >= Math.floor(baton.pause.openedAt / 1000) * 1000 &&

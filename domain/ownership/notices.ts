@@ -5,14 +5,15 @@ import { configOf, type OwnerTurn, senderOf, type Turn } from '../runner/run.ts'
 import { inLanguage, type Text } from '../texts.ts';
 import type { Transition } from '../world.ts';
 
-// What the customer is told when the team comes in. An execution says only what was reviewed, and has none.
+// What the customer is told at a handoff, or while an approval is awaited. An execution adds no notice, since
+// it sends only what the teammate reviewed.
 
 const NOT_APPROVED: Text = [
   { language: 'en', text: 'I am sorry, this was not approved. A colleague will write to you here.' },
   { language: 'de', text: 'Das wurde leider nicht genehmigt. Wir melden uns hier bei Ihnen.' },
 ];
 
-/** Once for each message, however many calls then need an approval. */
+/** Sends the notice at most once for each customer message, however many calls need an approval. */
 export function sendApprovalNotice(transition: Transition, turn: OwnerTurn): void {
   const { approvalNotice } = configOf(transition, turn).policy;
   const givenCount = turn.messageIds.length;

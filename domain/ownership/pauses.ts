@@ -128,7 +128,8 @@ export function resume(transition: Transition, { turn, pause }: Paused, reason: 
   transition.ticket.baton = { state: 'working', turn };
   const { status } = turn.run;
   const isNews = giveHeldMessages(transition, turn).length > 0 && pause.reason !== 'customer';
-  // An answer to a step's own question is no reason to plan again. Anything else that the customer wrote is.
+  // An answer to a step's question lets the plan go on. Any other message ends it, so that the agent plans
+  // again.
   if (isNews && status.is === 'consulting' && status.plan) status.plan.isCutShort = true;
 }
 

@@ -7,7 +7,7 @@ import type { Transition } from '../world.ts';
 /** A helpdesk reopens a ticket when the message comes, and may report that first. */
 const SAME_MOMENT_MS = 2000;
 
-/** Call it before the message changes the status. */
+/** Notes whether this message reopens a resolved ticket. Call it before the message changes the status. */
 export function noteReopening({ ticket }: Transition, writtenAt: number, isThanks: boolean): void {
   const { fields, fieldTimes, resolvedAt, lastMessage, lastTeammateReplyAt, reopening } = ticket;
   const lastWordAt = Math.max(lastMessage?.writtenAt ?? -Infinity, lastTeammateReplyAt ?? -Infinity);
@@ -17,7 +17,10 @@ export function noteReopening({ ticket }: Transition, writtenAt: number, isThank
   else if (reopening) reopening.isThanks &&= isThanks;
 }
 
-/** `needsNoReply` is a model's judgement. A procedure that says nothing has not understood the message. */
+/**
+ * Resolves a reopened ticket again if its messages were only thanks, or if `needsNoReply`. Only a model can
+ * judge that: a procedure that says nothing may just not have understood.
+ */
 export function resolveAgain(transition: Transition, owner: Actor, needsNoReply: boolean): void {
   const { ticket } = transition;
   const { reopening, needsHuman, waiting } = ticket;

@@ -25,7 +25,10 @@ export function noteMoveToTeam({ ticket, now }: Transition, at: number): void {
   ticket.teamTimes = withLatest(ticket, 'movedAt', Math.min(at, now));
 }
 
-/** A move that was not Baton's is a takeover once a person has the ticket. Its parts come in any order. */
+/**
+ * Some helpdesks have no takeover event. There a takeover is a move into the team's queue that Baton did not
+ * make, together with an assignee. The two may be reported in either order.
+ */
 export function inferTakeover(transition: Transition): void {
   const { ticket } = transition;
   const { movedAt, takenOverAt = -Infinity, calledAt = -Infinity, assignedAt } = ticket.teamTimes ?? {};
@@ -38,7 +41,7 @@ export function inferTakeover(transition: Transition): void {
   if (!isOwnMove) takeOver(transition, movedAt, assignee);
 }
 
-/** False if it was over before it was heard of. */
+/** Returns false, and does nothing, if the ticket has been handed back or resolved since `at`. */
 function takeOver(transition: Transition, at: number, by: string | null): boolean {
   const { ticket, config, now } = transition;
   if (at < returnedAt(ticket)) return false;
@@ -65,7 +68,7 @@ function takeOver(transition: Transition, at: number, by: string | null): boolea
   return true;
 }
 
-/** False if a teammate has stepped in again since. */
+/** Returns false if a teammate has replied or taken over since `at`, so that the ticket stays with them. */
 function handBack(transition: Transition, at: number, by: string | null): boolean {
   const { ticket } = transition;
   ticket.teamTimes = withLatest(ticket, 'handedBackAt', at);

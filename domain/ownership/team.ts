@@ -28,6 +28,7 @@ export function teammateReplied(transition: Transition, writtenAt: number): void
   if (ticket.needsHuman) callTeam(transition);
   if (!isLate && ticket.waiting.length === 0) markReplied(transition);
   if (config.policy.afterTeammateReply === 'stop') updateFields(transition, { humanOnly: true }, now, null);
+  // A reply that arrives late must not undo a hand-back that came after it.
   const { handedBackAt = -Infinity, takenOverAt = -Infinity } = ticket.teamTimes ?? {};
   if (Math.max(writtenAt, takenOverAt) < handedBackAt) letOwnersStart(transition);
 }
@@ -57,7 +58,7 @@ export function stepIn(transition: Transition, reason: string): void {
   }
 }
 
-/** The team has given the ticket back, so nobody waits for it or sits out. */
+/** The team has given the ticket back: a takeover or handoff is over, and no agent sits out. */
 export function letOwnersStart(transition: Transition): void {
   const { ticket } = transition;
   if (ticket.baton.state === 'taken_over') closePause(transition, 'a teammate handed the ticket back');
@@ -81,7 +82,7 @@ export function ticketResolved(transition: Transition): void {
   ticket.needsHuman = false;
 }
 
-/** For what needs no word to the customer: a call by phone, or a failed note on a resolved ticket. */
+/** Clears `needsHuman` without a reply, as after a phone call, or a failed note on a resolved ticket. */
 export function markDealtWith(transition: Transition, by: string | null): Refusal | null {
   const { ticket } = transition;
   if (!ticket.needsHuman && !ticket.leftInTakeover)

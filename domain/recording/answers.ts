@@ -17,7 +17,10 @@ interface Call {
 const STATUS = / answered ([45]\d\d)\b ?(.*)/s;
 const SILENCE = new RegExp(` (?:${Object.values(NO_ANSWER).join('|')})`);
 
-/** The first answer to each call, and for each step those that differ from the one before. */
+/**
+ * The first answer to each call, and for each step the answers that differ from the last one to the same
+ * call.
+ */
 export function answersIn(steps: Entry[][]): { first: Answers; changes: Answers[] } {
   const first: Answers = {};
   const earlier: Call[] = [];
@@ -39,7 +42,7 @@ export function answersIn(steps: Entry[][]): { first: Answers; changes: Answers[
   return { first, changes };
 }
 
-/** A mock fits a call with further arguments too, so those with the most come first. */
+/** A mock also matches a call that has more arguments, so the mocks with the most arguments come first. */
 function add(answers: Answers, { tool, args, answer }: Call, once = false): void {
   const mocks = [...(answers[tool] ?? []), { with: args, ...answer, ...(once && { once }) }];
   answers[tool] = mocks.toSorted((a, b) => Object.keys(b.with).length - Object.keys(a.with).length);
@@ -50,7 +53,10 @@ function callIn(entry: Entry): Call[] {
   return [{ tool: entry.tool, args: entry.args, answer: answerFor(entry.outcome) }];
 }
 
-/** Where the tool gave no status, one that Baton treats alike: it may have acted, was not reached, or refused. */
+/**
+ * If the error has no HTTP status, the mock gets one that Baton treats the same way: 504 when the tool may
+ * have acted, 408 when it did not answer, and 400 when it refused.
+ */
 function answerFor(outcome: Outcome): Answer {
   if (outcome.ok) return { returns: outcome.value };
   const [, status, reason = outcome.error] = STATUS.exec(outcome.error) ?? [];

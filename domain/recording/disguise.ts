@@ -8,7 +8,7 @@ const NAMES = ['Alex', 'Doe', 'Robin', 'Roe', 'Kim', 'Poe', 'Sasha', 'Loe', 'Noo
 const MIN_CHARACTERS = { name: 2, other: 3 };
 /** The end of a phone number is the same however its prefix is written. */
 const PHONE_DIGITS = 7;
-/** Of the scripts that leave a space between words. */
+/** A character of a word, in the scripts that put spaces between words. */
 const WORD = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d]`;
 
 interface Swap {
@@ -47,7 +47,10 @@ export class Disguise {
     this.#anyPhone = new RegExp(`(?:${spaced.join('|') || '(?!)'})(?!\\d)`, 'g');
   }
 
-  /** With `unsure`, that stands for a word that may as well be the configuration's own. */
+  /**
+   * Replaces each detail with its stand-in. A word that the configuration has too becomes `unsure`, if that
+   * is given.
+   */
   text(real: string, unsure?: string): string {
     const withoutFiles = [...this.#files].reduce(
       (text, [file, standIn]) => text.replaceAll(file, standIn),
@@ -57,7 +60,7 @@ export class Disguise {
       .replaceAll(this.#anySwap, (found) => {
         const swap = this.#swaps.get(found.toLowerCase().replace('%40', '@'));
         const isLowerCase = found === found.toLowerCase();
-        // The "will" of a customer named Will.
+        // Leaves the ordinary word alone, such as "will" when the customer is named Will.
         if (!swap || (swap.isInConfig && isLowerCase && /^\p{Lu}/u.test(swap.standIn))) return found;
         if (swap.isInConfig && unsure) return unsure;
         const standIn = found.includes('%40') ? encodeURIComponent(swap.standIn) : swap.standIn;
@@ -107,7 +110,7 @@ export class Disguise {
     this.#swaps.set(real.toLowerCase(), { pattern, standIn: standIn(), isInConfig });
   }
 
-  /** Never one that somebody on this ticket really has. */
+  /** The next stand-in name, which is never one that somebody on this ticket really has. */
   #nextName(): string {
     const free = NAMES.filter((name) => !this.#real.has(name.toLowerCase()));
     const place = this.#nameCount++;
@@ -125,7 +128,7 @@ export function escaped(text: string): string {
   return text.replaceAll(/[\\^$.*+?()[\]{}|]/g, String.raw`\$&`);
 }
 
-/** Of the same form, and made from the count alone: it ends in that, and tells nothing of the real one. */
+/** An id of the same form as the real one. It is made from `count` alone, and so gives nothing away. */
 function lookalike(real: string, count: number): string {
   const digits = String(count).split('');
   const characters = Array.from(real)

@@ -36,7 +36,7 @@ export function deliveredIn(entries: Entry[]): HelpdeskAction[] {
   return entries.flatMap((entry) => (entry.type === 'delivered' ? entry.action : []));
 }
 
-/** After these entries, which start at the ticket's beginning. */
+/** The owner after these entries, which must start at the ticket's beginning. */
 export function ownerAfter(entries: Entry[]): string | null {
   return entries.findLast((entry) => entry.type === 'state')?.owner?.id ?? null;
 }

@@ -28,14 +28,14 @@ export interface RecordedInput {
 
 interface CutShort {
   reason: string;
-  /** It comes in the middle of what followed from an input. */
+  /** The recording ends before Baton has finished with the last input. */
   isMidStep: boolean;
 }
 
 const TOO_LONG = { reason: 'The ticket is longer than a recording can be.', isMidStep: true };
 const AT_WORK = { reason: 'The ticket is still at work.', isMidStep: true };
 
-/** The inputs by their place in the history, as far as `end`: the first thing that no step can play. */
+/** The inputs by their index in the history, up to `end`: the first entry that no scenario step can play. */
 export function inputsIn(source: RecordingSource): {
   inputs: Map<number, RecordedInput>;
   end: number;
@@ -146,7 +146,7 @@ function nextReply(history: Entry[]): string | undefined {
   return sent.find((action) => action.type === 'reply')?.text;
 }
 
-/** The history has Baton's own changes of fields among the helpdesk's. A replay must come to those by itself. */
+/** The field changes that Baton made itself. They are no inputs: a replay has to make them again. */
 function ownUpdatesIn(history: Dated[]): Set<Entry> {
   const own = new Set<Entry>();
   const untraced = new Set<JsonObject>();
@@ -155,11 +155,12 @@ function ownUpdatesIn(history: Dated[]): Set<Entry> {
       untraced.add(withoutUndefined(entry.action.ticket));
     if (entry.type !== 'updated') continue;
     const changes = Object.entries(withoutUndefined(entry.ticket));
-    // Baton tells the helpdesk of most of them afterwards, and the earliest telling is the nearest.
+    // Baton sends most of its changes to the helpdesk afterwards. The nearest such delivery identifies this
+    // one.
     const told = [...untraced].findLast((sent) =>
       changes.every(([name, value]) => sameJson(sent[name], value)),
     );
-    // The others follow from an event or a result, whose own entry comes first.
+    // The others are side effects of an event or a result, whose entry comes just before, at the same time.
     const isEffect =
       entry.by === null &&
       history[index - 1]?.at === entry.at &&
@@ -170,7 +171,6 @@ function ownUpdatesIn(history: Dated[]): Set<Entry> {
   return own;
 }
 
-/** Without the keys that are undefined. */
 function withoutUndefined(value: object): JsonObject {
   return JSON.parse(JSON.stringify(value));
 }

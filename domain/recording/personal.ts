@@ -48,7 +48,10 @@ export function detailsIn(value: Json, parent = '', key = ''): Detail[] {
   return kind && !found.some((each) => each.value === text) ? [...found, { kind, value: text }] : found;
 }
 
-/** Every value identifies the customer, but a plain word such as `gold`, which a condition may read. */
+/**
+ * Every text in an identity counts as personal, except a plain word such as `gold`, which a condition may
+ * read.
+ */
 export function detailsOfIdentity(identity: JsonObject): Detail[] {
   const others = Object.values(identity).filter(
     (value) => typeof value === 'string' && !/^[a-z]*$/.test(value),

@@ -30,6 +30,7 @@ interface RecordedStep {
   entries: Entry[];
 }
 
+/** A step in the making: an input, the events that overlapped it, and the entries that followed. */
 interface Stretch {
   action: JsonObject;
   together: JsonObject[];
@@ -72,7 +73,7 @@ function stretchesOf(
   const stretches: Stretch[] = [];
   let lastInputAt = Date.parse(history[0]?.at ?? '');
   let state = 'idle';
-  /** Its length is known only at the next input. */
+  /** A step that only lets time pass, over a deadline. How much time is known only at the next input. */
   let passing: Stretch | null = null;
 
   function passTime(to: number): void {
@@ -87,7 +88,8 @@ function stretchesOf(
     const current = stretches.at(-1);
     const overlap =
       input?.mayOverlap && current && state === 'working' && overlapOf(current, history.slice(index));
-    // A helpdesk tells of these only after the message that woke Baton, and before that is routed.
+    // Earlier messages are recorded after the one that woke Baton, but were written before it, so they go
+    // first.
     if (input?.action['historical']) earlier.push(stretchOf(input.action));
     else if (input && overlap) current[overlap].push(input.action);
     else if (input) {
@@ -127,7 +129,9 @@ function isDeadline(entry: Entry, isFirstOfItsMoment: boolean): boolean {
   );
 }
 
-/** Rounded towards the side on which no deadline is gained or lost. */
+/**
+ * Callers round up to reach a deadline that passed, and otherwise down, so as not to reach one that did not.
+ */
 function durationOf(ms: number, round: (value: number) => number): string {
   return ms < 3_600_000 ? `${round(ms / 1000)}s` : `${round(ms / 60_000)}m`;
 }

@@ -22,8 +22,9 @@ const PERSONAL_KEYS = [
   'contract',
   'by',
 ];
+/** Marks where a reply has a word that may or may not be a personal detail. */
 const UNSURE = '\0';
-/** Each detail is looked for in each text, in a process that also takes events. */
+/** Masking looks for each detail in each text, which must not hold up the gateway for long. */
 const MAX_CHARACTERS = 1_000_000;
 const MAX_DETAILS = 500;
 
@@ -134,6 +135,10 @@ function maskedUnder(keys: string[], object: JsonObject, disguise: Disguise): Js
   );
 }
 
+/**
+ * The masked reply, or a pattern that accepts anything in place of the words that could not be masked for
+ * sure.
+ */
 function expectedReply(reply: string, disguise: Disguise): Json {
   const parts = disguise.text(reply.trim(), UNSURE).split(UNSURE);
   return parts.length === 1 ? parts.join('') : { matches: `^${parts.map(escaped).join('.+')}\\s*$` };

@@ -28,7 +28,10 @@ export function isScriptable(entries: Entry[]): boolean {
   );
 }
 
-/** What was matched by meaning. The scripted model names it, should it be asked. */
+/**
+ * The agents, workflows and tags that matched by meaning. The scripted model names these if it is asked to
+ * match.
+ */
 export function meaningsIn(entries: Entry[], { autoTags }: Pick<Config, 'autoTags'>): string[] {
   const found = entries.flatMap((entry) => {
     if ('candidates' in entry)

@@ -2,7 +2,7 @@ import { type Group, groupsFrom, placesOf } from './groups.ts';
 
 const MIN_DIGITS = 14;
 const MAX_DIGITS = 19;
-/** The longest number has five, which a line break or markup may split further. */
+/** The longest card number has five groups, which a line break or markup may split further. */
 const MAX_GROUPS = 8;
 const DIGITS = new RegExp(`\\d{1,${MAX_DIGITS + 1}}`, 'y');
 
@@ -17,6 +17,7 @@ const ISSUERS = Object.values({
   maestroDiscoverAndUnionPay: /^(5[06-8]|6\d)\d{14,17}$/,
 });
 
+/** Inline markup and invisible characters, which a reader does not see as a gap. */
 const UNSEEN = /^(?:<\/?(?:a|b|em|font|i|span|strong|u|wbr)\b[^<>]*>|[\u00ad\u200b-\u200f\u2060])*$/i;
 const LINE_BREAK = /[\r\n]|<\/?(?:br|div|li|p|t[dhr])\b/i;
 
@@ -45,7 +46,10 @@ function isCardNumber(digits: string): boolean {
   return digits.length >= MIN_DIGITS && ISSUERS.some((issuer) => issuer.test(digits)) && passesLuhn(digits);
 }
 
-/** One number in ten passes the checksum, so it is their grouping that keeps dates and phone numbers whole. */
+/**
+ * One number in ten passes the checksum by chance, so the grouping is what tells a card from dates and
+ * phones.
+ */
 function isGroupedAsCard(cuts: Cut[], length: number): boolean {
   const unusual = cuts.filter(({ after }) => after % 4 !== 0 && !(after === 10 && length < 16));
   // A list has a number on each line, and two of eight digits make sixteen.

@@ -7,7 +7,7 @@ export const REDACTIONS = ['card', 'iban'] as const;
 export type Redaction = (typeof REDACTIONS)[number];
 
 const SHOWN_CHARACTERS = 4;
-/** One byte, like the shortest character that it hides, so that masking takes nothing over a limit. */
+/** One byte long, so that masking never makes a text longer than a size limit allows. */
 const MASK = '*';
 
 /** Arabic, Persian and full-width digits. The last four bits of each are its value. */
@@ -40,7 +40,8 @@ function hiddenPlaces(text: string, kinds: readonly Redaction[]): Uint8Array {
   const isHidden = new Uint8Array(text.length);
   let foundUntil = -1;
   for (let at = 0; at < text.length; at++) {
-    // To a second pass, the characters that stay would look like the start of a number.
+    // The last four characters would look like the start of a number to a second pass, so they are tried as
+    // one now.
     const followsMask = isHidden[at - 1] && !isHidden[at];
     if (!followsMask && !matchAt(text, at, START)) continue;
     const iban = ibanAt(text, at);

@@ -18,7 +18,7 @@ export interface Decision {
   winner: string | null;
   /** Everyone who was in the running, the winner included. */
   candidates: Candidate[];
-  /** Why nobody was, when that is so. */
+  /** Why there were no candidates, as when the ticket is blocked or routing failed. */
   reason?: string;
 }
 

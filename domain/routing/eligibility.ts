@@ -21,7 +21,9 @@ export function whyAgentCannotRun(ticket: Ticket, agent: Agent): string | null {
   return failingFilter(agent.filters, ticket.fields);
 }
 
-/** Its procedure would only start from the top, and repeat what it has just done. */
+/**
+ * A procedure that left these messages unused does not get them again: it would repeat what it has just done.
+ */
 export function whyNotAgain({ baton }: Ticket, { kind, id }: Actor): string | null {
   const hasHadAll =
     baton.state === 'routing' &&

@@ -12,7 +12,7 @@ export function failingFilter(filters: Filters | undefined, fields: Fields): str
   );
 }
 
-/** For a ticket that passes them. */
+/** Says which filters a ticket has passed. */
 export function passedFilters(filters: Filters | undefined): string {
   const given = Object.entries(filters ?? {}).flatMap(([name, allowed]: [string, string[] | undefined]) =>
     allowed ? `${name === 'tags' ? 'the tag' : name} ${allowed.join(' or ')}` : [],

@@ -29,8 +29,8 @@ export interface Score {
 }
 
 /**
- * Matches by meaning, and gives a score for each candidate, in the request's order. It rejects only to be
- * tried again: in the end, a model that is down gives scores that say so and do not match.
+ * Matches by meaning, and gives a score for each candidate, in the request's order. While a model is down it
+ * may reject, so that the task is retried. On the last try it gives scores that say so and do not match.
  */
 export interface Matcher {
   /** The candidates compete, so at most one matches, and none when the message is ambiguous. */

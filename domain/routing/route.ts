@@ -13,6 +13,7 @@ import { whyAgentCannotOwn, whyClassicCannotAnswer, whyNotAgain } from './eligib
 import { failingFilter, passedFilters } from './filters.ts';
 import type { MatchCandidate, Matcher, MatchRequest, Score, Trigger } from './matcher.ts';
 
+/** A possible owner in one stage of routing. `whyOut` says why it cannot win, whatever the message means. */
 interface Entrant extends Actor {
   stage: Stage;
   whyOut: string | null;
@@ -46,7 +47,7 @@ export function interrupt(
   return decide(interruptersOf(config, ticket), { agent: bar, workflow: bar }, message, matcher);
 }
 
-/** Empty unless an owner waits for the customer. A router is not interrupted by those whom it can consult. */
+/** Who may take a message from an owner that waits for the customer. The owner's own specialists may not. */
 export function interruptersOf(config: Config, ticket: Ticket): Entrant[] {
   const { baton } = ticket;
   const waits =
@@ -99,7 +100,10 @@ async function decide(
   return { stage: winner?.stage ?? 'none', winner: winner?.id ?? null, candidates };
 }
 
-/** Agents come newest first. */
+/**
+ * Every agent, prompted workflow and Classic AI, once for each stage that it competes in. Newest agents
+ * first.
+ */
 export function entrantsOf(config: Config, ticket: Ticket): Entrant[] {
   const entrants = newestFirst(config.agents).flatMap((agent) => {
     const { id, trigger, filters } = agent;

@@ -36,7 +36,9 @@ export interface CallAction {
   needsResult?: boolean;
   /** The name under which a procedure keeps its result. */
   save?: string | undefined;
-  /** The tool's guards as they stood when this call met them. A call from an earlier release has none. */
+  /**
+   * The tool's guards when this call passed them, as `guardsOf` writes them. A call stored by 0.1.0 has none.
+   */
   guards?: string | undefined;
   /** The question to which the customer has agreed, and the messages that were judged for it. */
   consent?: Consent | undefined;
@@ -44,7 +46,7 @@ export interface CallAction {
 
 export interface Consent {
   question: string;
-  /** All that the customer was asked at once, where that covered other calls too. */
+  /** The whole text that the customer was shown, if it asked about other calls too. */
   asked?: string | undefined;
   messageIds: string[];
 }
@@ -106,5 +108,5 @@ export const BUILT_IN_FUNCTIONS = [
   'propose_plan',
 ] as const;
 
-/** Only an agent with `resolves` has it, so others may have a tool of this name. */
+/** Offered only to an agent with `resolves`, so a tool of another agent may have this name. */
 export const RESOLVE_FUNCTION = 'resolve_ticket';

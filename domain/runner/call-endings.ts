@@ -12,7 +12,7 @@ import { end, hasOnError, type Run, type Turn } from './run.ts';
 export function endCall(transition: Transition, ending: TaskEnding, task: TaskOf<'call'> | undefined): void {
   const { ticket } = transition;
   const { taskId, result } = ending;
-  // The workflow starts it again.
+  // The call is still wanted, so the workflow starts its activity again.
   if (result.kind === 'interrupted' && task) return;
   const write = ticket.writes.find(({ id, state }) => id === taskId && state === 'sending');
   const doubt = ending.doubt ?? (write?.mayBeSent ? 'silence' : null);
@@ -48,7 +48,10 @@ export function endCall(transition: Transition, ending: TaskEnding, task: TaskOf
   else giveCallOutcome(transition, turn, run, call, outcome, wasSent);
 }
 
-/** A procedure decides for itself, with `onError`. A model is not left to explain an outage away. */
+/**
+ * A procedure with `onError` handles the failure. Any other run fails, so that no model talks around an
+ * outage.
+ */
 export function failCall(
   transition: Transition,
   turn: Turn,
@@ -71,6 +74,7 @@ function outcomeIn(result: TaskResult): Outcome {
   return { ok: false, error: result.kind === 'failed' ? result.reason : 'it was stopped before it answered' };
 }
 
+/** The call was never sent. If its run is still there, it goes through its guards again. */
 function holdBack(transition: Transition, write: Write | undefined, task: TaskOf<'call'> | undefined): void {
   if (write) {
     forgetWrites(transition.ticket, write);

@@ -66,6 +66,7 @@ export function finishPreparing(
   });
 }
 
+/** Takes a call one step on: to a refusal, to the next guard that it has not passed, or to being sent. */
 export function passNextGuard(transition: Transition, turn: Turn, run: Run, call: GuardedCall): void {
   const { ticket } = transition;
   const { ref, tool } = call;
@@ -125,8 +126,9 @@ export function refuseCall(
 }
 
 /**
- * A call that fails also fails the step of a plan, unless its specialist puts it right: by a later call of
- * the same tool, or for a read by `onError`. Nothing puts right a write that was sent, or was declined.
+ * Gives a run the outcome of its call. For a specialist it also keeps the failed calls, since those fail a
+ * plan's step. A later successful call of the same tool clears a failure, unless it was a write that was sent
+ * or declined. A procedure's failed read is not kept: its `onError` deals with that.
  */
 export function giveCallOutcome(
   transition: Transition,
@@ -151,12 +153,14 @@ export function giveCallOutcome(
   }
 }
 
+/** Has an activity fix the call's arguments, and work out its confirmation and approval. */
 export function beginPreparing(transition: Transition, run: Run, call: CallAction): void {
   const inForce = byId(transition.config.tools, call.tool);
   const guards = inForce && guardsOf(inForce);
   beginWork(transition, run, { kind: 'prepare', call: { ...call, guards } });
 }
 
+/** The configuration has changed since the call passed its guards. */
 function guardAgain(transition: Transition, turn: Turn, run: Run, call: GuardedCall): void {
   const refuseWith = (reason: string): void => refuseCall(transition, turn, run, call, reason);
   if (!mayCall(transition.config, turn, run, call.tool))
@@ -165,6 +169,7 @@ function guardAgain(transition: Transition, turn: Turn, run: Run, call: GuardedC
   else beginPreparing(transition, run, call);
 }
 
+/** The customer has written since their yes, and may have taken it back. */
 function judgeAgain(transition: Transition, turn: Turn, run: Run, call: GuardedCall): void {
   const holder = ownerTurn(transition.ticket);
   // An execution does only what was reviewed, and the next proposal takes the message into account.
@@ -176,7 +181,7 @@ function judgeAgain(transition: Transition, turn: Turn, run: Run, call: GuardedC
   beginJudging(transition, run, { ...call, batch: takeCovered(run, judged) }, messageIds);
 }
 
-/** The calls that rest on the same yes stand or fall together, so they leave the queue for one verdict. */
+/** Takes the calls that the same yes covered out of the queue, so that one verdict decides them all. */
 function takeCovered({ queue }: Run, messageIds: string[]): GuardedCall['batch'] {
   const questionOf = (action: Action): string | null =>
     action.type === 'call' && action.consent && sameJson(action.consent.messageIds, messageIds)
@@ -202,7 +207,7 @@ function start(transition: Transition, turn: Turn, run: Run, call: GuardedCall, 
     const past = describeEarlierCall(transition.ticket, call);
     if (past) remark(proposed, `${call.tool}: ${past}`);
     if (call.approval) proposed.approvals.push(approvalRequestText(run, call));
-    // A read is made only for its result, so the draft cannot go on without it.
+    // A read that needs an approval is proposed too, and the draft cannot go on without its result.
     return proposeCall(transition, proposed, run, writes ? call : { ...call, needsResult: true });
   }
   const taskId = nextId(transition);

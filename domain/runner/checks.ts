@@ -3,7 +3,7 @@ import { GAVE_UP } from '../reasons.ts';
 import type { Transition } from '../world.ts';
 import { end, type Failure, giveOutcome, type Run, type Turn, type Work } from './run.ts';
 
-// What follows from the checks on a model's text.
+// When a check stops a model's text, the model may write it once more. If that is stopped too, the run fails.
 
 type Check = Extract<Work, { kind: 'check' }>;
 
@@ -32,7 +32,7 @@ export function applyChecks(
   else run.news.push({ type: 'objection', reason });
 }
 
-/** The team gets the text, since it may be nearly right. */
+/** Fails the run, and leaves the text in a note for the team, since it may be nearly right. */
 export function withhold(
   transition: Transition,
   turn: Turn,

@@ -51,7 +51,8 @@ export function applyVerdict(
   if (verdict === 'yes')
     return agree(transition, turn, run, call, { question, asked: consent?.asked, messageIds });
 
-  // A model can take up what the customer wrote instead, and make the call again.
+  // An unclear answer is asked about once more, except that a model is told instead: it can respond to what
+  // the customer wrote, and call again. An unclear message after a yes always leads to the question again.
   if (verdict !== 'unclear' || (!consent && (call.isAskedAgain || isModel))) {
     // Whatever else it chose may have counted on these calls.
     if (isModel) run.queue = [];
@@ -72,7 +73,7 @@ export function applyVerdict(
   });
 }
 
-/** Each call of the batch still passes its own guards when its turn comes, with this yes in hand. */
+/** The other calls of the batch return to the queue with this yes, and each still passes its own guards. */
 function agree(
   transition: Transition,
   turn: Turn,
@@ -120,7 +121,7 @@ export function decline(
   giveCallOutcome(transition, turn, run, call, { ok: false, declined: true, error });
 }
 
-/** They would otherwise take it that the call has run. */
+/** A teammate who approved the call would otherwise assume that it has run. */
 function tellApprover(transition: Transition, { tool, approvedBy }: GuardedCall, why: string): void {
   if (approvedBy)
     send(transition, BATON_ITSELF, { type: 'note', text: `${tool} was approved, but has not run. ${why}` });

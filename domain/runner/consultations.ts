@@ -15,6 +15,9 @@ import {
   type Turn,
 } from './run.ts';
 
+// An agent (the router) consults specialists. Each has a run of its own inside the router's turn, and ends
+// with a report to the router.
+
 const MAX_AT_ONCE = 8;
 const MAX_REMEMBERED_SPECIALISTS = 5;
 
@@ -49,7 +52,8 @@ export function collectReports(
 
 function rememberSpecialist(ticket: Ticket, { actor: { id }, memory, news }: Run): void {
   const others = (ticket.specialists ?? []).filter((each) => each.id !== id);
-  // A procedure starts over each time. If it has ended on a question, the answers so far are of use again.
+  // A procedure starts from the top at each consultation. If it ended on a question, it may reuse its
+  // answers.
   const kept = memory.awaiting
     ? { ...memory, saved: {}, answered: [], reusable: memory.answered }
     : memory.dialogue.length > 0 && memory;

@@ -1,6 +1,9 @@
 import type { JsonObject } from '../json.ts';
 
-/** What a model has been told on a ticket, and has answered, in order. What it was sent never changes. */
+/**
+ * One item of a model's conversation on a ticket. Items are kept as they were sent, so that a provider's
+ * prompt cache keeps matching.
+ */
 export type DialogueItem =
   | { role: 'customer'; messageIds: string[]; situation?: Situation }
   | { role: 'task'; text: string; situation?: Situation }
@@ -15,7 +18,9 @@ export interface FunctionCall {
   arguments: string;
 }
 
-/** The rest of an answer as its provider wrote it, such as signed reasoning, which it wants to be given back. */
+/**
+ * Provider-specific parts of an answer, such as signed reasoning, which must be sent back to the model `by`.
+ */
 export interface Native {
   by: string;
   parts: JsonObject[];

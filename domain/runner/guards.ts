@@ -7,7 +7,9 @@ import type { GuardedCall, Run, Turn } from './run.ts';
 
 // A turn keeps its configuration, and a call may wait for days. These say what has changed meanwhile.
 
-/** It is one if either the turn's configuration or the one in force says so. */
+/**
+ * A call is a write unless its tool is `readOnly` both in the turn's configuration and in the one in force.
+ */
 export function isWrite(world: World, turn: Turn, toolId: string): boolean {
   const tools = versionsOf(world, turn, toolId);
   return tools.length === 0 || tools.some(({ readOnly }) => !readOnly);
@@ -17,7 +19,7 @@ export function hasGuards({ bind, confirm, approval }: Tool): boolean {
   return bind !== undefined || confirm !== undefined || approval !== false;
 }
 
-/** Two tools that guard alike give the same text. */
+/** A fingerprint of the tool's guards, to notice later that they have changed. */
 export function guardsOf({ bind, preview, confirm, approval }: Tool): string {
   return JSON.stringify({ bind, preview, confirm, approval });
 }
@@ -31,7 +33,10 @@ export function haveGuardsChanged(config: Config, call: CallAction, version: num
     : call.guards !== guardsOf(tool);
 }
 
-/** A teammate has read it in a proposal, where it may stem from a specialist with tools of its own. */
+/**
+ * Whether the run carries out a proposal that a teammate has read. Such a proposal may hold calls that the
+ * agent's specialists chose, of tools that the agent does not have.
+ */
 export function isReviewed(turn: Turn, run: Run): boolean {
   return turn.role === 'execution' && !run.brief;
 }
@@ -64,7 +69,10 @@ export function needsNewGuards(world: World, turn: Turn, run: Run, call: CallAct
   );
 }
 
-/** Whether a teammate must allow a write that its tool's own guards let pass. */
+/**
+ * Whether a write needs an approval although its tool asks for none: it may repeat one that the customer was
+ * never told of, or its agent only suggests.
+ */
 export function needsReview(world: World, ticket: Ticket, turn: Turn, run: Run, call: GuardedCall): boolean {
   if (call.approvedBy !== null || turn.proposed || !isWrite(world, turn, call.tool)) return false;
   const isRiskyRepeat =
@@ -87,7 +95,10 @@ function taskIdOf({ status }: Run): string | null {
   return status.is === 'busy' ? status.taskId : null;
 }
 
-/** An agent that only suggests changes nothing unreviewed, even when an owner consults it or it was the owner. */
+/**
+ * Whether a `mode: suggest` agent is running in an owner's turn, where no teammate reviews it: as a
+ * specialist, or because its mode has changed since the turn began.
+ */
 export function isUnreviewed(world: World, turn: Turn, run: Run): boolean {
   const configs = [world.configAt(turn.configVersion), world.config];
   return turn.role === 'owner' && configs.some((config) => agentOf(config, run.actor)?.mode === 'suggest');

@@ -24,7 +24,8 @@ export function applyWorkResult(
     run.queue = [...result.actions];
     run.news = [];
     run.status = { is: 'ready' };
-    // An earlier release does not say, and takes them all for used.
+    // A model, or a procedure run by 0.1.0, reports no `usedMessageIds`. Unless it is a specialist, it used
+    // them all.
     markUsed(transition.ticket, turn, result.usedMessageIds ?? (run.brief ? [] : turn.messageIds));
   } else if (work.kind === 'check' && result.kind === 'check') {
     applyChecks(transition, turn, run, work, result.objection);

@@ -7,6 +7,9 @@ import { nextId, record, type Transition } from '../world.ts';
 import type { Action, CallAction, ConsultAction, HandoffAction, Outcome, PlannedStep } from './actions.ts';
 import type { DialogueItem } from './dialogue.ts';
 
+// A turn is one stretch of work on a ticket, from its start to its ending. A run is one actor's part in it: a
+// turn has a run of its own, and one more for each specialist that is being consulted.
+
 /** One piece of work, its pauses and consultations included, on one configuration version. */
 export type Turn = OwnerTurn | DraftTurn | AutomationTurn;
 
@@ -54,7 +57,7 @@ interface Holding {
   hadApproval: boolean;
   /** How many messages it had been given when it last sent the approval notice. */
   noticedAfter?: number;
-  /** A procedure's replies. */
+  /** The replies that a procedure has sent in this turn. */
   said?: string[];
 }
 
@@ -84,9 +87,9 @@ export interface Run {
   /** Chosen, and not yet carried out. */
   queue: Action[];
   modelCalls: number;
-  /** Those made before the customer's last message, which do not count towards its limit. */
+  /** The model calls made before the customer's last message, which no longer count towards `maxSteps`. */
   earlierCalls?: number;
-  /** It is past a limit, and may only say what it has done. */
+  /** It is past its step limit or the budget, and has this one call left to tell the customer what it did. */
   isLastCall?: boolean;
   /** The model call whose text a check has stopped. Its next text is its last try. */
   stoppedAtCall?: number | undefined;
@@ -168,7 +171,7 @@ export type News =
   /** A check has stopped its reply. */
   | { type: 'objection'; reason: string };
 
-/** Kept for whoever chooses the actions. The runner does not look inside. */
+/** What the model or procedure that chooses the actions keeps between two choices. */
 export interface Memory {
   saved: JsonObject;
   /** The steps of a procedure that are still to come. */
@@ -193,7 +196,10 @@ export interface Answered {
   rest: Step[];
 }
 
-/** A follow-up also gets the outcomes that its `earlier` run ended without hearing. */
+/**
+ * With `earlier`, it continues that run's memory, and is told the outcomes that came after that run last
+ * chose.
+ */
 export function newRun(actor: Actor, steps: Step[] = [], earlier?: Pick<Run, 'memory' | 'news'> | null): Run {
   const { saved = {}, dialogue = [], answered, reusable } = earlier?.memory ?? {};
   return {
@@ -280,11 +286,13 @@ export function giveOutcome(run: Run, ref: string, outcome: Outcome): void {
 export function giveMessages(turn: Turn, ids: string[]): void {
   turn.messageIds.push(...ids);
   turn.run.news.push({ type: 'messages', ids });
-  // What it chose before it saw these messages may no longer fit them. A yes is held against them later.
+  // What it chose before it saw these messages may no longer fit, and is dropped. Calls that the customer
+  // agreed to stay: the messages are judged against that yes before they run.
   turn.run.queue = turn.run.queue.filter((action) => action.type === 'call' && action.consent);
   for (const run of runsOf(turn)) Object.assign(run, { earlierCalls: run.modelCalls, isLastCall: false });
 }
 
+/** Adds a line that the teammate sees with the proposal. */
 export function remark(proposed: Proposed, text: string): void {
   proposed.remarks = [...(proposed.remarks ?? []), text];
 }

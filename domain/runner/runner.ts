@@ -24,7 +24,10 @@ import {
   type Turn,
 } from './run.ts';
 
-/** Actors differ in what they may do, not in how it is done. */
+// The runner carries out the actions that a model or a procedure has chosen. It enforces the limits and
+// guards, so those hold whatever a model says.
+
+/** The actions that each role may not take. Otherwise the runner treats all roles alike. */
 export const FORBIDDEN: Record<Turn['role'] | 'specialist', Action['type'][]> = {
   owner: [],
   proposal: [],
@@ -62,7 +65,10 @@ function finishSending({ entries }: Transition, turn: Turn, run: Run, deliveryId
   else run.status = { is: 'ready' };
 }
 
-/** An execution chooses nothing. Its reply was written for calls that succeed, so a failed one ends it. */
+/**
+ * The next action of a proposal that is being executed. Its reply assumes that its calls succeed, so a failed
+ * call ends it.
+ */
 function nextReviewed({ news, queue }: Run): Action {
   const [reason] = news.flatMap((each) =>
     each.type === 'outcome' && !each.outcome.ok ? each.outcome.error : [],
@@ -85,7 +91,8 @@ function couldNotHelp(): Ending {
 function chooseNext(transition: Transition, turn: Turn, run: Run): void {
   if (isModelDriven(configOf(transition, turn), run.actor)) {
     const reason = whyNoMoreCalls(transition, turn, run);
-    // The customer must hear of a write, so a limit leaves one call for that, as it does after a failed check.
+    // Past a limit there is one more call to tell the customer of a write, or to rewrite a text that a check
+    // stopped.
     const mayReport = turn.writes.length > 0 && !run.isLastCall;
     const mayRewrite = run.stoppedAtCall === run.modelCalls;
     if (reason && !mayReport && !mayRewrite) return end(run, { type: 'fail', reason });
@@ -156,7 +163,7 @@ function perform(transition: Transition, turn: Turn, run: Run, action: Action): 
   }
 }
 
-/** A procedure that keeps saying the same has not understood, and cannot. */
+/** A procedure that would send the same text in a third turn in a row has not understood, and hands off. */
 function endingInsteadOfRepeating(turn: Turn, text: string): Ending | null {
   const earlier = turn.role === 'owner' ? turn.continues?.said : undefined;
   const isThirdTime = earlier?.length === 2 && earlier.every((texts) => texts.includes(text));

@@ -9,7 +9,7 @@ import { counted } from '../words.ts';
 import type { TicketFacts } from './facts.ts';
 import { iso, silent, standing, type Standing, whyOwner } from './wording.ts';
 
-// How a ticket stands on which nobody works or waits.
+// The standing of a ticket on which nothing is running and nothing waits for a teammate.
 
 type Finished = Extract<Entry, { type: 'finished' }>;
 

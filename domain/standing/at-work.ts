@@ -9,7 +9,7 @@ import { counted } from '../words.ts';
 import type { TicketFacts } from './facts.ts';
 import { iso, silent, standing, type Standing, whyOwner } from './wording.ts';
 
-// How a ticket stands while something is being worked out.
+// The standing of a ticket while Baton is at work on it.
 
 export function inOutage({ ticket, config, outage }: TicketFacts): Standing | null {
   if (!outage) return null;
@@ -44,7 +44,7 @@ export function atWork(facts: TicketFacts): Standing | null {
   return standing('working', headline, whyOwner(history), awaited(facts));
 }
 
-/** Beside an owner that has answered, a draft is not the news. */
+/** Null during a follow-up, where the owner's answer matters more than a draft. */
 export function drafting(facts: TicketFacts): Standing | null {
   const { suggesting, baton } = facts.ticket;
   if (baton.state === 'follow_up') return null;

@@ -3,12 +3,12 @@ import type { Message } from '../events.ts';
 import type { Entry } from '../history.ts';
 import type { Ticket } from '../ticket.ts';
 
-/** What an explanation is made from. The ticket says how things stand, and the rest only how that came about. */
+/** What a standing is made from. The ticket says how things are, and the rest only how that came about. */
 export interface TicketFacts {
   config: Config;
   ticket: Ticket;
   changedAt: number;
-  /** The latest of each, oldest first. */
+  /** The latest entries and messages, oldest first. */
   history: Entry[];
   messages: Message[];
   /** Set while a model or tool is down or busy. */

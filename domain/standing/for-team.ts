@@ -10,7 +10,7 @@ import { carriedOut, lastAnswer, progressOf, whatComesNext } from './after-turn.
 import type { TicketFacts } from './facts.ts';
 import { silent, type Standing, standing } from './wording.ts';
 
-// How a ticket stands that waits for a teammate.
+// The standing of a ticket that waits for a teammate.
 
 export function forTeam(facts: TicketFacts, wait: Wait): Standing {
   const cause = readableReason(wait.cause);
@@ -106,7 +106,7 @@ function unanswered(facts: TicketFacts, cause: string): Standing {
       );
 }
 
-/** An agent did match, and nothing has come of it. */
+/** If an agent began a suggestion and none is left, this says what became of it. */
 function droppedSuggestion(entries: Entry[]): string | null {
   const matched = entries.some(
     (entry) => entry.type === 'proposed' || (entry.type === 'started' && entry.role === 'proposal'),

@@ -10,7 +10,10 @@ import { iso, silent, standing, type Standing, whyOwner } from './wording.ts';
 
 const FOREMOST_FIRST: WaitReason[] = ['undelivered', 'suggestion', 'handoff', 'failure', 'unrouted'];
 
-/** The one explanation of a ticket, for the console and the command line. The first thing that holds now is it. */
+/**
+ * A ticket's standing says what is happening on it now and why, in the same words for the console and the
+ * command line. Of the explanations that apply, the first gives the headline.
+ */
 export function standingOf(facts: TicketFacts): Standing {
   const all = waitsOf(facts.config, facts.ticket);
   const waits = FOREMOST_FIRST.flatMap((reason) => all.filter((wait) => wait.reason === reason));

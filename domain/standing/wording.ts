@@ -2,9 +2,11 @@ import { explain, STAGE_WORDS } from '../explain.ts';
 import type { Entry } from '../history.ts';
 import { asSentence, capital } from '../words.ts';
 
+// What a standing looks like, and the wording that its explanations share.
+
 export const TONES = ['fine', 'working', 'waiting', 'team', 'trouble', 'idle'] as const;
 
-/** "Why did the bot say that, or say nothing?" Times in it are in ISO 8601. */
+/** The answer to "Why did the bot say that, or say nothing?" Times in it are in ISO 8601. */
 export interface Standing {
   tone: (typeof TONES)[number];
   headline: string;
@@ -23,6 +25,7 @@ export function standing(
   };
 }
 
+/** A standing that explains why the customer has heard nothing. */
 export function silent(
   tone: Standing['tone'],
   why: string,

@@ -61,7 +61,10 @@ export class LocalModel implements EmbeddingModel {
   }
 }
 
-/** It is an optional dependency. Only the thread loads it, and by then the model would have been downloaded. */
+/**
+ * The runtime is an optional dependency. This fails early without it, before a model is downloaded for
+ * nothing.
+ */
 function requireRuntime(): void {
   try {
     createRequire(import.meta.url).resolve('onnxruntime-web');
