@@ -1,5 +1,5 @@
 import { BATON_ITSELF, callsTeam, send } from './outbox.ts';
-import { type TeamCall, teamCallsOf } from './ticket.ts';
+import { flagForTeam, type TeamCall } from './ticket.ts';
 import type { Transition } from './world.ts';
 
 // To call the team is to set `needsHuman`, and to have the helpdesk put the ticket where teammates look for work.
@@ -14,14 +14,6 @@ export function needHuman(transition: Transition, reason: TeamCall['reason'], ca
 /** For a customer message that no owner is going to answer. */
 export function needHumanToAnswer(transition: Transition, why: string | undefined): void {
   needHuman(transition, 'unrouted', `A message has no answer${why ? `: ${why}` : ''}`);
-}
-
-/** Puts the ticket in Baton's own queue, and tells the helpdesk nothing. */
-export function flagForTeam({ ticket, now }: Transition, reason: TeamCall['reason'], cause: string): void {
-  const calls = ticket.needsHuman ? teamCallsOf(ticket) : [];
-  const at = calls.find((call) => call.reason === reason)?.at ?? now;
-  ticket.teamCalls = [...calls.filter((call) => call.reason !== reason), { reason, at, cause }];
-  ticket.needsHuman = true;
 }
 
 /**

@@ -2,8 +2,7 @@ import { alert } from './alerts.ts';
 import type { Actor, Target } from './config.ts';
 import type { FieldChanges } from './events.ts';
 import type { JsonObject } from './json.ts';
-import { flagForTeam } from './needs-human.ts';
-import { idsOf, ownerTurn, type Pause, type Ticket } from './ticket.ts';
+import { flagForTeam, idsOf, ownerTurn, type Pause, type Ticket } from './ticket.ts';
 import { nextId, record, type Transition } from './world.ts';
 
 // The outbox holds the actions that the helpdesk has yet to take. They are delivered one at a time, in order.

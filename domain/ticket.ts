@@ -9,6 +9,7 @@ import type { Edit } from './ownership/edits.ts';
 import type { Echo } from './reply-loops.ts';
 import type { AutomationTurn, DraftTurn, Memory, News, OwnerTurn, Run, Turn } from './runner/run.ts';
 import type { Usage } from './usage.ts';
+import type { Transition } from './world.ts';
 import type { Write } from './writes.ts';
 
 export const SCHEMA_VERSION = 2;
@@ -307,4 +308,12 @@ export function teamCallsOf({ needsHuman, teamCalls, baton, lastMessage }: Ticke
   return baton.state === 'handed_off'
     ? [{ reason: 'handoff', at, cause: 'It was handed off' }]
     : [{ reason: 'unrouted', at, cause: 'It was left to the team' }];
+}
+
+/** Puts the ticket in Baton's own queue. Unlike `needHuman`, it tells the helpdesk nothing. */
+export function flagForTeam({ ticket, now }: Transition, reason: TeamCall['reason'], cause: string): void {
+  const calls = ticket.needsHuman ? teamCallsOf(ticket) : [];
+  const at = calls.find((call) => call.reason === reason)?.at ?? now;
+  ticket.teamCalls = [...calls.filter((call) => call.reason !== reason), { reason, at, cause }];
+  ticket.needsHuman = true;
 }

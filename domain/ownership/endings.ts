@@ -1,12 +1,20 @@
 import { alert } from '../alerts.ts';
 import { agentOf, byId, definitionOf, describeTarget, isModelDriven, takesFollowUps } from '../config.ts';
 import { setFields, updateFields } from '../fields.ts';
-import { flagForTeam, needHuman, needHumanToAnswer } from '../needs-human.ts';
+import { needHuman, needHumanToAnswer } from '../needs-human.ts';
 import { BATON_ITSELF, send, withdrawConversation } from '../outbox.ts';
 import { whyNoMoreReplies } from '../reply-loops.ts';
 import { type HandoffAction, hasEscalationMarker } from '../runner/actions.ts';
 import { configOf, type Ending, type OwnerTurn, senderOf } from '../runner/run.ts';
-import { idsOf, type MessageRef, openMessagesOf, ownerOf, ownerTurn, type Ticket } from '../ticket.ts';
+import {
+  flagForTeam,
+  idsOf,
+  type MessageRef,
+  openMessagesOf,
+  ownerOf,
+  ownerTurn,
+  type Ticket,
+} from '../ticket.ts';
 import { counted } from '../words.ts';
 import { record, type Transition } from '../world.ts';
 import { isSameCall } from '../writes.ts';

@@ -68,7 +68,7 @@ describe('a static workflow', () => {
   ])('cannot %s', (_, when) => {
     const it = when(started()).delivered();
     expect(it.entries('delivered')).toEqual([]);
-    expect(it.pending.includes('call')).toBe(false);
+    expect(it.pending).not.toContain('call');
     expect([...it.entries('action.refused'), ...it.entries('failed')]).toHaveLength(1);
   });
 });
