@@ -2,13 +2,14 @@ import { z } from 'zod';
 import type { CheckSettings } from '../config/schema/checks.ts';
 import { byId } from '../domain/config.ts';
 import { messageOf } from '../domain/errors.ts';
+import { NO_ANSWER } from '../domain/reasons.ts';
 import type { TaskOf, TaskResult } from '../domain/tasks.ts';
 import { describeFailure, RemoteError } from '../plumbing/http.ts';
 import { matchesOf } from '../plumbing/patterns.ts';
 import { within } from '../plumbing/within.ts';
 import { publicMessages } from '../store/messages.ts';
 import type { TaskContext } from './context.ts';
-import { outcomesOf } from './instructions/dialogue.ts';
+import { resultItemsOf } from './instructions/dialogue.ts';
 import { askJudge } from './models/judge.ts';
 
 const CODE_TIMEOUT_MS = 20_000;
@@ -24,7 +25,7 @@ Answer with JSON: {"reason": one short sentence, "passes": true or false}.`;
 // The reason comes first, so that a model has thought before it decides.
 const verdict = z.object({ reason: z.string().default(''), passes: z.boolean() });
 
-/** Holds a model's text against each check until one objects. Those that cost a model call come last. */
+/** Runs each check on a model's text until one objects. Those that cost a model call come last. */
 export async function checkText(task: TaskOf<'check'>, context: TaskContext): Promise<TaskResult> {
   const { checks, secrets } = context.config;
   const { text, run } = task;
@@ -82,17 +83,18 @@ async function runCode(
     if (typeof objection === 'string') return objection || 'It was stopped, with no reason given.';
     throw new Error(`it gave a ${typeof objection}, and must give null or a reason`);
   } catch (error) {
-    throw new RemoteError(`The check ${id} did not finish: ${messageOf(error)}`, { lasting: false });
+    throw new RemoteError(`The check ${id} ${NO_ANSWER.unfinished}: ${messageOf(error)}`, { lasting: false });
   }
 }
 
+/** What the judge needs in order to tell whether the text is true: the conversation, results and writes. */
 async function evidenceFor(
   { turn, run: { memory, news } }: TaskOf<'check'>,
   { store, ticket }: TaskContext,
 ): Promise<object> {
   const dialogue = [
     ...memory.dialogue,
-    ...outcomesOf(
+    ...resultItemsOf(
       memory.dialogue.at(-1),
       news.filter(({ type }) => type === 'outcome'),
     ),

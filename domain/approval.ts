@@ -2,13 +2,13 @@ import { byId, type Config } from './config.ts';
 import type { Json, JsonObject } from './json.ts';
 import { pausingRun } from './runner/run.ts';
 import type { Ticket } from './ticket.ts';
-import { pastOf } from './writes.ts';
+import { describeEarlierCall } from './writes.ts';
 
 /** What a teammate is asked to allow. */
-export interface ApprovalView {
+interface ApprovalView {
   pauseId: string;
   agent: string;
-  /** Null when a procedure asks in words of its own, which are the pause's text. */
+  /** Null for a procedure's `approval` step, which has only a text. That is the pause's text. */
   call: {
     tool: string;
     description: string | null;
@@ -16,7 +16,7 @@ export interface ApprovalView {
     preview: Json;
     /** The question to which the customer said yes. */
     agreedTo: string | null;
-    /** What became of the same call before. */
+    /** What happened when the same call was made or rejected before. */
     past: string | null;
   } | null;
 }
@@ -35,7 +35,7 @@ export function approvalOf(config: Config, ticket: Ticket): ApprovalView | null 
       args: call.args,
       preview: call.approval?.preview ?? null,
       agreedTo: call.consent?.question ?? null,
-      past: pastOf(ticket, call),
+      past: describeEarlierCall(ticket, call),
     },
   };
 }

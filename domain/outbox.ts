@@ -1,12 +1,13 @@
+import { alert } from './alerts.ts';
 import type { Actor, Target } from './config.ts';
 import type { FieldChanges } from './events.ts';
-import { withGist } from './gist.ts';
 import type { JsonObject } from './json.ts';
-import { idsOf, ownerTurn, type Pause, type TeamCall, teamCallsOf, type Ticket } from './ticket.ts';
+import { flagForTeam, idsOf, ownerTurn, type Pause, type Ticket } from './ticket.ts';
 import { nextId, record, type Transition } from './world.ts';
 
+// The outbox holds the actions that the helpdesk has yet to take. They are delivered one at a time, in order.
+
 const MAX_OUTBOX = 500;
-const MAX_ALERTS = 20;
 
 /** Something that the helpdesk is asked to do. */
 export type HelpdeskAction =
@@ -48,12 +49,6 @@ export interface Delivery {
   answers: string[];
 }
 
-export interface Alert {
-  id: string;
-  channel: string;
-  cause: string;
-}
-
 export type Sender = Pick<Delivery, 'by' | 'conversational' | 'isNotice' | 'teammate'>;
 
 export const BATON_ITSELF: Sender = { by: null, conversational: false };
@@ -82,44 +77,46 @@ export function send(transition: Transition, sender: Sender, action: HelpdeskAct
   return id;
 }
 
-/** Also for a delivery that was withdrawn while in flight: what landed is recorded. */
+/** Records that the helpdesk took an action, even one that was withdrawn while it was in flight. */
 export function markDelivered(transition: Transition, delivery: Delivery): void {
+  const { ticket, now } = transition;
   const { id, action, by } = delivery;
-  const wasQueued = remove(transition, id);
+  const wasQueued = dequeue(transition, id);
   record(transition, { type: 'delivered', actionId: id, action, by, answers: delivery.answers });
-  noteMove(transition, delivery, callsTeam(delivery));
-  const { baton } = transition.ticket;
-  if (baton.state === 'paused' && isPutting(baton.pause, delivery)) baton.pause.shownAt = transition.now;
-  if (!wasQueued && isResolution(delivery) && transition.ticket.fields.status !== 'resolved')
+  rememberOwnMove(transition, delivery, callsTeam(delivery));
+  const { baton } = ticket;
+  if (baton.state === 'paused' && carriesQuestionOf(baton.pause, delivery)) baton.pause.shownAt = now;
+  // A resolution that was withdrawn has landed anyway, and must be undone.
+  if (!wasQueued && isResolution(delivery) && ticket.fields.status !== 'resolved')
     send(transition, BATON_ITSELF, { type: 'ticket.updated', ticket: { status: 'open' } });
   if (!('text' in action) || delivery.teammate !== undefined) return;
+
   const isReply = action.type === 'reply';
-  const message = {
-    id,
-    at: transition.now,
-    text: action.text,
-    author: by?.id,
-    automated: false,
-    attachments: [],
-  };
+  const message = { id, at: now, text: action.text, author: by?.id, automated: false, attachments: [] };
   transition.messages.push({ ...message, from: 'bot', private: !isReply });
-  if (isReply && transition.ticket.echo) transition.ticket.echo.isAnswered = true;
-  if (!isReply || !delivery.conversational || !wasQueued) return;
+  if (isReply && ticket.echo) ticket.echo.isAnswered = true;
+  if (isReply && delivery.conversational && wasQueued) ownerReplied(transition, delivery, action.text);
+}
+
+function ownerReplied(transition: Transition, { isNotice }: Delivery, text: string): void {
+  const { ticket } = transition;
   markReplied(transition);
-  const turn = delivery.isNotice ? null : ownerTurn(transition.ticket);
-  if (turn) turn.unanswered = [];
-  if (!turn?.execution || turn.hasLostReply) return;
-  // A teammate has answered, in an agent's words.
-  transition.ticket.needsHuman = false;
-  transition.ticket.leftInTakeover = undefined;
-  if (turn.execution.proposal) transition.ticket.executedReplies.push(action.text);
+  const turn = ownerTurn(ticket);
+  if (!turn || isNotice) return;
+  turn.unanswered = [];
+  if (!turn.execution || turn.hasLostReply) return;
+  // A teammate had this reply sent, so the team has dealt with the ticket.
+  ticket.needsHuman = false;
+  ticket.leftInTakeover = undefined;
+  if (turn.execution.proposal) ticket.executedReplies.push(text);
 }
 
 export function markUndelivered(transition: Transition, delivery: Delivery, reason: string): void {
   const { id, action } = delivery;
-  remove(transition, id);
-  // Part of it may have been done, and a connector shows the team a post that was refused.
-  noteMove(transition, delivery, callsTeam(delivery) || 'text' in action);
+  dequeue(transition, id);
+  // It may have moved the ticket all the same: part of it may be done, and a connector shows the team a post
+  // that was refused.
+  rememberOwnMove(transition, delivery, callsTeam(delivery) || 'text' in action);
   record(transition, { type: 'undelivered', actionId: id, action, reason });
   // Not through `needHuman`: telling this helpdesk would be one more action for it to refuse.
   flagForTeam(
@@ -130,6 +127,7 @@ export function markUndelivered(transition: Transition, delivery: Delivery, reas
   alert(transition, `The helpdesk did not confirm a ${action.type}`, reason);
 }
 
+/** Whether an owner's reply or handoff has yet to reach the helpdesk. */
 export function isReplyOnItsWay({ outbox }: Ticket): boolean {
   return outbox.some(
     ({ conversational, action: { type } }) => conversational && (type === 'reply' || type === 'handoff'),
@@ -150,43 +148,9 @@ export function markReplied({ ticket, config, now }: Transition): void {
   ticket.autoResolveAt = config.autoResolve ? now + config.autoResolve.after : null;
 }
 
-export function needHuman(transition: Transition, reason: TeamCall['reason'], cause: string): void {
-  if (transition.ticket.needsHuman) callTeamAgain(transition);
-  else callTeam(transition);
-  flagForTeam(transition, reason, cause);
-}
-
-/** Puts the ticket in Baton's own queue, and tells the helpdesk nothing. */
-export function flagForTeam({ ticket, now }: Transition, reason: TeamCall['reason'], cause: string): void {
-  const calls = ticket.needsHuman ? teamCallsOf(ticket) : [];
-  const at = calls.find((call) => call.reason === reason)?.at ?? now;
-  ticket.teamCalls = [...calls.filter((call) => call.reason !== reason), { reason, at, cause }];
-  ticket.needsHuman = true;
-}
-
-/** Somebody may have put the ticket out of sight since. A connector that reads it first can tell. */
-export function callTeamAgain(transition: Transition): void {
-  const { connector, outbox } = transition.ticket;
-  if (transition.config.readableConnectors.includes(connector?.id ?? '') && !outbox.some(callsTeam))
-    callTeam(transition);
-}
-
-export function callTeam(transition: Transition): void {
-  send(transition, BATON_ITSELF, { type: 'ticket.updated', ticket: { needsHuman: true } });
-}
-
-/** `failure` may quote a customer, so only its gist leaves Baton. */
-export function alert(transition: Transition, what: string, failure?: string): void {
-  const cause = failure === undefined ? what : withGist(what, failure, transition.config);
-  for (const channel of transition.config.alertChannels) {
-    if (transition.ticket.alerts.length < MAX_ALERTS)
-      transition.ticket.alerts.push({ id: nextId(transition), channel, cause });
-  }
-}
-
 function withdraw(transition: Transition, isUnwanted: (delivery: Delivery) => boolean, reason: string): void {
   for (const { id, action } of transition.ticket.outbox.filter(isUnwanted)) {
-    remove(transition, id);
+    dequeue(transition, id);
     record(transition, { type: 'withdrawn', actionId: id, action, reason });
   }
 }
@@ -206,21 +170,27 @@ export function isAssignment({ action }: Delivery): boolean {
   return action.type === 'ticket.updated' && Boolean(action.ticket.assignee);
 }
 
-/** So that the helpdesk's report of Baton's own move is not taken for a teammate's. */
-function noteMove({ ticket, now }: Transition, delivery: Delivery, hasCalled: boolean): void {
+/**
+ * Notes when Baton itself moved the ticket, so that the helpdesk's report of that is not taken for a
+ * takeover.
+ */
+function rememberOwnMove({ ticket, now }: Transition, delivery: Delivery, hasCalled: boolean): void {
   if (hasCalled) ticket.teamTimes = { ...ticket.teamTimes, calledAt: delivery.decidedAt };
   if (isAssignment(delivery)) ticket.teamTimes = { ...ticket.teamTimes, assignedAt: now };
 }
 
-/** Whether this delivery puts the pause's question. An owner says nothing else while it is paused. */
-function isPutting(pause: Pause, { action, conversational, decidedAt }: Delivery): boolean {
+/**
+ * Whether it shows the pause's question or request. A paused owner sends no other reply, so the time
+ * identifies it.
+ */
+function carriesQuestionOf(pause: Pause, { action, conversational, decidedAt }: Delivery): boolean {
   if (action.type === 'approval.requested') return action.pauseId === pause.id;
   return (
     action.type === 'reply' && conversational && pause.reason === 'customer' && decidedAt === pause.openedAt
   );
 }
 
-function remove({ ticket }: Transition, id: string): boolean {
+function dequeue({ ticket }: Transition, id: string): boolean {
   const before = ticket.outbox.length;
   ticket.outbox = ticket.outbox.filter((delivery) => delivery.id !== id);
   return ticket.outbox.length < before;

@@ -1,3 +1,4 @@
+import { GAVE_UP } from './reasons.ts';
 import type { Transition } from './world.ts';
 
 // Two machines can answer each other for ever. These are the signs of it.
@@ -10,7 +11,7 @@ const MIN_LOOP_CHARACTERS = 12;
 const LONG_TEXT_CHARACTERS = 80;
 const MAX_COMPARED_CHARACTERS = 300;
 
-/** The customer's last message, and how often in a row it has come back after a reply. */
+/** The customer's last message, and how often in a row the same text has come back after a reply. */
 export interface Echo {
   text: string;
   times: number;
@@ -30,10 +31,11 @@ export function countEcho({ ticket, now }: Transition, message: string): void {
   ticket.echo = text.length >= MIN_LOOP_CHARACTERS ? { text, times, at: now, isAnswered: false } : null;
 }
 
+/** Why Baton must stop replying to this customer, or null if it need not. */
 export function whyNoMoreReplies({ ticket: { echo }, repliesInLastHour, config }: Transition): string | null {
   const { replyLimit } = config.policy;
-  if (repliesInLastHour >= replyLimit) return `this customer had ${replyLimit} automatic replies in an hour`;
+  if (repliesInLastHour >= replyLimit) return GAVE_UP.replyLimit(replyLimit);
   return echo && echo.times > MAX_SAME_MESSAGES
-    ? `the same message came back after each of ${MAX_SAME_MESSAGES} replies, as from an autoresponder`
+    ? `${GAVE_UP.replyLoop(MAX_SAME_MESSAGES)}, as from an autoresponder`
     : null;
 }

@@ -2,8 +2,13 @@ import { runAutomations } from './automations.ts';
 import { continueAfterExecution } from './intents/after-execution.ts';
 import { beginAnalysis } from './intents/analysis.ts';
 import { runDrafts } from './intents/drafts.ts';
-import { keepToLimit, stopDiscontinuedSpecialists, terminateFinishedIntents } from './intents/upkeep.ts';
-import { dispatchWaiting, dropStaleInterruption, stopDisallowedOwner } from './ownership/dispatch.ts';
+import {
+  dropExcessIntents,
+  stopDiscontinuedSpecialists,
+  terminateFinishedIntents,
+} from './intents/upkeep.ts';
+import { stopDisallowedOwner } from './ownership/blockers.ts';
+import { dispatchWaiting, dropStaleInterruption } from './ownership/dispatch.ts';
 import { endTurn } from './ownership/endings.ts';
 import { openPause } from './ownership/pauses.ts';
 import type { OwnerTurn } from './runner/run.ts';
@@ -11,7 +16,7 @@ import { proceed } from './runner/runner.ts';
 import { withdrawnWrites } from './tasks.ts';
 import type { Transition } from './world.ts';
 
-/** One input changes hands a few times at most: a turn ends, the next starts, a pause is answered. */
+/** One input moves the baton a few times at most: a turn ends, the next starts, a pause is answered. */
 const MAX_BATON_MOVES = 10;
 
 /** Does everything that needs no I/O, until the ticket has to wait. */
@@ -21,7 +26,7 @@ export function settle(transition: Transition): void {
   beginAnalysis(transition);
   runDrafts(transition);
   terminateFinishedIntents(transition);
-  keepToLimit(transition);
+  dropExcessIntents(transition);
   if (!transition.ticket.needsHuman) delete transition.ticket.teamCalls;
   const withdrawn = withdrawnWrites(transition.ticket);
   for (const write of transition.ticket.writes) if (withdrawn.includes(write.id)) write.isWithdrawn = true;

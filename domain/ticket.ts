@@ -1,13 +1,15 @@
+import type { Alert } from './alerts.ts';
 import type { Actor } from './config.ts';
 import type { Fields } from './events.ts';
 import type { Intent } from './intents/intent.ts';
 import type { Dating } from './intents/proposal.ts';
 import type { JsonObject } from './json.ts';
-import type { Alert, Delivery } from './outbox.ts';
+import type { Delivery } from './outbox.ts';
 import type { Edit } from './ownership/edits.ts';
 import type { Echo } from './reply-loops.ts';
 import type { AutomationTurn, DraftTurn, Memory, News, OwnerTurn, Run, Turn } from './runner/run.ts';
 import type { Usage } from './usage.ts';
+import type { Transition } from './world.ts';
 import type { Write } from './writes.ts';
 
 export const SCHEMA_VERSION = 2;
@@ -28,13 +30,13 @@ export interface Ticket {
   fieldTimes: Partial<Record<keyof Fields, number>>;
   identity: JsonObject | null;
   needsHuman: boolean;
-  /** Why it needs one, each reason once. They count only while it does. */
+  /** Why it needs a human, with each reason once. Ignored while `needsHuman` is false. */
   teamCalls?: TeamCall[];
   /** A teammate took over while a message had no answer. */
   leftInTakeover?: (Dating & { at: number }) | undefined;
   /** When it was last resolved, though it may have been reopened since. */
   resolvedAt?: number;
-  /** Messages have reopened it, and no owner has dealt with them yet. */
+  /** Set when messages have reopened a resolved ticket, until an owner has dealt with them. */
   reopening?: { isThanks: boolean } | null;
   teamTimes?: TeamTimes;
   autoResolveAt: number | null;
@@ -46,14 +48,20 @@ export interface Ticket {
   tokens: number;
   usage?: Usage | undefined;
 
+  /** Who holds the ticket. It is passed on like a relay baton, so there is never more than one owner. */
   baton: Ownership;
   /** Customer messages that no owner has been given yet, in order of arrival. */
   waiting: MessageRef[];
-  /** The matching of waiting messages against those who may interrupt the owner. */
+  /** Set while waiting messages are being matched against the agents and workflows with `interrupt: true`. */
   interruption?: { taskId: string; messageIds: string[] } | null;
-  /** The procedure that has answered and finished, until somebody else is at work. */
+  /**
+   * The procedure that answered last, until another turn starts. A bare thanks after its answer needs no
+   * reply.
+   */
   answeredBy?: Actor | null;
+  /** For recognising an autoresponder. */
   echo?: Echo | null;
+  /** The latest version of each message that was edited. */
   edits?: Edit[];
   lastAgent: string | null;
   everAssigned: string[];
@@ -64,9 +72,13 @@ export interface Ticket {
   specialists?: (Pick<Run, 'memory' | 'news'> & { id: string })[];
   intents: Intent[];
   suggesting: Suggesting;
-  /** What an unfinished execution has told the customer since their last message. */
+  /**
+   * The replies that a proposal sent before it was stopped, so that the next proposal does not repeat them.
+   */
   executedReplies: string[];
+  /** Rules, tagging and static workflows, which run beside the owner. */
   beside: Automations;
+  /** Tool calls with side effects, kept so that none is repeated by accident. */
   writes: Write[];
   outbox: Delivery[];
   alerts: Alert[];
@@ -84,6 +96,7 @@ export interface Shortcut {
   isDelivery: boolean;
 }
 
+/** One reason why the ticket needs a human. */
 export interface TeamCall {
   reason: 'handoff' | 'unrouted' | 'undelivered' | 'failure';
   /** When the first call for this reason was made, and the words of the latest. */
@@ -91,7 +104,9 @@ export interface TeamCall {
   cause: string;
 }
 
-/** The latest time of each, so that late events find their place. */
+/**
+ * When the ticket last went to the team or came back, so that an event that arrives late can be put in order.
+ */
 export interface TeamTimes {
   takenOverAt?: number;
   handedBackAt?: number;
@@ -103,7 +118,6 @@ export interface TeamTimes {
   assignedAt?: number;
 }
 
-/** Who holds the ticket. There is one of these, so there is at most one owner. */
 export type Ownership =
   | { state: 'idle' }
   | { state: 'routing'; taskId: string; messages: MessageRef[] }
@@ -111,7 +125,9 @@ export type Ownership =
   | { state: 'paused'; turn: OwnerTurn; pause: Pause }
   | { state: 'follow_up'; followUp: FollowUp }
   | { state: 'taken_over'; owner: Actor | null; pause: Pause }
-  /** `teamActs` is as it was then. */
+  /**
+   * `teamActs` is the ticket's count at the handoff. Once they differ, the team has replied or resolved it.
+   */
   | { state: 'handed_off'; teamActs?: number };
 
 export interface Pause {
@@ -133,7 +149,9 @@ export interface FollowUp {
   until: number;
   memory: Memory;
   news: News[];
-  /** A procedure's replies in each of its last two turns. */
+  /**
+   * A procedure's replies in each of its last two turns, so that it does not send the same text a third time.
+   */
   said?: string[][];
 }
 
@@ -149,15 +167,15 @@ export interface MessageRef {
   edits?: string | undefined;
   /** It is a voice note, whose words may still come. */
   awaitsText?: boolean | undefined;
-  /** It has been matched against those who may interrupt, and none did. */
+  /** It has been matched against those who may interrupt the owner, and none of them won. */
   isForOwner?: true;
   /** The procedure that was given it, and finished without using it. */
   unusedBy?: Actor;
 }
 
 /** Proposals in the making. */
-export interface Suggesting {
-  /** Its task starts once nothing that may change its answer is under way. */
+interface Suggesting {
+  /** The search for agents that have something to suggest. `taskId` is null until it can start. */
   analysis: {
     taskId: string | null;
     messageIds: string[];
@@ -169,7 +187,7 @@ export interface Suggesting {
   drafts: Draft[];
 }
 
-/** A draft's turn, with how the ticket stood when it started. */
+/** A proposal that is being worked out, and how the ticket stood when that began. */
 export interface Draft {
   agent: string;
   turn: DraftTurn;
@@ -179,7 +197,7 @@ export interface Draft {
 }
 
 /** Automations that never own the ticket. */
-export interface Automations {
+interface Automations {
   /** Customer messages that rules and tagging have yet to see. The first is being screened. */
   unscreened: string[];
   screening: { taskId: string } | { rules: AutomationTurn[] } | null;
@@ -256,6 +274,21 @@ export function ownerOf({ baton }: Ticket): Actor | null {
   }
 }
 
+/** No turn is running or paused, nothing is being routed, and no teammate has taken over. */
+export function isAtRest({ baton }: Ticket): boolean {
+  return baton.state === 'idle' || baton.state === 'follow_up' || baton.state === 'handed_off';
+}
+
+/** Whether this ticket made the id, as it does for its deliveries and pauses. */
+export function isOwnId({ key }: Ticket, id: string): boolean {
+  return id.startsWith(`${key}-`);
+}
+
+/** The ticket's `sequence` when it made this id. */
+export function sequenceIn({ key }: Ticket, ownId: string): number {
+  return Number(ownId.slice(key.length + 1));
+}
+
 export function allTurns(ticket: Ticket): Turn[] {
   const { screening, workflows } = ticket.beside;
   const owner = ownerTurn(ticket);
@@ -277,7 +310,7 @@ export function idsOf(messages: MessageRef[]): string[] {
   return messages.map((message) => message.id);
 }
 
-/** An earlier release kept only that a human is needed. */
+/** A ticket stored by 0.1.0 has `needsHuman` without the reasons, so one is made up from its state. */
 export function teamCallsOf({ needsHuman, teamCalls, baton, lastMessage }: Ticket): TeamCall[] {
   if (!needsHuman) return [];
   const at = lastMessage?.arrivedAt ?? 0;
@@ -285,4 +318,12 @@ export function teamCallsOf({ needsHuman, teamCalls, baton, lastMessage }: Ticke
   return baton.state === 'handed_off'
     ? [{ reason: 'handoff', at, cause: 'It was handed off' }]
     : [{ reason: 'unrouted', at, cause: 'It was left to the team' }];
+}
+
+/** Puts the ticket in Baton's own queue. Unlike `needHuman`, it tells the helpdesk nothing. */
+export function flagForTeam({ ticket, now }: Transition, reason: TeamCall['reason'], cause: string): void {
+  const calls = ticket.needsHuman ? teamCallsOf(ticket) : [];
+  const at = calls.find((call) => call.reason === reason)?.at ?? now;
+  ticket.teamCalls = [...calls.filter((call) => call.reason !== reason), { reason, at, cause }];
+  ticket.needsHuman = true;
 }

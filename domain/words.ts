@@ -30,26 +30,29 @@ export function keyInWords(key: string): string {
     .toLowerCase();
 }
 
-/** Texts keep JSON's quotes, so that none can pass for two values. */
-export function inWords(value: Json, isInner = false): string {
+/**
+ * JSON as a phrase: `order "A1", paid yes`. Strings keep their quotes, so a comma in one cannot look like two
+ * values.
+ */
+export function jsonInWords(value: Json, isInner = false): string {
   if (typeof value === 'boolean') return value ? 'yes' : 'no';
   if (value === null) return 'nothing';
   if (typeof value !== 'object') return JSON.stringify(value);
   const parts = isJsonObject(value)
-    ? Object.entries(value).map(([key, each]) => `${keyInWords(key)} ${inWords(each, true)}`)
-    : value.map((each) => inWords(each, true));
+    ? Object.entries(value).map(([key, each]) => `${keyInWords(key)} ${jsonInWords(each, true)}`)
+    : value.map((each) => jsonInWords(each, true));
   if (parts.length === 0) return 'nothing';
   return isInner ? `(${parts.join(', ')})` : parts.join(', ');
 }
 
-/** Notes, reports and errors hold JSON, which is exact. This puts each object in them into words. */
+/** Puts each JSON object in a text into words. Notes, reports and errors are stored with the exact JSON. */
 export function readable(text: string): string {
   let result = '';
   let rest = text;
   for (let start = rest.indexOf('{"'); start !== -1; start = rest.indexOf('{"')) {
     const object = leadingObject(rest.slice(start));
     if (!object) break;
-    result += rest.slice(0, start) + inWords(object.value);
+    result += rest.slice(0, start) + jsonInWords(object.value);
     rest = rest.slice(start + object.length);
   }
   return (result + rest).replaceAll(' with {}', '');

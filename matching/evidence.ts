@@ -1,15 +1,15 @@
 import type { Profile, Space } from './profiles.ts';
-import { explain, MAX_NEIGHBOURS } from './ridge.ts';
+import { MAX_NEIGHBOURS, regressionWeights } from './ridge.ts';
 import type { Phrase } from './similarity.ts';
 
-export interface Neighbour {
+interface Neighbour {
   phrase: Phrase;
   closeness: number;
   /** 1, except for an example that a trigger borrows from the background. */
   trust: number;
 }
 
-/** One reading of a message, and how close it is to the background. Neighbours are nearest first. */
+/** One reading of a message (the whole, or a sentence), and the background texts, nearest to it first. */
 export interface Scene {
   space: Space;
   reading: Phrase;
@@ -26,6 +26,7 @@ export interface Contender {
   /** How much nearer the nearest exclusion is than that. */
   exclusionLead: number;
   nearestExclusion: number;
+  /** How close the reading is to the centre of the examples. */
   centre: number;
 }
 
@@ -77,20 +78,22 @@ export function weighEvidence(scene: Scene, contenders: Contender[]): Map<Conten
 }
 
 /**
- * The evidence at which a trigger is as likely as none. The more examples it has and the more alike they
- * are, the nearer to them a message that means it will be. With few rivals, less can speak against it.
+ * The evidence at which a trigger is as likely as none. It needs more if it has many examples, or very
+ * similar ones, since a message that means it will be nearer to them. It also needs more if it has few
+ * rivals, since less then counts against it.
  */
 export function evidenceNeeded({ examples, cohesion }: Profile, contenderCount: number): number {
   return 0.1 * Math.log(examples.length) + 0.3 * cohesion + 0.05 / contenderCount;
 }
 
+/** For each trigger, how much of the reading its examples account for in a regression. */
 function explainedShares(scene: Scene, contenders: Contender[], background: Neighbour[]): number[] {
   // Saves the regression for each of the many tags and workflows that a message has nothing to do with.
   if (contenders.every(({ nearest }) => nearest < FAINT)) return [];
   const groups = contenders.map(({ examples, borrowed }) => [...examples, ...borrowed]);
   const neighbours = [...groups.flat(), ...background].toSorted(nearestFirst).slice(0, MAX_NEIGHBOURS);
   const phrases = neighbours.map(({ phrase }) => phrase);
-  const weights = explain(scene.reading, phrases, scene.space.similarity);
+  const weights = regressionWeights(scene.reading, phrases, scene.space.similarity);
   const weightOf = new Map(neighbours.map((neighbour, index) => [neighbour, weights[index]]));
   return groups.map((group) => group.reduce((sum, one) => sum + one.trust * (weightOf.get(one) ?? 0), 0));
 }
@@ -101,6 +104,6 @@ function neighboursOf({ similarity }: Space, reading: Phrase, phrases: Phrase[])
     .toSorted(nearestFirst);
 }
 
-function nearestFirst(a: Neighbour, b: Neighbour): number {
+export function nearestFirst(a: { closeness: number }, b: { closeness: number }): number {
   return b.closeness - a.closeness;
 }

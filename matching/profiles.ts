@@ -15,20 +15,25 @@ export interface Profile {
   cohesion: number;
   /** Background texts that say what the trigger says, and so must not count against it. */
   claimed: Set<string>;
-  /** Claimed requests that serve as further examples, each trusted as far as an example is like its row. */
+  /**
+   * Claimed background requests that serve as further examples. `trust` is how like them a real example is.
+   */
   borrowed: { phrase: Phrase; trust: number }[];
 }
 
-/** What is known of a model before any message comes. */
+/**
+ * What is known of an embedding model before any message comes: its scale of similarity, and the background.
+ */
 export interface Space {
   similarity: Similarity;
   background: Phrase[];
   profiles: WeakMap<Trigger, Profile>;
 }
 
-/** A text echoes its nearest background text, and those with this share of that similarity. */
-const ECHO_SHARE = 0.9;
-const TRUSTED_ECHO = 0.7;
+/** A text resembles its nearest background text, and any other that is at least this share as near. */
+const RESEMBLANCE_SHARE = 0.9;
+/** A borrowed example with this resemblance counts as much as a real one. */
+const TRUSTED_RESEMBLANCE = 0.7;
 /** Stands in where a single example leaves nothing to compare. */
 const USUAL_COHESION = 0.4;
 
@@ -77,41 +82,48 @@ async function buildProfile(embedder: Embedder, space: Space, trigger: Trigger):
     await setImmediate();
     for (const other of examples.slice(0, index)) pairSum += 2 * space.similarity(example, other);
   }
-  const echoed = await echoesOf(space, examples);
-  const refused = await echoesOf(space, exclusions);
+  const likeExamples = await resemblancesOf(space, examples);
+  const likeExclusions = await resemblancesOf(space, exclusions);
   const count = examples.length;
   return {
     examples,
     exclusions,
     length: Math.sqrt(Math.max(1, count + pairSum)),
     cohesion: count > 1 ? pairSum / (count * (count - 1)) : USUAL_COHESION,
-    claimed: new Set(echoed.keys()),
+    claimed: new Set(likeExamples.keys()),
     borrowed: space.background.flatMap((phrase) => {
-      const echo = echoed.get(phrase.text) ?? 0;
-      const wanted = echo >= ALIKE && echo > (refused.get(phrase.text) ?? 0);
-      return wanted && rowOf(phrase.text) ? { phrase, trust: Math.min(1, echo / TRUSTED_ECHO) } : [];
+      const resemblance = likeExamples.get(phrase.text) ?? 0;
+      const wanted = resemblance >= ALIKE && resemblance > (likeExclusions.get(phrase.text) ?? 0);
+      return wanted && rowOf(phrase.text)
+        ? { phrase, trust: Math.min(1, resemblance / TRUSTED_RESEMBLANCE) }
+        : [];
     }),
   };
 }
 
-/** The background texts that the phrases echo, and how closely. To echo a request is to echo its row. */
-async function echoesOf({ similarity, background }: Space, phrases: Phrase[]): Promise<Map<string, number>> {
-  const echoes = new Map<string, number>();
+/** The background texts that the phrases resemble, and how closely. A row of `REQUESTS` counts as a whole. */
+async function resemblancesOf(
+  { similarity, background }: Space,
+  phrases: Phrase[],
+): Promise<Map<string, number>> {
+  const resemblances = new Map<string, number>();
   const offTopic = background.filter(({ text }) => OFF_TOPIC.includes(text));
   for (const phrase of phrases) {
     await setImmediate();
-    // An English model finds all German texts alike, so each phrase gets a zero of its own.
+    // An English model finds all German texts alike, so each phrase's similarity to off-topic texts is its
+    // zero.
     const zero = Math.max(0, ...offTopic.map((other) => similarity(phrase, other)));
     const near = background.map((other) => ({
       text: other.text,
       closeness: (similarity(phrase, other) - zero) / Math.max(1 - zero, 0.01),
     }));
-    const least = Math.max(RELATED, ECHO_SHARE * Math.max(...near.map(({ closeness }) => closeness)));
+    const least = Math.max(RELATED, RESEMBLANCE_SHARE * Math.max(...near.map(({ closeness }) => closeness)));
     for (const { text, closeness } of near.filter((one) => one.closeness >= least)) {
-      for (const same of rowOf(text) ?? [text]) echoes.set(same, Math.max(closeness, echoes.get(same) ?? 0));
+      for (const same of rowOf(text) ?? [text])
+        resemblances.set(same, Math.max(closeness, resemblances.get(same) ?? 0));
     }
   }
-  return echoes;
+  return resemblances;
 }
 
 function rowOf(text: string): string[] | undefined {

@@ -1,7 +1,7 @@
 import { type RawBuilder, sql } from 'kysely';
 import type { Config } from '../domain/config.ts';
 import type { Course } from '../domain/outcomes/course.ts';
-import { judge, type TicketOutcome } from '../domain/outcomes/outcome.ts';
+import { determineOutcome, type TicketOutcome } from '../domain/outcomes/outcome.ts';
 import type { Ticket } from '../domain/ticket.ts';
 import type { Database } from './database.ts';
 
@@ -11,7 +11,7 @@ export const outcomeNow = sql<TicketOutcome>`(case when outcome_from <= now() th
 /** For a query on `tickets`. */
 export const outcomeOfTicket = sql<TicketOutcome>`coalesce((select ${outcomeNow} from ticket_outcomes where ticket_id = tickets.id), 'open')`;
 
-export async function outcomeOf(db: Database, id: string): Promise<TicketOutcome> {
+export async function readOutcome(db: Database, id: string): Promise<TicketOutcome> {
   const query = db.selectFrom('tickets').select(outcomeOfTicket.as('outcome')).where('id', '=', id);
   return (await query.executeTakeFirst())?.outcome ?? 'open';
 }
@@ -38,7 +38,7 @@ export function saveOutcome(
   { config, ticket, course, now, version }: Judged,
 ): RawBuilder<unknown> {
   const { openedAt, firstReplyAt, agents, ends } = course;
-  const { outcome, from } = judge(config, ticket, course);
+  const { outcome, from } = determineOutcome(config, ticket, course);
   const firstReplyMs = openedAt === null || firstReplyAt === null ? null : firstReplyAt - openedAt;
   return sql`
     insert into ticket_outcomes as known
@@ -48,5 +48,8 @@ export function saveOutcome(
     on conflict (ticket_id) do update set
       opened_at = excluded.opened_at, config_version = coalesce(known.config_version, excluded.config_version),
       outcome = excluded.outcome, outcome_from = excluded.outcome_from, first_reply_ms = excluded.first_reply_ms,
-      cost = excluded.cost, agents = excluded.agents, ends = excluded.ends`;
+      cost = excluded.cost, agents = excluded.agents, ends = excluded.ends
+    where (known.opened_at, known.outcome, known.outcome_from, known.first_reply_ms, known.cost, known.agents, known.ends)
+      is distinct from (excluded.opened_at, excluded.outcome, excluded.outcome_from, excluded.first_reply_ms,
+        excluded.cost, excluded.agents, excluded.ends)`;
 }

@@ -14,10 +14,14 @@ const MAX_EARLIER_MESSAGES = 20;
 interface Conversation {
   /** What was said before this run's dialogue began, and then the dialogue. */
   lines: Line[];
-  /** For a draft, the replies after its last message. A model would go on writing one that ended the request. */
+  /**
+   * For a draft, what others have replied since its last message. These go into the system prompt, because a
+   * model would continue a reply that stood at the end of its request.
+   */
   saidSince: Message[];
 }
 
+/** Turns a dialogue, which holds only the ids of messages, into the lines that a model is sent. */
 export async function conversation(
   { store, ticket }: TaskContext,
   turn: Turn,
@@ -38,21 +42,13 @@ export async function conversation(
   const { between, since } = saidByOthers(known, isAlone ? [] : given, dialogue);
   const present = presenterOf(ticket, [...earlier, ...given, ...[...between.values()].flat()]);
 
-  let [told] = situationsIn(dialogue);
+  let [lastSituation] = situationsIn(dialogue);
   const own = dialogue.flatMap((item): Line[] => {
     if (item.role === 'model' || item.role === 'result') return [item];
     if (item.role === 'objection') return [objectionLine(item.text)];
-    const update = told && item.situation ? describeChange(told, item.situation) : null;
-    told = item.situation ?? told;
-    if (item.role === 'task')
-      return withUpdate(
-        [
-          userLine(
-            `[Your task, from the agent handling this ticket]\n${item.text || 'Help with the above.'}`,
-          ),
-        ],
-        update,
-      );
+    const update = lastSituation && item.situation ? describeChange(lastSituation, item.situation) : null;
+    lastSituation = item.situation ?? lastSituation;
+    if (item.role === 'task') return withUpdate([taskLine(item.text)], update);
     const messages = given.filter(({ id }) => item.messageIds.includes(id));
     return withUpdate(
       messages.flatMap((message) => [...(between.get(message.id) ?? []), message]).map(present),
@@ -66,6 +62,11 @@ export function objectionLine(reason: string): Line {
   return userLine(`[Not sent: a check stopped your text, and the customer has not seen it]\n${reason}`);
 }
 
+function taskLine(task: string): Line {
+  return userLine(`[Your task, from the agent handling this ticket]\n${task || 'Help with the above.'}`);
+}
+
+/** Puts a change of the ticket's details in front of the last user line. */
 function withUpdate(lines: Line[], update: string | null): Line[] {
   const place = lines.findLastIndex(({ role }) => role === 'user');
   const line = lines[place];

@@ -6,7 +6,7 @@ import type { DialogueItem } from '../../domain/runner/dialogue.ts';
 import type { Run, Turn } from '../../domain/runner/run.ts';
 import type { TaskContext } from '../context.ts';
 import { complete } from '../models/complete.ts';
-import { gated, sayable } from '../models/gate.ts';
+import { cleanText, gateText } from '../models/gate.ts';
 import type { Completion } from '../models/prompt.ts';
 import type { Choice } from '../steps/procedure.ts';
 import { conversation } from './conversation.ts';
@@ -40,18 +40,19 @@ export async function chooseByModel(
       mustAnswer: run.isLastCall,
     },
   );
-  const { actions, said } = interpret(config, agent, run, completion);
+  const { actions, said } = actionsOf(config, agent, run, completion);
+  // A specialist's report is checked only if its router is a procedure, which may pass it on word for word.
   const isChecked = !run.brief || !isModelDriven(config, turn.run.actor);
   return {
     actions: actions.flatMap((action) =>
-      action.type === 'reply' || action.type === 'ask' ? gated(config, action, isChecked) : action,
+      action.type === 'reply' || action.type === 'ask' ? gateText(config, action, isChecked) : action,
     ),
     memory: { ...run.memory, dialogue: [...dialogue, said] },
   };
 }
 
 /** Text beside a call is written before its result is known. It is not sent, and so it is not remembered either. */
-function interpret(
+function actionsOf(
   config: Settings,
   agent: Agent,
   run: Run,
@@ -64,7 +65,7 @@ function interpret(
   );
   const onlyEnds = endings.every(Boolean);
   const resolves = endings.some((ending) => ending?.resolves);
-  const text = endings.find((ending) => ending?.reply)?.reply ?? sayable(completion.text);
+  const text = endings.find((ending) => ending?.reply)?.reply ?? cleanText(completion.text);
   const isPastLimit = run.isLastCall && !onlyEnds && calls.some(({ name }) => name !== 'hand_off');
   const flaw = completion.flaw ?? (isPastLimit ? 'it went on calling functions past its limit' : null);
   if (flaw)
@@ -75,7 +76,8 @@ function interpret(
     const resolution: Action[] = resolves ? [{ type: 'resolve' }] : [];
     return {
       actions: [...reply, ...resolution, { type: 'end' }],
-      // The provider's own parts fit only an answer that is remembered as it was given.
+      // The provider's own parts may be sent back only with the unchanged answer, so they go if calls are
+      // dropped.
       said: { role: 'model', text, calls: [], native: calls.length === 0 ? native : undefined },
     };
   }

@@ -6,20 +6,21 @@ import { Outage } from '../../plumbing/http.ts';
 const MAX_WAITING = 50;
 const MAX_WAIT_MS = 10_000;
 const BUSY_STATUSES = [429, 503, 529];
-/** After a refusal, a model is given one more request at a time for this many answers. */
+/** After a model has said that it is busy, its limit grows by one request for every so many answers. */
 const ANSWERS_FOR_GROWTH = 10;
-/** It also grows with the square of the time since, counted in these. */
+/** The limit also grows with the square of the time since then, counted in these intervals. */
 const GROWTH_INTERVAL_MS = 2000;
 
 interface Load {
   inFlight: number;
   waiting: Set<() => void>;
-  /** How many it was serving when it last turned one away. */
+  /** When it last said that it was busy, and how many requests it was serving then. */
   refusal: { serving: number; at: number; answersSince: number } | null;
   /** Its last request failed, and not for being one too many. */
   outage: Outage | null;
 }
 
+/** The model has as many requests as it can take. Temporal tries the task again later. */
 export class NoRoom extends Postponed {}
 
 /**
@@ -42,7 +43,7 @@ export class Capacity {
     try {
       if (this.#freeSlots < 0 || !(await enter(load, model)))
         throw load.outage ?? new NoRoom(`The model ${model.name} is busy with other tickets`);
-      return await measured(load, request).finally(() => leave(load, model));
+      return await trackRefusals(load, request).finally(() => leave(load, model));
     } finally {
       this.#freeSlots++;
     }
@@ -89,7 +90,7 @@ function limitOf({ refusal }: Load, { maxConcurrent }: ChatModel): number {
   return Math.min(maxConcurrent, Math.max(1, serving) + Math.floor(growth));
 }
 
-async function measured<Result>(load: Load, request: () => Promise<Result>): Promise<Result> {
+async function trackRefusals<Result>(load: Load, request: () => Promise<Result>): Promise<Result> {
   try {
     const result = await request();
     load.outage = null;

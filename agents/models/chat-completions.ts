@@ -3,7 +3,8 @@ import type { JsonObject } from '../../domain/json.ts';
 import { type Api, FLAWS, type Line } from './prompt.ts';
 import { reportedUsage } from './usage.ts';
 
-// The native parts of an answer are the message and then each call, less what Baton keeps of them anyway.
+// OpenAI's Chat Completions API. An answer's native parts are the extra fields of its message, and then those
+// of each call.
 
 const toolCall = z
   .object({
@@ -44,7 +45,7 @@ export const chatCompletions: Api = {
   write: ({ system, lines, functions = [], format }) => ({
     messages: [
       { role: 'system', content: system },
-      ...lines.map((line) => messageOf(line, blanksFor(lines))),
+      ...lines.map((line) => toChatMessage(line, blanksFor(lines))),
     ],
     ...(functions.length > 0 && { tools: functions.map((offer) => ({ type: 'function', function: offer })) }),
     ...(format && { response_format: { type: 'json_schema', json_schema: { ...format, strict: true } } }),
@@ -75,7 +76,7 @@ export const chatCompletions: Api = {
   },
 };
 
-function messageOf(line: Line, blanks: JsonObject): object {
+function toChatMessage(line: Line, blanks: JsonObject): object {
   if (line.role === 'result') return { role: 'tool', tool_call_id: line.callId, content: line.text };
   if (line.role === 'user') {
     const images = line.images.map(({ url }) => ({ type: 'image_url', image_url: { url } }));

@@ -10,9 +10,11 @@ import { RemoteError } from '../../plumbing/http.ts';
 import { revisionOf } from '../../store/tickets.ts';
 import { dropAttempt, saveAttempt } from '../../store/write-attempts.ts';
 import type { TaskContext } from '../context.ts';
-import { finalArguments, personIn, toolFor } from './guards.ts';
+import { finalArguments } from './arguments.ts';
+import { personIn } from './identity.ts';
 import { invoke } from './invoke.ts';
 import { defaultArguments } from './parameters.ts';
+import { toolFor } from './versions.ts';
 
 export async function callTool(task: TaskOf<'call'>, context: TaskContext): Promise<TaskResult> {
   const { ticket, world, doubt } = context;
@@ -81,7 +83,10 @@ async function write(
   }
 }
 
-/** A customer's message cancels no task, yet may take their consent back. So nothing at all may have happened. */
+/**
+ * A customer's message does not cancel this task, but may take their consent back. So a call that rests on
+ * consent is sent only if nothing at all has happened to the ticket since the task read it.
+ */
 async function checkUnchanged({ store, ticket, revision, beforeActing }: TaskContext): Promise<number> {
   const checked = await beforeActing();
   const isUnchanged =

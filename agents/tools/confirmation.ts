@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { GAVE_UP } from '../../domain/reasons.ts';
 import { jointQuestionOf } from '../../domain/runner/calls.ts';
 import type { Verdict } from '../../domain/runner/consent.ts';
 import type { TaskOf, TaskResult } from '../../domain/tasks.ts';
@@ -35,7 +36,8 @@ async function verdictOn(
   if (messages.length > 0 && unjudged.every(isPlainYes)) return 'yes';
   if (isPlainNo(unjudged.at(-1) ?? '') && !call.consent) return 'no';
 
-  // The procedure goes back to the step that asked for the value.
+  // A corrected value is a no to this call. The procedure then goes back to the step that asked for the
+  // value.
   if (turn.writes.length === 0 && correctionIn(config, run.memory, call.consent ? later : messages))
     return 'no';
 
@@ -44,11 +46,11 @@ async function verdictOn(
     answer: messages.flatMap((each) => (later.includes(each) ? [] : each.text)).join('\n'),
     ...(call.consent && { later: unjudged }),
   };
-  // A condition could hide in any part that the judge does not see.
+  // An answer that is too long counts as unclear: if it were cut, the judge could miss a condition.
   const length = messages.reduce((sum, { text }) => sum + text.length, 0);
   if (config.judges.length === 0 || unjudged.join('').trim() === '' || length > MAX_ANSWER_CHARACTERS)
     return 'unclear';
-  if (isOverBudget(world, ticket)) throw new RemoteError('the token budget is used up', { lasting: true });
+  if (isOverBudget(world, ticket)) throw new RemoteError(GAVE_UP.overBudget, { lasting: true });
 
   const { agrees, unclear } = await askJudge(context, {
     purpose: 'confirmation',

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { messageOf } from '../../domain/errors.ts';
+import { NO_ANSWER } from '../../domain/reasons.ts';
 import { RemoteError } from '../../plumbing/http.ts';
 import { type Answer, jsonOrText, type Request } from './request.ts';
 
@@ -20,18 +21,18 @@ export function callMcp(
     await context.beforeActing();
     try {
       const params = { name: mcp.tool, arguments: args, _meta: { 'baton/idempotencyKey': key } };
-      return answerIn(
+      return toAnswer(
         result.parse(await client.callTool(params, undefined, { timeout: tool.timeout, signal })),
       );
     } catch (error) {
       if (refused.safeParse(error).success) return { refusal: messageOf(error) };
       if (error instanceof RemoteError) throw error;
-      throw new RemoteError(`${tool.id} did not finish: ${messageOf(error)}`, { lasting: false });
+      throw new RemoteError(`${tool.id} ${NO_ANSWER.unfinished}: ${messageOf(error)}`, { lasting: false });
     }
   });
 }
 
-function answerIn({ content, structuredContent, isError }: z.output<typeof result>): Answer {
+function toAnswer({ content, structuredContent, isError }: z.output<typeof result>): Answer {
   const text = content.map((part) => part.text ?? `[${part.type} left out]`).join('\n');
   return isError
     ? { refusal: text || 'The tool reported an error.' }

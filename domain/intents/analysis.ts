@@ -1,5 +1,6 @@
 import { type Agent, byId, type Config } from '../config.ts';
-import { isInBurst, whySwitchedOff } from '../ownership/dispatch.ts';
+import { whySwitchedOff } from '../ownership/blockers.ts';
+import { isInBurst } from '../ownership/bursts.ts';
 import type { Candidate } from '../routing/decision.ts';
 import { whyAgentCannotRun } from '../routing/eligibility.ts';
 import { passedFilters } from '../routing/filters.ts';
@@ -23,12 +24,13 @@ export function analyseMessage(transition: Transition, message: MessageRef): voi
   }
   const { analysis, drafts } = transition.ticket.suggesting;
   const anySuggests = transition.config.agents.some(({ mode }) => mode === 'suggest');
-  if (anySuggests || analysis || drafts.length + suggestions.length > 0) ask(transition, [message.id], false);
+  if (anySuggests || analysis || drafts.length + suggestions.length > 0)
+    requestAnalysis(transition, [message.id], false);
 }
 
 export function analyseWholeTicket(transition: Transition): void {
   transition.ticket.suggesting.drafts = [];
-  ask(transition, [], true);
+  requestAnalysis(transition, [], true);
 }
 
 /** Analysis waits for whatever may change its answer: rules, routing, a burst, an execution. */
@@ -44,7 +46,9 @@ export function beginAnalysis(transition: Transition): void {
   if (suggesting.analysis && !mustWait) suggesting.analysis.taskId ??= nextId(transition);
 }
 
-/** Each agent is judged by itself, against each question, so that one message may yield several. */
+/**
+ * Finds the agents that match any of the questions. They do not compete, so one message may match several.
+ */
 export async function detect(
   config: Config,
   ticket: Ticket,
@@ -77,13 +81,16 @@ export async function detect(
       if (score.matched) unmatched.delete(agent);
     }
   }
-  const surplus = candidates.filter(({ won }) => won).toSorted((a, b) => (b.score ?? 0) - (a.score ?? 0));
-  for (const candidate of surplus.slice(MAX_DETECTED))
+  const winners = candidates.filter(({ won }) => won).toSorted((a, b) => (b.score ?? 0) - (a.score ?? 0));
+  for (const candidate of winners.slice(MAX_DETECTED))
     Object.assign(candidate, { won: false, reason: `Only ${MAX_DETECTED} agents propose at once.` });
   return candidates;
 }
 
-/** `found` is null when detection failed. What is already open is then brought up to date all the same. */
+/**
+ * Starts the drafts. `found` is null when detection failed, and open suggestions are then still drafted
+ * again.
+ */
 export function finishAnalysis(
   transition: Transition,
   found: { messageIds: string[]; candidates: Candidate[] } | null,
@@ -105,20 +112,21 @@ export function finishAnalysis(
       if (intent.kind !== 'step' && isOpen(intent) && isSuggestion(intent)) agents.add(intent.agent);
     }
   }
-  // A re-run interrupts the drafting of a next step, though it does not analyse that agent.
+  // A re-run drops the draft of an agent's next step and skips that agent in the analysis, so it is restarted
+  // here.
   for (const { agent, continuation, proposal } of shownIntents(transition)) {
     if (continuation && (!proposal || missesMessage(transition.ticket, proposal))) agents.add(agent);
   }
-  const occasion = { teamActs: analysis.teamActs, isRerun: analysis.wholeTicket };
+  const options = { teamActs: analysis.teamActs, isRerun: analysis.wholeTicket };
   for (const agent of agents)
-    startDraft(transition, agent, found?.messageIds ?? analysis.messageIds, occasion);
+    startDraft(transition, agent, found?.messageIds ?? analysis.messageIds, options);
   const [drafter] = suggesting.drafts;
   for (const messageIds of analysis.unrouted ?? [])
     if (drafter) record(transition, { type: 'taken_up', agent: drafter.agent, messageIds });
 }
 
-/** A request joins the one under way, which starts again. */
-function ask(
+/** Merges the request into any analysis under way, which then starts again. */
+function requestAnalysis(
   { ticket: { suggesting, teamActs } }: Transition,
   messageIds: string[],
   wholeTicket: boolean,

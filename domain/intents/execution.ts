@@ -1,7 +1,8 @@
 import { byId } from '../config.ts';
 import { isReplyOnItsWay } from '../outbox.ts';
 import { mayApprove } from '../ownership/answers.ts';
-import { blockerOf, giveBaton } from '../ownership/dispatch.ts';
+import { whyBlocked } from '../ownership/blockers.ts';
+import { giveBaton } from '../ownership/dispatch.ts';
 import { stopOwner } from '../ownership/endings.ts';
 import type { Action } from '../runner/actions.ts';
 import { beginSteps } from '../runner/plans.ts';
@@ -15,9 +16,10 @@ import { setState } from './lifecycle.ts';
 import { beginToRun } from './opening.ts';
 import { effectsOf, type Proposal, questionOf, replyOf, whyOutdated } from './proposal.ts';
 
-// An execution holds the baton like an owner, so nobody talks over it and a teammate's reply stops it.
+// An execution carries out a proposal that a teammate has accepted. It holds the baton like an owner, so
+// nobody talks over it and a teammate's reply stops it.
 
-interface Request {
+interface ExecuteRequest {
   by: string | null;
   /** The proposal that the teammate read, if they say. */
   proposalId: string | undefined;
@@ -26,7 +28,7 @@ interface Request {
 }
 
 /** Starts to carry out a shown intent, or says why not. */
-export function execute(transition: Transition, intent: Intent, request: Request): string | null {
+export function execute(transition: Transition, intent: Intent, request: ExecuteRequest): string | null {
   const proposer = intent.step ? byId(transition.ticket.intents, intent.step.planId) : intent;
   const stored = proposer?.proposal;
   if (intent.state === 'terminated') return 'It is terminated.';
@@ -36,13 +38,14 @@ export function execute(transition: Transition, intent: Intent, request: Request
   const { by, reply } = request;
   const isEdited = reply !== undefined && reply !== replyOf(stored)?.trim();
   const flaw =
-    whyNotThis(transition, proposer, stored, request) ?? (isEdited ? whyNotThisText(stored, reply) : null);
+    whyNotThisProposal(transition, proposer, stored, request) ??
+    (isEdited ? whyNotThisText(stored, reply) : null);
   if (flaw) return flaw;
   const proposal = isEdited ? withReply(stored, reply) : stored;
   const open = shownIntents(transition).filter(
     (each) => each.state === 'not_executed' && each.step?.planId === proposer.id,
   );
-  const failed = open.slice(0, Math.max(0, open.indexOf(intent))).find(({ step }) => step?.failure);
+  const failed = failedStepBefore(intent, open);
   if (failed)
     return `The earlier step of ${failed.agent} has failed. Try that again, or run the agents again.`;
   const steps = intent.step ? open.filter((each) => each === intent) : open;
@@ -68,10 +71,14 @@ export function execute(transition: Transition, intent: Intent, request: Request
   return null;
 }
 
+function failedStepBefore(intent: Intent, openSteps: Intent[]): Intent | undefined {
+  return openSteps.slice(0, Math.max(0, openSteps.indexOf(intent))).find(({ step }) => step?.failure);
+}
+
 function whyNotNow(transition: Transition, { agent }: Intent): string | null {
   const { ticket, config } = transition;
   const { analysis, drafts } = ticket.suggesting;
-  const blocker = blockerOf(transition, ticket);
+  const blocker = whyBlocked(transition, ticket);
   const state = stateOf(ticket);
   if (blocker) return `Nothing is executed while ${blocker}.`;
   if (state === 'working' || state === 'paused') return `Nothing is executed while the ticket is ${state}.`;
@@ -81,11 +88,11 @@ function whyNotNow(transition: Transition, { agent }: Intent): string | null {
   return isRedrafted ? 'Its proposal may be out of date, and is being drafted again.' : null;
 }
 
-function whyNotThis(
+function whyNotThisProposal(
   transition: Transition,
   { kind }: Intent,
   proposal: Proposal,
-  request: Request,
+  request: ExecuteRequest,
 ): string | null {
   const { by, proposalId = proposal.id } = request;
   if (proposalId !== proposal.id) return `The proposal ${proposalId} was replaced by ${proposal.id}.`;
@@ -96,7 +103,10 @@ function whyNotThis(
   return `It needs an approval, and ${by ?? 'nobody named'} is not in policy.approvers.`;
 }
 
-/** An owner asks it by pausing. */
+/**
+ * The proposal's last question, as a reply. An agent that goes on as the owner sends it itself, when it
+ * pauses.
+ */
 function closingQuestion(transition: Transition, turn: Turn, proposal: Proposal): Action[] {
   const text = questionOf(proposal);
   return text === null || goesOnAsOwner(transition, turn) ? [] : [{ type: 'reply', text }];

@@ -33,7 +33,7 @@ interface AnyIntent {
 }
 
 export interface ExecutionRecord {
-  /** One that is left `running` by its turn was stopped. */
+  /** It stays `running` if its turn was stopped. The intent's view shows that as `stopped`. */
   state: 'running' | 'done' | 'failed';
   by: string | null;
   reply: string | null;
@@ -42,7 +42,7 @@ export interface ExecutionRecord {
   failure: string | null;
 }
 
-export interface AgentIntent extends AnyIntent {
+interface AgentIntent extends AnyIntent {
   kind: 'agent';
   /** What a teammate may execute. */
   proposal: Proposal | null;
@@ -50,7 +50,7 @@ export interface AgentIntent extends AnyIntent {
   step: null;
 }
 
-export interface PlanIntent extends AnyIntent {
+interface PlanIntent extends AnyIntent {
   kind: 'plan';
   /** Set while the plan is suggested. It has no actions, and only says whether the plan is outdated. */
   proposal: Proposal | null;
@@ -131,7 +131,7 @@ export function intentsAtWork(ticket: Ticket): Intent[] {
   return ticket.intents.filter(({ id }) => ids.includes(id));
 }
 
-/** Also when the agent has come back while the ticket slept. */
+/** Whether the agent was deleted since the intent began to run, even if it has been added again. */
 export function lostItsAgent(config: Config, { agent, configVersion }: Intent): boolean {
   return (byId(config.agents, agent)?.presentSince ?? Infinity) > configVersion;
 }

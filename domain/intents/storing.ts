@@ -1,9 +1,10 @@
+import { alert } from '../alerts.ts';
 import { agentOf, takesFollowUps } from '../config.ts';
-import { alert, send } from '../outbox.ts';
-import { noticeOf } from '../ownership/notices.ts';
+import { send } from '../outbox.ts';
+import { handoffNoticeOf } from '../ownership/notices.ts';
 import type { Action, PlannedStep } from '../runner/actions.ts';
 import { configOf, end, type Failure, type Turn } from '../runner/run.ts';
-import { objectionToSaying } from '../runner/runner.ts';
+import { endingInsteadOfSaying } from '../runner/runner.ts';
 import type { Draft, MessageRef } from '../ticket.ts';
 import { nextId, record, type Transition } from '../world.ts';
 import { type Intent, isSuggestion, openIntentOf, stepsOf } from './intent.ts';
@@ -20,12 +21,12 @@ export function storeProposal(transition: Transition, { turn, lastMessageId, tea
   // Meanwhile it has become the owner, or is being consulted.
   if (!turn.proposed || (open && !isSuggestion(open))) return;
   const { approvals, remarks, plan } = turn.proposed;
-  // A plan outlives the start of a draft only on a refresh, which never replaces it with another.
+  // A plan is still open here only after a refresh, which keeps it rather than replace it with another.
   if (plan) return open?.kind === 'plan' ? undefined : storePlan(transition, turn, plan, dating, open);
 
   const question = questionOf({ rest: turn });
-  const objection = question === null ? null : objectionToSaying(transition, question);
-  if (objection) end(turn.run, objection);
+  const ending = question === null ? null : endingInsteadOfSaying(transition, question);
+  if (ending) end(turn.run, ending);
   const { status } = turn.run;
   if (status.is === 'ended' && status.ending.type === 'fail')
     return storeFailure(transition, turn, status.ending, dating, open);
@@ -44,18 +45,18 @@ export function storeProposal(transition: Transition, { turn, lastMessageId, tea
   if (actions.length === 0 && approvals.length === 0 && questionOf(proposal) === null)
     return storeNothing(transition, intent, proposal.rest);
 
-  const earlier = intent.proposal;
-  const at = (earlier?.teamActs === teamActs && earlier?.at) || transition.now;
-  Object.assign(intent, { proposal: Object.assign(proposal, { at }), messageIds: turn.messageIds });
-  // One that the team has passed over is news again.
-  if (earlier && earlier.teamActs === teamActs && describe(earlier) === describe(proposal))
-    proposal.id = earlier.id;
-  else
-    announce(
-      transition,
-      intent,
-      `${describe(proposal)}\n\nTo carry it out, add the note: /execute ${proposal.id}`,
-    );
+  replaceProposal(transition, intent, proposal);
+  intent.messageIds = turn.messageIds;
+}
+
+/** A proposal that reads like the last one keeps its id and is not posted again, unless the team has acted since. */
+function replaceProposal(transition: Transition, intent: Intent, proposal: Proposal): void {
+  const earlier = intent.proposal?.teamActs === proposal.teamActs ? intent.proposal : null;
+  proposal.at = earlier?.at || transition.now;
+  Object.assign(intent, { proposal });
+  const how = `To carry it out, add the note: /execute ${proposal.id}`;
+  if (earlier && describe(earlier) === describe(proposal)) proposal.id = earlier.id;
+  else announce(transition, intent, `${describe(proposal)}\n\n${how}`);
 }
 
 /** Keeps the place from which the next proposal is drafted, if further steps are possible. */
@@ -119,7 +120,7 @@ function handoffOf(transition: Transition, turn: Turn): Action[] {
   if (status.is !== 'ended' || status.ending.type !== 'handoff') return [];
   const config = configOf(transition, turn);
   const agent = agentOf(config, actor);
-  const { to = agent?.handoff[0] ?? config.policy.fallback, notice = noticeOf(transition, turn) } =
+  const { to = agent?.handoff[0] ?? config.policy.fallback, notice = handoffNoticeOf(transition, turn) } =
     status.ending;
   return [{ ...status.ending, to, notice }];
 }

@@ -2,12 +2,13 @@ import { beginCatchUp } from '../catch-up.ts';
 import { isAudio, type MessageEvent, type Refusal, type ReplyCommand } from '../events.ts';
 import { setFields, takeDetectedLanguage, updateFields } from '../fields.ts';
 import { analyseMessage } from '../intents/analysis.ts';
-import { executeByNote } from '../intents/commands.ts';
-import { BATON_ITSELF, callTeamAgain, needHuman, send, withdrawResolution } from '../outbox.ts';
+import { callTeamAgain, needHumanToAnswer } from '../needs-human.ts';
+import { BATON_ITSELF, send, withdrawResolution } from '../outbox.ts';
 import { countEcho } from '../reply-loops.ts';
+import { isOwnId } from '../ticket.ts';
 import { nextSequence, record, type Transition } from '../world.ts';
-import { decideApproval } from './answers.ts';
 import { latestEditOf, takeEdit } from './edits.ts';
+import { teammateNoted } from './note-commands.ts';
 import { noteReopening } from './reopening.ts';
 import { teammateReplied } from './team.ts';
 
@@ -27,7 +28,7 @@ export function receiveMessage(transition: Transition, event: MessageEvent): voi
   const { ticket } = transition;
   if (edits && !takeEdit(ticket, edits, event)) return;
   // The echo of our own post carries the id that we gave it, whoever the helpdesk says wrote it.
-  if ((edits ?? message.id).startsWith(`${ticket.key}-`)) message.from = 'bot';
+  if (isOwnId(ticket, edits ?? message.id)) message.from = 'bot';
   transition.messages.push(message);
   const { id: messageId, from, thirdParty } = message;
   const flags = { automated: message.automated || undefined, historical: historical || undefined, isThanks };
@@ -40,14 +41,14 @@ export function receiveMessage(transition: Transition, event: MessageEvent): voi
     edits,
     ...flags,
   });
-  // What a teammate's words have set off is not set off again by an edit.
+  // A teammate's edit does not stop the owner, or run a command, a second time.
   if (from === 'bot' || message.automated || (edits && from === 'teammate')) return;
 
   if (message.from === 'customer') {
     if (message.private || historical) return;
     if (detectedLanguage) takeDetectedLanguage(transition, detectedLanguage);
     if (!edits) customerWrote(transition, asLatestVersion(transition, event), event.at);
-    // An edit that has overtaken its message is taken up when that arrives.
+    // An edit that arrives before its original is left until the original comes, in `asLatestVersion`.
     else if (earlier?.writtenAt) customerWrote(transition, event, earlier.writtenAt);
   } else if (message.private) {
     if (!historical) teammateNoted(transition, event);
@@ -111,7 +112,7 @@ function customerWrote(transition: Transition, event: MessageEvent, at: number):
   countEcho(transition, text);
   analyseMessage(transition, ticket.lastMessage);
   if (ticket.baton.state === 'paused' && ticket.baton.pause.reason === 'approval') callTeamAgain(transition);
-  // Nobody has been given the earlier version, so nobody needs it.
+  // An edit replaces its earlier version if that is still waiting.
   if (edits) ticket.waiting = ticket.waiting.filter((each) => (each.edits ?? each.id) !== edits);
   if (ticket.waiting.length < MAX_WAITING_MESSAGES) {
     const awaitsText = (text.trim() === '' && attachments.some(isAudio)) || undefined;
@@ -119,40 +120,6 @@ function customerWrote(transition: Transition, event: MessageEvent, at: number):
   } else {
     const reason = `more than ${MAX_WAITING_MESSAGES} messages are waiting`;
     leave(reason);
-    needHuman(transition, 'unrouted', `A message has no answer: ${reason}`);
+    needHumanToAnswer(transition, reason);
   }
-}
-
-/** A private note that starts with `/approve` or `/reject` decides the open approval, and `/execute` a proposal. */
-function teammateNoted(transition: Transition, { id, at, text, author }: MessageEvent): void {
-  const [, verb, named] =
-    /^\s*\/(approve|reject|execute)(?:\s+([\da-f]+-\d+)\b|\s|$)/.exec(text.toLowerCase()) ?? [];
-  if (!verb) return;
-  const refusal =
-    verb === 'execute'
-      ? executeByNote(transition, named, at, author)
-      : decideByNote(transition, at, named, verb === 'approve', author ?? null);
-  if (!refusal) return;
-  record(transition, { type: 'refused', eventId: id, reason: refusal.reason });
-  send(transition, BATON_ITSELF, { type: 'note', text: `That decision did not count. ${refusal.reason}` });
-}
-
-function decideByNote(
-  transition: Transition,
-  writtenAt: number,
-  namedPause: string | undefined,
-  approved: boolean,
-  by: string | null,
-): Refusal | null {
-  const { baton } = transition.ticket;
-  if (namedPause) return decideApproval(transition, namedPause, approved, by);
-  // A bare note must not approve a call that its writer cannot have seen. Helpdesks count whole seconds.
-  const isOpen =
-    baton.state === 'paused' &&
-    writtenAt >= Math.floor(baton.pause.openedAt / 1000) * 1000 &&
-    // Until the next request is out, a note can only be a second answer to the previous one.
-    (baton.pause.shownAt !== null || !baton.turn.hadApproval);
-  return isOpen
-    ? decideApproval(transition, baton.pause.id, approved, by)
-    : { kind: 'conflict', reason: 'No approval was waiting when it was written.' };
 }

@@ -1,11 +1,22 @@
+import { alert } from '../alerts.ts';
 import type { Refusal } from '../events.ts';
-import { alert, send } from '../outbox.ts';
-import { configOf, end, giveOutcome, type OwnerTurn, pausingRun, runsOf, senderOf } from '../runner/run.ts';
-import { objectionToSaying } from '../runner/runner.ts';
-import { type Ownership, type Pause, type Ticket } from '../ticket.ts';
+import { send } from '../outbox.ts';
+import { ENDED } from '../reasons.ts';
+import {
+  configOf,
+  end,
+  giveOutcome,
+  type GuardedCall,
+  type OwnerTurn,
+  pausingRun,
+  runsOf,
+  senderOf,
+} from '../runner/run.ts';
+import { endingInsteadOfSaying } from '../runner/runner.ts';
+import { isOwnId, type Ownership, type Pause, sequenceIn, type Ticket } from '../ticket.ts';
 import { nextId, nextSequence, record, type Transition } from '../world.ts';
 import { endTurn, giveUpOn, sitOut, stopOwner } from './endings.ts';
-import { giveWaiting } from './giving.ts';
+import { giveHeldMessages } from './held-messages.ts';
 import { sendApprovalNotice } from './notices.ts';
 
 // How a pause opens and closes.
@@ -20,8 +31,8 @@ export function openPause(transition: Transition, turn: OwnerTurn): void {
   if (!pausing || runsOf(turn).some((run) => run.status.is === 'busy')) return;
   const { request } = pausing;
   const asksCustomer = request.for === 'answer' || request.for === 'confirmation';
-  const objection = asksCustomer ? objectionToSaying(transition, request.text) : null;
-  if (objection) return endTurn(transition, turn, objection);
+  const ending = asksCustomer ? endingInsteadOfSaying(transition, request.text) : null;
+  if (ending) return endTurn(transition, turn, ending);
 
   const { policy } = configOf(transition, turn);
   const durationMs =
@@ -45,14 +56,21 @@ export function openPause(transition: Transition, turn: OwnerTurn): void {
   });
 
   if (asksCustomer) send(transition, senderOf(turn), { type: 'reply', text: request.text });
-  if (request.for !== 'approval') return;
+  if (request.for === 'approval') requestApproval(transition, turn, pause, request);
+}
+
+function requestApproval(
+  transition: Transition,
+  turn: OwnerTurn,
+  pause: Pause,
+  { text, call }: { text: string; call: GuardedCall | null },
+): void {
   sendApprovalNotice(transition, turn);
-  const { text, call } = request;
   const shown = { pauseId: pause.id, text, tool: call?.tool ?? null, args: call?.args ?? null };
   send(transition, senderOf(turn), { type: 'approval.requested', ...shown });
   alert(transition, `${describeRequest(turn)}.`);
   if (transition.config.alertChannels.length > 0)
-    pause.remindAt = pause.until - Math.min(MAX_REMINDER_LEAD_MS, durationMs / 2);
+    pause.remindAt = pause.until - Math.min(MAX_REMINDER_LEAD_MS, (pause.until - pause.openedAt) / 2);
 }
 
 export function remindOfApproval(transition: Transition, { turn, pause }: Paused): void {
@@ -72,7 +90,7 @@ export function closePauseOnRequest(transition: Transition, pauseId: string): Re
   const { baton } = transition.ticket;
   if (!('pause' in baton) || baton.pause.id !== pauseId)
     return refusePause(transition.ticket, pauseId, 'is not open');
-  closePause(transition, 'a teammate closed it');
+  closePause(transition, ENDED.pauseClosedByTeammate);
   return null;
 }
 
@@ -109,14 +127,15 @@ export function resume(transition: Transition, { turn, pause }: Paused, reason: 
   record(transition, { type: 'pause.closed', pauseId: pause.id, reason });
   transition.ticket.baton = { state: 'working', turn };
   const { status } = turn.run;
-  const isNews = giveWaiting(transition, turn).length > 0 && pause.reason !== 'customer';
-  // An answer to a step's own question is no reason to plan again. Anything else that the customer wrote is.
+  const isNews = giveHeldMessages(transition, turn).length > 0 && pause.reason !== 'customer';
+  // An answer to a step's question lets the plan go on. Any other message ends it, so that the agent plans
+  // again.
   if (isNews && status.is === 'consulting' && status.plan) status.plan.isCutShort = true;
 }
 
 /** Ids count up, so one that this ticket has made is known even when its pause is long closed. */
-export function refusePause({ key, sequence }: Ticket, pauseId: string, problem: string): Refusal {
-  const isKnown = pauseId.startsWith(`${key}-`) && Number(pauseId.slice(key.length + 1)) <= sequence;
+export function refusePause(ticket: Ticket, pauseId: string, problem: string): Refusal {
+  const isKnown = isOwnId(ticket, pauseId) && sequenceIn(ticket, pauseId) <= ticket.sequence;
   return isKnown
     ? { kind: 'conflict', reason: `The pause ${pauseId} ${problem}.` }
     : { kind: 'unknown', reason: `This ticket has no pause ${pauseId}.` };

@@ -3,7 +3,7 @@ import { callsTeam, isAssignment } from '../outbox.ts';
 import { ownerOf, type Pause, type TeamTimes, type Ticket } from '../ticket.ts';
 import { nextId, nextSequence, record, type Transition } from '../world.ts';
 import { leaveToTeam } from './endings.ts';
-import { letOwnersStart, stepIn, writtenBy } from './team.ts';
+import { letOwnersStart, stepIn, writtenUpTo } from './team.ts';
 
 // A teammate takes the ticket, or gives it back, without a word to the customer.
 
@@ -25,7 +25,10 @@ export function noteMoveToTeam({ ticket, now }: Transition, at: number): void {
   ticket.teamTimes = withLatest(ticket, 'movedAt', Math.min(at, now));
 }
 
-/** A move that was not Baton's is a takeover once a person has the ticket. Its parts come in any order. */
+/**
+ * Some helpdesks have no takeover event. There a takeover is a move into the team's queue that Baton did not
+ * make, together with an assignee. The two may be reported in either order.
+ */
 export function inferTakeover(transition: Transition): void {
   const { ticket } = transition;
   const { movedAt, takenOverAt = -Infinity, calledAt = -Infinity, assignedAt } = ticket.teamTimes ?? {};
@@ -38,7 +41,7 @@ export function inferTakeover(transition: Transition): void {
   if (!isOwnMove) takeOver(transition, movedAt, assignee);
 }
 
-/** False if it was over before it was heard of. */
+/** Returns false, and does nothing, if the ticket has been handed back or resolved since `at`. */
 function takeOver(transition: Transition, at: number, by: string | null): boolean {
   const { ticket, config, now } = transition;
   if (at < returnedAt(ticket)) return false;
@@ -57,7 +60,7 @@ function takeOver(transition: Transition, at: number, by: string | null): boolea
     };
     ticket.baton = { state: 'taken_over', owner, pause };
   }
-  const left = ticket.waiting.filter(writtenBy(at));
+  const left = ticket.waiting.filter(writtenUpTo(at));
   const { lastMessage, teamActs } = ticket;
   if (left[0])
     ticket.leftInTakeover = { at: left[0].arrivedAt, lastMessageId: lastMessage?.id ?? null, teamActs };
@@ -65,7 +68,7 @@ function takeOver(transition: Transition, at: number, by: string | null): boolea
   return true;
 }
 
-/** False if a teammate has stepped in again since. */
+/** Returns false if a teammate has replied or taken over since `at`, so that the ticket stays with them. */
 function handBack(transition: Transition, at: number, by: string | null): boolean {
   const { ticket } = transition;
   ticket.teamTimes = withLatest(ticket, 'handedBackAt', at);

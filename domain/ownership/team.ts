@@ -2,7 +2,9 @@ import type { Refusal } from '../events.ts';
 import { updateFields } from '../fields.ts';
 import { isSuggestion } from '../intents/intent.ts';
 import { applyToIntents } from '../intents/lifecycle.ts';
-import { BATON_ITSELF, callTeam, markReplied, send, withdrawConversation } from '../outbox.ts';
+import { callTeam } from '../needs-human.ts';
+import { BATON_ITSELF, markReplied, send, withdrawConversation } from '../outbox.ts';
+import { ENDED } from '../reasons.ts';
 import { type MessageRef, openMessagesOf, ownerOf, ownerTurn } from '../ticket.ts';
 import { capital } from '../words.ts';
 import { record, type Transition } from '../world.ts';
@@ -12,21 +14,21 @@ import { closePause } from './pauses.ts';
 
 // What happens to the owner when the team steps in.
 
-const REPLIED = 'a teammate replied';
 const RESOLVED = 'the ticket was resolved';
 
 export function teammateReplied(transition: Transition, writtenAt: number): void {
   const { ticket, config, now } = transition;
   ticket.teamActs++;
-  stepIn(transition, REPLIED);
-  const isEarlier = writtenBy(writtenAt);
-  leaveToTeam(transition, ticket.waiting.filter(isEarlier), REPLIED);
+  stepIn(transition, ENDED.teammateReplied);
+  const isEarlier = writtenUpTo(writtenAt);
+  leaveToTeam(transition, ticket.waiting.filter(isEarlier), ENDED.teammateReplied);
   // A reply that arrives late is no answer to what the customer has written since.
   const isLate = ticket.lastMessage !== null && !isEarlier(ticket.lastMessage);
   ticket.needsHuman &&= isLate;
   if (ticket.needsHuman) callTeam(transition);
   if (!isLate && ticket.waiting.length === 0) markReplied(transition);
   if (config.policy.afterTeammateReply === 'stop') updateFields(transition, { humanOnly: true }, now, null);
+  // A reply that arrives late must not undo a hand-back that came after it.
   const { handedBackAt = -Infinity, takenOverAt = -Infinity } = ticket.teamTimes ?? {};
   if (Math.max(writtenAt, takenOverAt) < handedBackAt) letOwnersStart(transition);
 }
@@ -56,7 +58,7 @@ export function stepIn(transition: Transition, reason: string): void {
   }
 }
 
-/** The team has given the ticket back, so nobody waits for it or sits out. */
+/** The team has given the ticket back: a takeover or handoff is over, and no agent sits out. */
 export function letOwnersStart(transition: Transition): void {
   const { ticket } = transition;
   if (ticket.baton.state === 'taken_over') closePause(transition, 'a teammate handed the ticket back');
@@ -64,7 +66,7 @@ export function letOwnersStart(transition: Transition): void {
   ticket.sittingOut = null;
 }
 
-export function writtenBy(at: number): (message: MessageRef) => boolean {
+export function writtenUpTo(at: number): (message: MessageRef) => boolean {
   return ({ writtenAt, arrivedAt }) => Math.min(writtenAt, arrivedAt) <= at;
 }
 
@@ -80,7 +82,7 @@ export function ticketResolved(transition: Transition): void {
   ticket.needsHuman = false;
 }
 
-/** For what needs no word to the customer: a call by phone, or a failed note on a resolved ticket. */
+/** Clears `needsHuman` without a reply, as after a phone call, or a failed note on a resolved ticket. */
 export function markDealtWith(transition: Transition, by: string | null): Refusal | null {
   const { ticket } = transition;
   if (!ticket.needsHuman && !ticket.leftInTakeover)

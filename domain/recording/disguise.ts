@@ -8,19 +8,19 @@ const NAMES = ['Alex', 'Doe', 'Robin', 'Roe', 'Kim', 'Poe', 'Sasha', 'Loe', 'Noo
 const MIN_CHARACTERS = { name: 2, other: 3 };
 /** The end of a phone number is the same however its prefix is written. */
 const PHONE_DIGITS = 7;
-/** Of the scripts that leave a space between words. */
+/** A character of a word, in the scripts that put spaces between words. */
 const WORD = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d]`;
 
 interface Swap {
   pattern: string;
   standIn: string;
   /** The configuration has this word too, so it may be no personal detail where it stands. */
-  isCommon: boolean;
+  isInConfig: boolean;
 }
 
 /** Gives each personal detail one stand-in of the same form, so that what matched before still does. */
 export class Disguise {
-  readonly #ownWords: string;
+  readonly #configTexts: string;
   readonly #swaps = new Map<string, Swap>();
   readonly #phones = new Map<string, string>();
   readonly #files = new Map<string, string>();
@@ -29,13 +29,13 @@ export class Disguise {
   readonly #anyPhone: RegExp;
   #nameCount = 0;
 
-  /** `ownWords` holds the texts of the configuration, which a scenario cannot change. */
-  constructor(details: Detail[], attachments: Attachment[], ownWords: string) {
-    this.#ownWords = ownWords;
+  /** `configTexts` holds the texts of the configuration, which a scenario cannot change. */
+  constructor(details: Detail[], attachments: Attachment[], configTexts: string) {
+    this.#configTexts = configTexts;
     this.#real = new Set(details.flatMap(({ value }) => value.toLowerCase().split(/[^\p{L}\d]+/u)));
     for (const detail of details) this.#add(detail);
     for (const [index, { url, name }] of attachments.entries()) {
-      const file = `file-${index + 1}${/\.\w{1,5}(?=\?|$)/.exec(url.startsWith('data:') ? '' : url)?.[0] ?? ''}`;
+      const file = `file-${index + 1}${extensionOf(url)}`;
       this.#files.set(url, `https://files.example/${file}`);
       if (name?.includes('.')) this.#files.set(name, file);
     }
@@ -47,7 +47,10 @@ export class Disguise {
     this.#anyPhone = new RegExp(`(?:${spaced.join('|') || '(?!)'})(?!\\d)`, 'g');
   }
 
-  /** With `unsure`, that stands for a word that may as well be the configuration's own. */
+  /**
+   * Replaces each detail with its stand-in. A word that the configuration has too becomes `unsure`, if that
+   * is given.
+   */
   text(real: string, unsure?: string): string {
     const withoutFiles = [...this.#files].reduce(
       (text, [file, standIn]) => text.replaceAll(file, standIn),
@@ -57,15 +60,12 @@ export class Disguise {
       .replaceAll(this.#anySwap, (found) => {
         const swap = this.#swaps.get(found.toLowerCase().replace('%40', '@'));
         const isLowerCase = found === found.toLowerCase();
-        // The "will" of a customer named Will.
-        if (!swap || (swap.isCommon && isLowerCase && /^\p{Lu}/u.test(swap.standIn))) return found;
-        if (swap.isCommon && unsure) return unsure;
+        // Leaves the ordinary word alone, such as "will" when the customer is named Will.
+        if (!swap || (swap.isInConfig && isLowerCase && /^\p{Lu}/u.test(swap.standIn))) return found;
+        if (swap.isInConfig && unsure) return unsure;
         const standIn = found.includes('%40') ? encodeURIComponent(swap.standIn) : swap.standIn;
-        return isLowerCase
-          ? standIn.toLowerCase()
-          : found === found.toUpperCase()
-            ? standIn.toUpperCase()
-            : standIn;
+        if (isLowerCase) return standIn.toLowerCase();
+        return found === found.toUpperCase() ? standIn.toUpperCase() : standIn;
       })
       .replaceAll(this.#anyPhone, (found) => {
         const digits = (this.#phones.get(found.replaceAll(/\D/g, '')) ?? '').split('');
@@ -106,11 +106,11 @@ export class Disguise {
   #swap(real: string, standIn: () => string): void {
     if (this.#swaps.has(real.toLowerCase())) return;
     const pattern = escaped(real).replace('@', '(?:@|%40)');
-    const isCommon = new RegExp(`(?<!${WORD})${pattern}(?!${WORD})`, 'iu').test(this.#ownWords);
-    this.#swaps.set(real.toLowerCase(), { pattern, standIn: standIn(), isCommon });
+    const isInConfig = new RegExp(`(?<!${WORD})${pattern}(?!${WORD})`, 'iu').test(this.#configTexts);
+    this.#swaps.set(real.toLowerCase(), { pattern, standIn: standIn(), isInConfig });
   }
 
-  /** Never one that somebody on this ticket really has. */
+  /** The next stand-in name, which is never one that somebody on this ticket really has. */
   #nextName(): string {
     const free = NAMES.filter((name) => !this.#real.has(name.toLowerCase()));
     const place = this.#nameCount++;
@@ -120,11 +120,15 @@ export class Disguise {
   }
 }
 
+function extensionOf(url: string): string {
+  return url.startsWith('data:') ? '' : (/\.\w{1,5}(?=\?|$)/.exec(url)?.[0] ?? '');
+}
+
 export function escaped(text: string): string {
   return text.replaceAll(/[\\^$.*+?()[\]{}|]/g, String.raw`\$&`);
 }
 
-/** Of the same form, and made from the count alone: it ends in that, and tells nothing of the real one. */
+/** An id of the same form as the real one. It is made from `count` alone, and so gives nothing away. */
 function lookalike(real: string, count: number): string {
   const digits = String(count).split('');
   const characters = Array.from(real)

@@ -2,13 +2,14 @@ import { byId } from '../config.ts';
 import type { FieldChanges, Message } from '../events.ts';
 import type { Entry } from '../history.ts';
 import { type JsonObject, sameJson } from '../json.ts';
+import { ENDED } from '../reasons.ts';
 import { hasWork } from '../tasks.ts';
 import type { Ticket } from '../ticket.ts';
 
 type Dated = Entry & { at: string };
 
 /** All that is stored of a ticket. */
-export interface Source {
+export interface RecordingSource {
   ticket: Ticket;
   history: Dated[];
   /** The history goes on after these entries. */
@@ -19,30 +20,30 @@ export interface Source {
 }
 
 /** Something that came from outside, in the keys of a scenario's step. */
-export interface Input {
+export interface RecordedInput {
   action: JsonObject;
   /** Unlike a command, it needs nothing of the ticket, and may come while Baton is at work. */
   mayOverlap: boolean;
 }
 
-export interface CutShort {
+interface CutShort {
   reason: string;
-  /** It comes in the middle of what followed from an input. */
+  /** The recording ends before Baton has finished with the last input. */
   isMidStep: boolean;
 }
 
 const TOO_LONG = { reason: 'The ticket is longer than a recording can be.', isMidStep: true };
 const AT_WORK = { reason: 'The ticket is still at work.', isMidStep: true };
 
-/** The inputs by their place in the history, as far as `end`: the first thing that no step can play. */
-export function inputsIn(source: Source): {
-  inputs: Map<number, Input>;
+/** The inputs by their index in the history, up to `end`: the first entry that no scenario step can play. */
+export function inputsIn(source: RecordingSource): {
+  inputs: Map<number, RecordedInput>;
   end: number;
   cutShort: CutShort | null;
 } {
   const { history, ticket, isPartial } = source;
   const own = ownUpdatesIn(history);
-  const inputs = new Map<number, Input>();
+  const inputs = new Map<number, RecordedInput>();
   for (const [index, entry] of history.entries()) {
     const found = own.has(entry) ? null : inputAt(source, entry, index);
     if (!found) continue;
@@ -57,10 +58,17 @@ export function inputsIn(source: Source): {
   return { inputs, end: history.length, cutShort: isPartial ? TOO_LONG : hasWork(ticket) ? AT_WORK : null };
 }
 
-function inputAt({ history, messages }: Source, entry: Entry, index: number): Input | CutShort | null {
+function inputAt(
+  { history, messages }: RecordingSource,
+  entry: Entry,
+  index: number,
+): RecordedInput | CutShort | null {
   const by = 'by' in entry ? (entry.by ?? undefined) : undefined;
-  const report = (action: object): Input => ({ action: plain({ ...action, by }), mayOverlap: true });
-  const command = (action: object): Input => ({ ...report(action), mayOverlap: false });
+  const report = (action: object): RecordedInput => ({
+    action: withoutUndefined({ ...action, by }),
+    mayOverlap: true,
+  });
+  const command = (action: object): RecordedInput => ({ ...report(action), mayOverlap: false });
   const unplayable = (what: string, isMidStep = false): CutShort => ({
     reason: `${what}, which a scenario cannot play.`,
     isMidStep,
@@ -87,7 +95,7 @@ function inputAt({ history, messages }: Source, entry: Entry, index: number): In
         return command({ execute: entry.agent, edited: entry.edited && nextReply(history.slice(index)) });
       return unplayable(`A teammate gave the command ${entry.command}`);
     case 'pause.closed':
-      return entry.reason === 'a teammate closed it' ? unplayable('A teammate closed a pause') : null;
+      return entry.reason === ENDED.pauseClosedByTeammate ? unplayable('A teammate closed a pause') : null;
     case 'undelivered':
       return unplayable('The helpdesk did not take an action', true);
     case 'parked':
@@ -104,7 +112,7 @@ function messageAction(message: Message, historical: true | undefined): JsonObje
   const text = message.text.trim() || (from === 'customer' && attachments ? '' : '(no text)');
   const kind = message.private ? 'note' : from;
   const by = from === 'teammate' ? author || undefined : undefined;
-  return plain({
+  return withoutUndefined({
     [kind]: text,
     attachments,
     by,
@@ -138,20 +146,21 @@ function nextReply(history: Entry[]): string | undefined {
   return sent.find((action) => action.type === 'reply')?.text;
 }
 
-/** The history has Baton's own changes of fields among the helpdesk's. A replay must come to those by itself. */
+/** The field changes that Baton made itself. They are no inputs: a replay has to make them again. */
 function ownUpdatesIn(history: Dated[]): Set<Entry> {
   const own = new Set<Entry>();
   const untraced = new Set<JsonObject>();
   for (const [index, entry] of [...history.entries()].toReversed()) {
     if ('actionId' in entry && entry.action.type === 'ticket.updated')
-      untraced.add(plain(entry.action.ticket));
+      untraced.add(withoutUndefined(entry.action.ticket));
     if (entry.type !== 'updated') continue;
-    const changes = Object.entries(plain(entry.ticket));
-    // Baton tells the helpdesk of most of them afterwards, and the earliest telling is the nearest.
+    const changes = Object.entries(withoutUndefined(entry.ticket));
+    // Baton sends most of its changes to the helpdesk afterwards. The nearest such delivery identifies this
+    // one.
     const told = [...untraced].findLast((sent) =>
       changes.every(([name, value]) => sameJson(sent[name], value)),
     );
-    // The others follow from an event or a result, whose own entry comes first.
+    // The others are side effects of an event or a result, whose entry comes just before, at the same time.
     const isEffect =
       entry.by === null &&
       history[index - 1]?.at === entry.at &&
@@ -162,7 +171,6 @@ function ownUpdatesIn(history: Dated[]): Set<Entry> {
   return own;
 }
 
-/** Without the keys that are undefined. */
-function plain(value: object): JsonObject {
+function withoutUndefined(value: object): JsonObject {
   return JSON.parse(JSON.stringify(value));
 }

@@ -2,10 +2,10 @@ import { isJsonObject, type Json, type JsonObject } from '../json.ts';
 
 // Finds personal details in any JSON: by the key that a value stands under, and in free text by its form.
 
-export type Kind = 'name' | 'email' | 'phone' | 'street' | 'city' | 'id';
+export type DetailKind = 'name' | 'email' | 'phone' | 'street' | 'city' | 'id';
 
 export interface Detail {
-  kind: Kind;
+  kind: DetailKind;
   value: string;
 }
 
@@ -13,7 +13,7 @@ const PERSON =
   '(?:customer|user|client|account|member|contact|recipient|buyer|holder|billing|shipping|identity)';
 
 /** For a key in lower case and without separators, joined to the key above it. The first that fits decides. */
-const KEYS: [RegExp, Kind][] = [
+const KEYS: [RegExp, DetailKind][] = [
   [/(?:phone|mobile|\.tel|fax)(?:number)?$/, 'phone'],
   [/(?:(?:first|last|middle|full|given|family|sur|nick)name|\.by|\.assignee)$/, 'name'],
   [new RegExp(`(?:${PERSON}s?|address)\\.?name$`), 'name'],
@@ -48,7 +48,10 @@ export function detailsIn(value: Json, parent = '', key = ''): Detail[] {
   return kind && !found.some((each) => each.value === text) ? [...found, { kind, value: text }] : found;
 }
 
-/** Every value identifies the customer, but a plain word such as `gold`, which a condition may read. */
+/**
+ * Every text in an identity counts as personal, except a plain word such as `gold`, which a condition may
+ * read.
+ */
 export function detailsOfIdentity(identity: JsonObject): Detail[] {
   const others = Object.values(identity).filter(
     (value) => typeof value === 'string' && !/^[a-z]*$/.test(value),
@@ -59,7 +62,7 @@ export function detailsOfIdentity(identity: JsonObject): Detail[] {
 }
 
 function inText(text: string): Detail[] {
-  const all = (pattern: RegExp, kind: Kind): Detail[] =>
+  const all = (pattern: RegExp, kind: DetailKind): Detail[] =>
     (text.match(pattern) ?? []).map((value) => ({ kind, value }));
   return [
     ...all(EMAIL, 'email'),

@@ -1,11 +1,12 @@
 import type { Entry } from '../history.ts';
 import type { JsonObject } from '../json.ts';
+import { ENDED } from '../reasons.ts';
 import { type Answers, answersIn } from './answers.ts';
-import { type Input, inputsIn, type Source } from './inputs.ts';
+import { inputsIn, type RecordedInput, type RecordingSource } from './inputs.ts';
 
 /** Less than this between two events is not worth a step, unless a deadline fell in between. */
 const MIN_PASS_MS = 5000;
-const DEADLINE_REASONS = ['its deadline passed', 'the follow-up window passed'];
+const DEADLINE_REASONS = [ENDED.pauseDeadline, ENDED.followUpWindow];
 
 /** A ticket's past as the steps of a scenario. It is what a replay plays, and what a scenario file is written from. */
 export interface Recording {
@@ -20,7 +21,7 @@ export interface Recording {
   cutShort: string | null;
 }
 
-export interface RecordedStep {
+interface RecordedStep {
   /** What came from outside, in the keys of a scenario's step. */
   action: JsonObject;
   /** Answers that differ from those before. */
@@ -29,6 +30,7 @@ export interface RecordedStep {
   entries: Entry[];
 }
 
+/** A step in the making: an input, the events that overlapped it, and the entries that followed. */
 interface Stretch {
   action: JsonObject;
   together: JsonObject[];
@@ -36,7 +38,7 @@ interface Stretch {
   entries: Entry[];
 }
 
-export function recordingOf(source: Source): Recording {
+export function recordingOf(source: RecordingSource): Recording {
   const { ticket, history, now, suggestions } = source;
   const { inputs, end, cutShort } = inputsIn(source);
   const stretches = stretchesOf(history.slice(0, end), inputs, cutShort ? null : now);
@@ -63,15 +65,15 @@ export function recordingOf(source: Source): Recording {
 
 /** Cuts the history at each input, and at the first deadline after one. */
 function stretchesOf(
-  history: Source['history'],
-  inputs: Map<number, Input>,
+  history: RecordingSource['history'],
+  inputs: Map<number, RecordedInput>,
   until: number | null,
 ): Stretch[] {
   const earlier: Stretch[] = [];
   const stretches: Stretch[] = [];
   let lastInputAt = Date.parse(history[0]?.at ?? '');
   let state = 'idle';
-  /** Its length is known only at the next input. */
+  /** A step that only lets time pass, over a deadline. How much time is known only at the next input. */
   let passing: Stretch | null = null;
 
   function passTime(to: number): void {
@@ -86,7 +88,8 @@ function stretchesOf(
     const current = stretches.at(-1);
     const overlap =
       input?.mayOverlap && current && state === 'working' && overlapOf(current, history.slice(index));
-    // A helpdesk tells of these only after the message that woke Baton, and before that is routed.
+    // Earlier messages are recorded after the one that woke Baton, but were written before it, so they go
+    // first.
     if (input?.action['historical']) earlier.push(stretchOf(input.action));
     else if (input && overlap) current[overlap].push(input.action);
     else if (input) {
@@ -126,7 +129,9 @@ function isDeadline(entry: Entry, isFirstOfItsMoment: boolean): boolean {
   );
 }
 
-/** Rounded towards the side on which no deadline is gained or lost. */
+/**
+ * Callers round up to reach a deadline that passed, and otherwise down, so as not to reach one that did not.
+ */
 function durationOf(ms: number, round: (value: number) => number): string {
   return ms < 3_600_000 ? `${round(ms / 1000)}s` : `${round(ms / 60_000)}m`;
 }

@@ -22,8 +22,9 @@ const PERSONAL_KEYS = [
   'contract',
   'by',
 ];
+/** Marks where a reply has a word that may or may not be a personal detail. */
 const UNSURE = '\0';
-/** Each detail is looked for in each text, in a process that also takes events. */
+/** Masking looks for each detail in each text, which must not hold up the gateway for long. */
 const MAX_CHARACTERS = 1_000_000;
 const MAX_DETAILS = 500;
 
@@ -65,7 +66,7 @@ export function scenarioOf(recording: Recording, circumstances: Circumstances): 
       owner,
       ...withoutEmpty({ handoff }),
       call: callsIn(entries).map((call) => maskedUnder(['with'], call, disguise)),
-      reply: repliesIn(entries, written).map((reply) => wordingOf(reply, disguise)),
+      reply: repliesIn(entries, written).map((reply) => expectedReply(reply, disguise)),
     };
   }
 
@@ -122,12 +123,10 @@ function maskedAnswers(answers: Answers, disguise: Disguise): JsonObject {
 
 /** Masks all that stands under one of these keys, at any depth. */
 function maskedUnder(keys: string[], object: JsonObject, disguise: Disguise): JsonObject {
-  const within = (value: Json): Json =>
-    Array.isArray(value)
-      ? value.map(within)
-      : isJsonObject(value)
-        ? maskedUnder(keys, value, disguise)
-        : value;
+  const within = (value: Json): Json => {
+    if (Array.isArray(value)) return value.map(within);
+    return isJsonObject(value) ? maskedUnder(keys, value, disguise) : value;
+  };
   return Object.fromEntries(
     Object.entries(object).map(([key, value]) => [
       key,
@@ -136,7 +135,11 @@ function maskedUnder(keys: string[], object: JsonObject, disguise: Disguise): Js
   );
 }
 
-function wordingOf(reply: string, disguise: Disguise): Json {
+/**
+ * The masked reply, or a pattern that accepts anything in place of the words that could not be masked for
+ * sure.
+ */
+function expectedReply(reply: string, disguise: Disguise): Json {
   const parts = disguise.text(reply.trim(), UNSURE).split(UNSURE);
   return parts.length === 1 ? parts.join('') : { matches: `^${parts.map(escaped).join('.+')}\\s*$` };
 }

@@ -13,6 +13,7 @@ import { whyAgentCannotOwn, whyClassicCannotAnswer, whyNotAgain } from './eligib
 import { failingFilter, passedFilters } from './filters.ts';
 import type { MatchCandidate, Matcher, MatchRequest, Score, Trigger } from './matcher.ts';
 
+/** A possible owner in one stage of routing. `whyOut` says why it cannot win, whatever the message means. */
 interface Entrant extends Actor {
   stage: Stage;
   whyOut: string | null;
@@ -22,13 +23,13 @@ interface Entrant extends Actor {
 
 export const ROUTING_ORDER: Stage[] = ['exact', 'semantic', 'catch_all', 'workflow', 'classic'];
 
-type Question = Omit<MatchRequest, 'candidates'>;
+type MessageToMatch = Omit<MatchRequest, 'candidates'>;
 
 /** Chooses an owner for a ticket that has none. */
 export function route(
   config: Config,
   ticket: Ticket,
-  message: Question,
+  message: MessageToMatch,
   matcher: Matcher,
 ): Promise<Decision> {
   return decide(entrantsOf(config, ticket), config.policy.confidence, message, matcher);
@@ -38,7 +39,7 @@ export function route(
 export function interrupt(
   config: Config,
   ticket: Ticket,
-  message: Question,
+  message: MessageToMatch,
   matcher: Matcher,
 ): Promise<Decision> {
   const { agent, workflow } = config.policy.confidence;
@@ -46,7 +47,7 @@ export function interrupt(
   return decide(interruptersOf(config, ticket), { agent: bar, workflow: bar }, message, matcher);
 }
 
-/** Empty unless an owner waits for the customer. A router is not interrupted by those whom it can consult. */
+/** Who may take a message from an owner that waits for the customer. The owner's own specialists may not. */
 export function interruptersOf(config: Config, ticket: Ticket): Entrant[] {
   const { baton } = ticket;
   const waits =
@@ -67,7 +68,7 @@ export function interruptersOf(config: Config, ticket: Ticket): Entrant[] {
 async function decide(
   entrants: Entrant[],
   confidence: { agent: number; workflow: number },
-  message: Question,
+  message: MessageToMatch,
   matcher: Matcher,
 ): Promise<Decision> {
   const candidates: Candidate[] = [];
@@ -81,15 +82,15 @@ async function decide(
       candidates.push(...eligible.map((entrant) => lost(entrant, reason)));
     } else if (eligible.length > 0 && stage === 'semantic') {
       const scores = await matcher.pickOne({ ...message, candidates: withBar(eligible, confidence.agent) });
-      candidates.push(...byConfidence(eligible, scores));
+      candidates.push(...mostConfidentWins(eligible, scores));
     } else if (eligible.length > 0 && stage === 'workflow') {
       const scores = await matcher.pickEach({
         ...message,
         candidates: withBar(eligible, confidence.workflow),
       });
-      candidates.push(...byConfidence(eligible, scores));
+      candidates.push(...mostConfidentWins(eligible, scores));
     } else {
-      candidates.push(...byAge(eligible));
+      candidates.push(...newestWins(eligible));
     }
     candidates.push(
       ...here.flatMap((entrant) => (entrant.whyOut === null ? [] : lost(entrant, entrant.whyOut))),
@@ -99,7 +100,10 @@ async function decide(
   return { stage: winner?.stage ?? 'none', winner: winner?.id ?? null, candidates };
 }
 
-/** Agents come newest first. */
+/**
+ * Every agent, prompted workflow and Classic AI, once for each stage that it competes in. Newest agents
+ * first.
+ */
 export function entrantsOf(config: Config, ticket: Ticket): Entrant[] {
   const entrants = newestFirst(config.agents).flatMap((agent) => {
     const { id, trigger, filters } = agent;
@@ -124,7 +128,7 @@ export function stagesOf({ trigger, filters, catchAll }: Agent): Stage[] {
   return filters && !catchAll ? ['exact'] : ['catch_all'];
 }
 
-function byAge([newest, ...older]: Entrant[]): Candidate[] {
+function newestWins([newest, ...older]: Entrant[]): Candidate[] {
   if (!newest) return [];
   const reason =
     newest.stage === 'exact' ? passedFilters(newest.filters) : 'It takes what nobody before it does.';
@@ -134,7 +138,7 @@ function byAge([newest, ...older]: Entrant[]): Candidate[] {
   ];
 }
 
-function byConfidence(entrants: Entrant[], scores: Score[]): Candidate[] {
+function mostConfidentWins(entrants: Entrant[], scores: Score[]): Candidate[] {
   const ranked = scores.toSorted((a, b) => (b.confidence ?? 0) - (a.confidence ?? 0));
   const best = ranked.find((score) => score.matched);
   return ranked.flatMap((score) => {

@@ -2,7 +2,7 @@ import type { Entry } from '../history.ts';
 import { isSomebodyElse, SOMEBODY_ELSE } from '../identity.ts';
 import type { TaskEnding, TaskOf, TaskResult } from '../tasks.ts';
 import { record, type Transition } from '../world.ts';
-import { earlierInDoubt, endWrite, forget, isSameCall, type Write } from '../writes.ts';
+import { earlierInDoubt, endWrite, forgetWrites, isSameCall, type Write } from '../writes.ts';
 import type { CallAction, Outcome } from './actions.ts';
 import { giveCallOutcome, passNextGuard } from './calls.ts';
 import { end, hasOnError, type Run, type Turn } from './run.ts';
@@ -12,7 +12,7 @@ import { end, hasOnError, type Run, type Turn } from './run.ts';
 export function endCall(transition: Transition, ending: TaskEnding, task: TaskOf<'call'> | undefined): void {
   const { ticket } = transition;
   const { taskId, result } = ending;
-  // The workflow starts it again.
+  // The call is still wanted, so the workflow starts its activity again.
   if (result.kind === 'interrupted' && task) return;
   const write = ticket.writes.find(({ id, state }) => id === taskId && state === 'sending');
   const doubt = ending.doubt ?? (write?.mayBeSent ? 'silence' : null);
@@ -20,7 +20,7 @@ export function endCall(transition: Transition, ending: TaskEnding, task: TaskOf
   if (wasGivenUp && !doubt) return holdBack(transition, write, task);
 
   const isRepeat = write !== undefined && earlierInDoubt(ticket, write).length > 0;
-  const answer = answerIn(result);
+  const answer = outcomeIn(result);
   const ended = write ? endWrite(transition, write, answer, doubt, task !== undefined) : answer;
   const { identity = null, found = identity } = result.kind === 'call' ? result : {};
   const outcome: Outcome = isSomebodyElse(ticket.identity, found)
@@ -31,30 +31,27 @@ export function endCall(transition: Transition, ending: TaskEnding, task: TaskOf
 
   const entries =
     result.kind === 'call' && !wasGivenUp
-      ? result.entries
+      ? (result.entries ?? [])
       : [...(result.entries ?? []), ...entriesFor(task, write, outcome)];
-  for (const entry of entries ?? [])
+  for (const entry of entries)
     record(transition, entry.type === 'tool.called' ? { ...entry, outcome } : entry);
   if (!task) return;
 
   const { turn, run, call } = task;
-  // Nobody may go on as if it had not happened, or say so to the customer.
+  const wasSent = entries.some(({ type }) => type === 'tool.called');
+  // After an unknown outcome the run must neither go on as if nothing had happened nor tell the customer so.
+  // Only a first attempt that the tool itself answered with an error is left to a procedure's `onError`.
   if (!outcome.ok && outcome.unknown && (doubt !== 'error' || isRepeat))
     end(run, { type: 'fail', reason: outcome.error });
   else if (!outcome.ok && result.kind === 'failed')
     failCall(transition, turn, run, call, outcome, result.isAlerted);
-  else
-    giveCallOutcome(
-      transition,
-      turn,
-      run,
-      call,
-      outcome,
-      entries?.some(({ type }) => type === 'tool.called'),
-    );
+  else giveCallOutcome(transition, turn, run, call, outcome, wasSent);
 }
 
-/** A procedure decides for itself, with `onError`. A model is not left to explain an outage away. */
+/**
+ * A procedure with `onError` handles the failure. Any other run fails, so that no model talks around an
+ * outage.
+ */
 export function failCall(
   transition: Transition,
   turn: Turn,
@@ -72,14 +69,15 @@ export function failCall(
     });
 }
 
-function answerIn(result: TaskResult): Outcome {
+function outcomeIn(result: TaskResult): Outcome {
   if (result.kind === 'call') return result.outcome;
   return { ok: false, error: result.kind === 'failed' ? result.reason : 'it was stopped before it answered' };
 }
 
+/** The call was never sent. If its run is still there, it goes through its guards again. */
 function holdBack(transition: Transition, write: Write | undefined, task: TaskOf<'call'> | undefined): void {
   if (write) {
-    forget(transition.ticket, write);
+    forgetWrites(transition.ticket, write);
     const reason = task
       ? 'It was held back, to pass its guards again.'
       : 'It was stopped before it took effect.';

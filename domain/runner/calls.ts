@@ -1,9 +1,9 @@
 import { byId } from '../config.ts';
 import { sameJson } from '../json.ts';
-import { giveWaiting } from '../ownership/giving.ts';
+import { giveHeldMessages } from '../ownership/held-messages.ts';
 import { ownerTurn } from '../ticket.ts';
 import { nextId, record, type Transition } from '../world.ts';
-import { beginWrite, doneBefore, isSameCall, newWrite, pastOf, type Write } from '../writes.ts';
+import { beginWrite, describeEarlierCall, doneBefore, isSameCall, newWrite, type Write } from '../writes.ts';
 import type { Action, CallAction, Outcome } from './actions.ts';
 import {
   guardsOf,
@@ -16,7 +16,17 @@ import {
   needsReview,
 } from './guards.ts';
 import { proposeCall } from './proposing.ts';
-import { configOf, giveOutcome, type GuardedCall, refuse, remark, type Run, type Turn } from './run.ts';
+import {
+  beginWork,
+  configOf,
+  giveOutcome,
+  type GuardedCall,
+  refuse,
+  remark,
+  requestPause,
+  type Run,
+  type Turn,
+} from './run.ts';
 
 // A call passes its guards in this order: bind and preview, confirm, approval. Its arguments are fixed
 // at the first, so the customer and the approver see exactly what will run.
@@ -32,7 +42,7 @@ export function beginCall(transition: Transition, turn: Turn, run: Run, call: Ca
     const approvedBy = ownerTurn(transition.ticket)?.execution?.by ?? 'a teammate';
     passNextGuard(transition, turn, run, { ...call, ...NO_GUARD_LEFT, approvedBy });
   } else if (hasGuards(tool)) {
-    prepare(transition, run, call);
+    beginPreparing(transition, run, call);
   } else {
     passNextGuard(transition, turn, run, { ...call, ...NO_GUARD_LEFT, guards: guardsOf(tool) });
   }
@@ -56,6 +66,7 @@ export function finishPreparing(
   });
 }
 
+/** Takes a call one step on: to a refusal, to the next guard that it has not passed, or to being sent. */
 export function passNextGuard(transition: Transition, turn: Turn, run: Run, call: GuardedCall): void {
   const { ticket } = transition;
   const { ref, tool } = call;
@@ -76,12 +87,14 @@ export function passNextGuard(transition: Transition, turn: Turn, run: Run, call
     run.queue = run.queue.filter(
       (action) => action.type !== 'call' || !call.batch?.some((each) => each.call.ref === action.ref),
     );
-    run.status = { is: 'pausing', request: { for: 'confirmation', text: jointQuestionOf(call), call } };
+    requestPause(run, { for: 'confirmation', text: jointQuestionOf(call), call });
   } else if (messagesSinceConsent(ticket, turn, call).length > 0) {
     judgeAgain(transition, turn, run, call);
   } else if (isForReview || (call.approval && !turn.proposed)) {
-    const text = [describeCall(run, call), pastOf(ticket, call)].filter(Boolean).join('\n');
-    run.status = { is: 'pausing', request: { for: 'approval', ref, text, call } };
+    const text = [approvalRequestText(run, call), describeEarlierCall(ticket, call)]
+      .filter(Boolean)
+      .join('\n');
+    requestPause(run, { for: 'approval', ref, text, call });
   } else {
     start(transition, turn, run, call, writes);
   }
@@ -98,7 +111,7 @@ export function beginJudging(
   call: GuardedCall,
   messageIds: string[],
 ): void {
-  run.status = { is: 'busy', taskId: nextId(transition), work: { kind: 'judge', call, messageIds } };
+  beginWork(transition, run, { kind: 'judge', call, messageIds });
 }
 
 export function refuseCall(
@@ -113,8 +126,9 @@ export function refuseCall(
 }
 
 /**
- * A call that fails also fails the step of a plan, unless its specialist puts it right: by a later call of
- * the same tool, or for a read by `onError`. Nothing puts right a write that was sent, or was declined.
+ * Gives a run the outcome of its call. For a specialist it also keeps the failed calls, since those fail a
+ * plan's step. A later successful call of the same tool clears a failure, unless it was a write that was sent
+ * or declined. A procedure's failed read is not kept: its `onError` deals with that.
  */
 export function giveCallOutcome(
   transition: Transition,
@@ -139,42 +153,35 @@ export function giveCallOutcome(
   }
 }
 
-export function prepare(transition: Transition, run: Run, call: CallAction): void {
+/** Has an activity fix the call's arguments, and work out its confirmation and approval. */
+export function beginPreparing(transition: Transition, run: Run, call: CallAction): void {
   const inForce = byId(transition.config.tools, call.tool);
   const guards = inForce && guardsOf(inForce);
-  run.status = {
-    is: 'busy',
-    taskId: nextId(transition),
-    work: { kind: 'prepare', call: { ...call, guards } },
-  };
+  beginWork(transition, run, { kind: 'prepare', call: { ...call, guards } });
 }
 
+/** The configuration has changed since the call passed its guards. */
 function guardAgain(transition: Transition, turn: Turn, run: Run, call: GuardedCall): void {
+  const refuseWith = (reason: string): void => refuseCall(transition, turn, run, call, reason);
   if (!mayCall(transition.config, turn, run, call.tool))
-    refuseCall(
-      transition,
-      turn,
-      run,
-      call,
-      `${call.tool} was taken away from ${run.actor.id} in the configuration.`,
-    );
-  else if (isReviewed(turn, run))
-    refuseCall(transition, turn, run, call, `The guards of ${call.tool} changed after this was proposed.`);
-  else prepare(transition, run, call);
+    refuseWith(`${call.tool} was taken away from ${run.actor.id} in the configuration.`);
+  else if (isReviewed(turn, run)) refuseWith(`The guards of ${call.tool} changed after this was proposed.`);
+  else beginPreparing(transition, run, call);
 }
 
+/** The customer has written since their yes, and may have taken it back. */
 function judgeAgain(transition: Transition, turn: Turn, run: Run, call: GuardedCall): void {
   const holder = ownerTurn(transition.ticket);
   // An execution does only what was reviewed, and the next proposal takes the message into account.
   if (!holder || isReviewed(turn, run))
     return refuseCall(transition, turn, run, call, `The customer wrote again before ${call.tool} could run.`);
-  giveWaiting(transition, holder);
+  giveHeldMessages(transition, holder);
   const judged = call.consent?.messageIds ?? [];
   const messageIds = [...judged, ...messagesSinceConsent(transition.ticket, turn, call)];
   beginJudging(transition, run, { ...call, batch: takeCovered(run, judged) }, messageIds);
 }
 
-/** The calls that rest on the same yes stand or fall together, so they leave the queue for one verdict. */
+/** Takes the calls that the same yes covered out of the queue, so that one verdict decides them all. */
 function takeCovered({ queue }: Run, messageIds: string[]): GuardedCall['batch'] {
   const questionOf = (action: Action): string | null =>
     action.type === 'call' && action.consent && sameJson(action.consent.messageIds, messageIds)
@@ -197,10 +204,10 @@ function start(transition: Transition, turn: Turn, run: Run, call: GuardedCall, 
   const { proposed } = turn;
   if (writes) turn.writes.push({ tool: call.tool, args: call.args });
   if (proposed && (writes || call.approval)) {
-    const past = pastOf(transition.ticket, call);
+    const past = describeEarlierCall(transition.ticket, call);
     if (past) remark(proposed, `${call.tool}: ${past}`);
-    if (call.approval) proposed.approvals.push(describeCall(run, call));
-    // A read is made only for its result, so the draft cannot go on without it.
+    if (call.approval) proposed.approvals.push(approvalRequestText(run, call));
+    // A read that needs an approval is proposed too, and the draft cannot go on without its result.
     return proposeCall(transition, proposed, run, writes ? call : { ...call, needsResult: true });
   }
   const taskId = nextId(transition);
@@ -208,7 +215,7 @@ function start(transition: Transition, turn: Turn, run: Run, call: GuardedCall, 
   run.status = { is: 'busy', taskId, work: { kind: 'call', call } };
 }
 
-function describeCall(run: Run, { tool, args, approval }: GuardedCall): string {
+function approvalRequestText(run: Run, { tool, args, approval }: GuardedCall): string {
   const preview = approval?.preview ? `\nPreview: ${JSON.stringify(approval.preview)}` : '';
   return `${run.actor.id} wants to call ${tool} with ${JSON.stringify(args)}${preview}`;
 }

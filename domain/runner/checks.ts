@@ -1,8 +1,9 @@
 import { BATON_ITSELF, send } from '../outbox.ts';
+import { GAVE_UP } from '../reasons.ts';
 import type { Transition } from '../world.ts';
 import { end, type Failure, giveOutcome, type Run, type Turn, type Work } from './run.ts';
 
-// What follows from the checks on a model's text.
+// When a check stops a model's text, the model may write it once more. If that is stopped too, the run fails.
 
 type Check = Extract<Work, { kind: 'check' }>;
 
@@ -20,7 +21,7 @@ export function applyChecks(
 ): void {
   run.status = { is: 'ready' };
   if (objection && run.stoppedAtCall !== undefined) {
-    const reason = `its text failed the check ${objection.check}: ${objection.reason}`;
+    const reason = `${GAVE_UP.failedCheck(objection.check)}: ${objection.reason}`;
     return withhold(transition, turn, run, work, { reason });
   }
   run.stoppedAtCall = objection ? run.modelCalls : undefined;
@@ -31,7 +32,7 @@ export function applyChecks(
   else run.news.push({ type: 'objection', reason });
 }
 
-/** The team gets the text, since it may be nearly right. */
+/** Fails the run, and leaves the text in a note for the team, since it may be nearly right. */
 export function withhold(
   transition: Transition,
   turn: Turn,

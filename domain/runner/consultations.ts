@@ -15,6 +15,9 @@ import {
   type Turn,
 } from './run.ts';
 
+// An agent (the router) consults specialists. Each has a run of its own inside the router's turn, and ends
+// with a report to the router.
+
 const MAX_AT_ONCE = 8;
 const MAX_REMEMBERED_SPECIALISTS = 5;
 
@@ -24,7 +27,7 @@ export function beginConsultations(transition: Transition, turn: Turn, run: Run,
   run.queue = run.queue.filter((action) => action.type !== 'consult' || !actions.includes(action));
   run.status = {
     is: 'consulting',
-    consultations: actions.map((action) => consultation(transition, turn, action)),
+    consultations: actions.map((action) => newConsultation(transition, turn, action)),
     plan: null,
   };
 }
@@ -41,15 +44,16 @@ export function collectReports(
   );
   if (reports.length < consultations.length) return;
   for (const { ref, agent, task, outcome, run: specialist } of reports) {
-    if (outcome.ok && !turn.proposed) remember(transition.ticket, specialist);
+    if (outcome.ok && !turn.proposed) rememberSpecialist(transition.ticket, specialist);
     record(transition, { type: 'consulted', actor: run.actor, specialist: agent, task, outcome });
     giveOutcome(run, ref, outcome);
   }
 }
 
-function remember(ticket: Ticket, { actor: { id }, memory, news }: Run): void {
+function rememberSpecialist(ticket: Ticket, { actor: { id }, memory, news }: Run): void {
   const others = (ticket.specialists ?? []).filter((each) => each.id !== id);
-  // A procedure starts over each time. If it has ended on a question, the answers so far are of use again.
+  // A procedure starts from the top at each consultation. If it ended on a question, it may reuse its
+  // answers.
   const kept = memory.awaiting
     ? { ...memory, saved: {}, answered: [], reusable: memory.answered }
     : memory.dialogue.length > 0 && memory;
@@ -58,7 +62,7 @@ function remember(ticket: Ticket, { actor: { id }, memory, news }: Run): void {
   );
 }
 
-export function consultation(
+export function newConsultation(
   transition: Transition,
   turn: Turn,
   action: ConsultAction,

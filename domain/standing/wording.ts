@@ -1,25 +1,12 @@
-import type { Config } from '../config.ts';
-import type { Message } from '../events.ts';
 import { explain, STAGE_WORDS } from '../explain.ts';
 import type { Entry } from '../history.ts';
-import type { Ticket } from '../ticket.ts';
 import { asSentence, capital } from '../words.ts';
 
-/** What an explanation is made from. The ticket says how things stand, and the rest only how that came about. */
-export interface Story {
-  config: Config;
-  ticket: Ticket;
-  changedAt: number;
-  /** The latest of each, oldest first. */
-  history: Entry[];
-  messages: Message[];
-  /** Set while a model or tool is down or busy. */
-  outage: { reason: string; since: number; tries: number } | null;
-}
+// What a standing looks like, and the wording that its explanations share.
 
 export const TONES = ['fine', 'working', 'waiting', 'team', 'trouble', 'idle'] as const;
 
-/** "Why did the bot say that, or say nothing?" Times in it are in ISO 8601. */
+/** The answer to "Why did the bot say that, or say nothing?" Times in it are in ISO 8601. */
 export interface Standing {
   tone: (typeof TONES)[number];
   headline: string;
@@ -38,6 +25,7 @@ export function standing(
   };
 }
 
+/** A standing that explains why the customer has heard nothing. */
 export function silent(
   tone: Standing['tone'],
   why: string,
