@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { isWithinHours } from '../../config/schema/hours.ts';
 import { type JsonObject, sameJson } from '../../domain/json.ts';
 import type { Situation } from '../../domain/runner/dialogue.ts';
@@ -10,6 +11,16 @@ const MAX_SUBJECT_CHARACTERS = 300;
 const MAX_IDENTITY_CHARACTERS = 4000;
 /** The model is told the time again once the last one that it was told is this old. */
 const MAX_CLOCK_LAG_MS = 10 * 60_000;
+
+/** By time zone. Making a format costs far more than using it. Swedish writes dates and times the ISO way. */
+const formats = new LRUCache<string, Record<'weekday' | 'day' | 'time', Intl.DateTimeFormat>>({
+  max: 10,
+  memoMethod: (timeZone) => ({
+    weekday: new Intl.DateTimeFormat('en', { timeZone, weekday: 'long' }),
+    day: new Intl.DateTimeFormat('sv', { timeZone }),
+    time: new Intl.DateTimeFormat('sv', { timeZone, timeStyle: 'short' }),
+  }),
+});
 
 /** The earlier situation, unless something has changed that matters. */
 export function situationOf(
@@ -49,14 +60,12 @@ export function describeChange(before: Situation, after: Situation): string | nu
 }
 
 function dayOf(at: number, timeZone: string): string {
-  // Swedish writes dates and times the ISO way.
-  return new Date(at).toLocaleDateString('sv', { timeZone });
+  return formats.memo(timeZone).day.format(at);
 }
 
 function timeInWords(at: number, timeZone: string): string {
-  const weekday = new Date(at).toLocaleDateString('en', { timeZone, weekday: 'long' });
-  const time = new Date(at).toLocaleTimeString('sv', { timeZone, timeStyle: 'short' });
-  return `${weekday} ${dayOf(at, timeZone)} ${time} ${timeZone}`;
+  const { weekday, day, time } = formats.memo(timeZone);
+  return `${weekday.format(at)} ${day.format(at)} ${time.format(at)} ${timeZone}`;
 }
 
 function withoutNulls(facts: object): JsonObject {
