@@ -4,8 +4,9 @@ import type { Alert } from '../domain/outbox.ts';
 import { request } from '../plumbing/http.ts';
 import { signedHeaders } from './webhook/signature.ts';
 
-/** Escaping at most doubles a text for Discord, which takes 2,000 characters. */
+/** Discord takes 2,000 characters, and escaping can double a text's length. */
 const MAX_CAUSE_CHARACTERS = 600;
+const PAYLOADS: Record<string, (text: string) => object> = { discord: forDiscord, slack: forSlack };
 
 /** Tells one channel what needs attention, and on which ticket if any. It pings nobody, whatever the text holds. */
 export async function postAlert(
@@ -21,10 +22,10 @@ export async function postAlert(
   requireResolved(target, `The ${channel} alert`);
   const { url: address, secret } = typeof target === 'string' ? { url: target, secret: undefined } : target;
   const url = new URL(address);
-  // Without it, Discord answers 204 even for a message that it did not save.
+  // Without `wait`, Discord answers 204 even for a message that it did not save.
   if (channel === 'discord') url.searchParams.set('wait', 'true');
 
-  const payload = channel === 'discord' ? forDiscord(text) : channel === 'slack' ? forSlack(text) : null;
+  const payload = PAYLOADS[channel]?.(text);
   const body = JSON.stringify(payload ?? { id, type: 'alert', ticketId, cause, text });
   const headers = secret ? signedHeaders(secret, id, body) : {};
   await request({ peer: `The ${channel} alert`, method: 'POST', url, headers, body });

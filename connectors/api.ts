@@ -3,9 +3,10 @@ import type { z } from 'zod';
 import { RemoteError, request } from '../plumbing/http.ts';
 import { SignatureError } from './connector.ts';
 
-// What the helpdesks' APIs have in common.
+// Helpers for the connectors whose helpdesk has a JSON API.
 
-export type Call = <T>(schema: z.ZodType<T>, method: string, path: string, body?: object) => Promise<T>;
+/** Makes one request to a helpdesk's API, and parses the answer with `schema`. */
+export type ApiCall = <T>(schema: z.ZodType<T>, method: string, path: string, body?: object) => Promise<T>;
 
 /** `root` is the path of the API under the helpdesk's URL. */
 export function jsonApi(
@@ -13,7 +14,7 @@ export function jsonApi(
   baseUrl: string,
   root: string,
   headers: Record<string, string> = {},
-): Call {
+): ApiCall {
   return async (schema, method, path, body) => {
     const url = baseUrl.replace(/\/+$/, '') + root + path;
     const init = { method, headers: { accept: 'application/json', ...headers }, body: JSON.stringify(body) };
@@ -29,7 +30,8 @@ export function jsonApi(
   };
 }
 
-export function checkingFirst(api: Call, beforeSending: () => Promise<unknown>): Call {
+/** The same API, but it awaits `beforeSending` before every request that changes something. */
+export function withCheckBeforeWrites(api: ApiCall, beforeSending: () => Promise<unknown>): ApiCall {
   return async (schema, method, path, body) => {
     if (method !== 'GET') await beforeSending();
     return api(schema, method, path, body);
@@ -37,7 +39,7 @@ export function checkingFirst(api: Call, beforeSending: () => Promise<unknown>):
 }
 
 /** The helpdesk's own number in a ticket id such as `cw:77`. */
-export function numberIn(ticketId: string): string {
+export function ticketNumberIn(ticketId: string): string {
   const number = /^[\w-]+:(\d+)$/.exec(ticketId)?.[1];
   if (number) return number;
   throw new RemoteError('This ticket is not named {connector}:{number}, so the helpdesk has none like it', {
@@ -60,7 +62,10 @@ export function hasStatus(error: unknown, ...statuses: number[]): boolean {
   return error instanceof RemoteError && statuses.includes(error.status ?? 0);
 }
 
-/** For `check`. Null when the call works, or fails with a status that shows it was let in. */
+/**
+ * For a connector's `check`: describes why the call failed, or gives null if it worked. A status in
+ * `harmless` counts as working, since it shows that the credentials were accepted.
+ */
 export function problemWith(
   need: string,
   call: Promise<unknown>,

@@ -4,7 +4,7 @@ import type { Delivery, HelpdeskAction } from '../domain/outbox.ts';
 /** An action in the terms that helpdesks share. Each does as much of it as it can. */
 export interface Changes {
   post?: { text: string; private: boolean };
-  /** Null clears it. */
+  /** Null unassigns the ticket, and undefined leaves it as it is. The same goes for `person`. */
   team?: string | null | undefined;
   person?: string | null | undefined;
   addedTags?: string[] | undefined;
@@ -13,7 +13,7 @@ export interface Changes {
   needsHuman?: boolean | undefined;
 }
 
-/** One of the posts that a text takes, with the key by which it is found again. */
+/** One post of a text that may need several. A retry recognises the post by its key. */
 interface Part {
   key: string;
   text: string;
@@ -51,8 +51,11 @@ export function changesOf(action: HelpdeskAction): Changes {
   }
 }
 
-/** Chatwoot and Zendesk run Liquid on what is posted, which could lose text or disclose a contact's data. */
-export function disarm(text: string): string {
+/**
+ * Chatwoot and Zendesk run Liquid on what is posted, which could lose text or disclose a contact's data. An
+ * invisible character breaks up template tags and mentions.
+ */
+export function escapeTemplates(text: string): string {
   return text.replaceAll(/\{(?=[{%])|mention:(?=\/\/)/gi, `$&${ZERO_WIDTH_SPACE}`);
 }
 
@@ -73,12 +76,15 @@ export function partsOf(id: string, text: string, maxLength: number): Part[] {
   return parts;
 }
 
-/** A later part is in the transcript already, as the end of the first. */
+/** Whether a post continues a split text. The transcript has the whole text under the first part's key. */
 export function isLaterPart(key: string | undefined): boolean {
   return key?.includes('.') ?? false;
 }
 
-/** Where no key is kept, a post is known by its text, after the message that it answers. */
+/**
+ * For a helpdesk that stores no key with a post: leaves out the parts that an earlier attempt has posted.
+ * They are recognised by their text, among our posts since the message that is being answered.
+ */
 export function notYetPosted(
   parts: Part[],
   { afterMessageId, decidedAt }: Delivery,
@@ -90,6 +96,8 @@ export function notYetPosted(
     .map(({ text }) => squeezed(text));
   return parts.filter(({ text }) => {
     const index = posted.indexOf(squeezed(text));
-    return index === -1 || !posted.splice(index, 1);
+    // One post accounts for one part, even if two parts have the same text.
+    if (index !== -1) posted.splice(index, 1);
+    return index === -1;
   });
 }

@@ -29,7 +29,7 @@ export type Mask = (text: string) => string;
 
 export type SettingsOf<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>> & { id: string };
 
-/** It only adds types. */
+/** Returns its argument. It exists so that TypeScript infers the settings that `create` gets. */
 export function defineConnector<Shape extends z.ZodRawShape>(
   definition: ConnectorDefinition<Shape>,
 ): ConnectorDefinition<Shape> {
@@ -40,13 +40,16 @@ export function defineConnector<Shape extends z.ZodRawShape>(
 export interface Connector {
   source: WebhookSource | PolledSource;
   /**
-   * Reads a ticket as it stands, back to the message `since` at least, or to its start if that is null.
-   * Nothing is posted without this look.
+   * Reads a ticket as it stands, back to the message `since` at least, or to its start if that is null. Baton
+   * calls this before every delivery, to notice a teammate's reply that it has not heard of.
    */
   open(ticketId: string, since: string | null): Promise<Thread>;
   /** Tries the credentials and these handoff targets, changes nothing, and names what is missing. */
   check(targets: Target[]): Promise<string[]>;
-  /** After a check without problems: what works badly or could not be tried. `tags` has no templates. */
+  /**
+   * Called after a `check` that found no problem. Names what works badly or could not be tried. `tags` are
+   * those that the configuration can add, except those made by a template.
+   */
   warnings?(used: { tags: string[]; targets: Target[] }): Promise<string[]>;
 }
 
@@ -59,7 +62,10 @@ export interface WebhookSource {
 
 export interface PolledSource {
   everyMs: number;
-  /** What is new since the cursor, oldest first. The first poll, with a null cursor, only finds its place. */
+  /**
+   * Gives what is new since the cursor, oldest first. The first poll has a null cursor: it gives no events,
+   * only the cursor to go on from.
+   */
   poll(cursor: Json): Promise<{ inbound: Inbound[]; cursor: Json }>;
 }
 
@@ -68,8 +74,8 @@ export interface Thread {
   messages: WireMessage[];
   isResolved: boolean;
   /**
-   * It may be called again for the same action, and must not post it twice. It awaits `beforeSending` right
-   * before each request that changes something, and lets what that throws pass.
+   * Carries out one action. It may be called again for the same action, and must not post it twice. It awaits
+   * `beforeSending` right before each request that changes something, and does not catch its error.
    */
   deliver(delivery: Delivery, beforeSending: () => Promise<unknown>): Promise<void>;
 }

@@ -8,8 +8,8 @@ const MAX_HISTORY_MESSAGES = 100;
 const STILL_WAITING_MS = 60 * 60_000;
 
 /**
- * What a helpdesk shows and a ticket has not taken in, oldest first. What lies before the first message that
- * it knows is history, except for customer messages that still wait for an answer. `known` has their times.
+ * The events for what the helpdesk shows and the ticket has not taken in, oldest first. `known` has the
+ * time of each message that the ticket has stored.
  */
 export function missedEvents(
   ticket: Ticket,
@@ -17,20 +17,40 @@ export function missedEvents(
   known: Map<string, number>,
   readAt: number,
 ): WireEvent[] {
-  const { messages } = thread;
-  const met = firstMet(ticket, messages, known);
-  const times = inOrder(messages, known, met);
-  const lastAnswer = messages.findLastIndex((message, index) => index < met && isAnswer(message));
-  const lastTeammate = messages.findLastIndex((message, index) => index < met && isTeammateReply(message));
-  // A catch-up that knows no message was prompted by the last one, however long ago that was.
-  const metAt = times[met] ?? (ticket.catchUp.taskId ? times.at(-1) : undefined) ?? readAt;
-  // From the latest that is known, so that what an earlier look passed over stays out.
-  const oldest = Math.max(met, messages.findLastIndex(({ id }) => known.has(id)) + 1) - MAX_HISTORY_MESSAGES;
+  const missed = missedMessages(ticket, thread.messages, known, readAt);
+  if (!thread.isResolved || ticket.fields.status === 'resolved' || isReopening(ticket)) return missed;
+  // The status is read before the messages, so a new message may have reopened it. The next read will tell.
+  const latest = thread.messages.findLast(({ from }) => from === 'customer');
+  if (missed.some((event) => event.id === latest?.id && wantsAnswer(event))) return missed;
+  const at = new Date(readAt).toISOString();
+  return [...missed, { type: 'ticket.updated', id: `resolved:${at}`, at, ticket: { status: 'resolved' } }];
+}
 
-  const missed = messages.flatMap((message, index): WireMessage[] => {
+/**
+ * Messages from before Baton joined the conversation are `historical`: they are recorded and not answered.
+ * The exception is a recent customer message that still waits for an answer.
+ */
+function missedMessages(
+  ticket: Ticket,
+  messages: WireMessage[],
+  known: Map<string, number>,
+  readAt: number,
+): WireMessage[] {
+  const joined = indexWhereBatonJoined(ticket, messages, known);
+  const times = orderedTimes(messages, known, joined);
+  const earlier = messages.slice(0, joined);
+  const lastAnswer = earlier.findLastIndex(isAnswer);
+  const lastTeammate = earlier.findLastIndex(isTeammateReply);
+  // A catch-up that knows none of the messages was prompted by the last one, however long ago that was.
+  const joinedAt = times[joined] ?? (ticket.catchUp.taskId ? times.at(-1) : undefined) ?? readAt;
+  // Counted back from the latest known message, so that what an earlier read left out stays out.
+  const oldest =
+    Math.max(joined, messages.findLastIndex(({ id }) => known.has(id)) + 1) - MAX_HISTORY_MESSAGES;
+
+  return messages.flatMap((message, index): WireMessage[] => {
     const at = times[index] ?? readAt;
-    const isWaiting = message.from === 'customer' && index > lastAnswer && at >= metAt - STILL_WAITING_MS;
-    const historical = index < met && !isWaiting;
+    const isWaiting = message.from === 'customer' && index > lastAnswer && at >= joinedAt - STILL_WAITING_MS;
+    const historical = index < joined && !isWaiting;
     // However old it is, a teammate's reply keeps Classic AI off the ticket.
     const isTooOld = index < oldest && index !== lastTeammate;
     const isOwn = message.from === 'bot' && !message.automated;
@@ -38,12 +58,6 @@ export function missedEvents(
     const fields = historical ? { ticket: { channel: message.ticket?.channel } } : {};
     return [{ ...message, ...fields, at: new Date(at).toISOString(), historical }];
   });
-  if (!thread.isResolved || ticket.fields.status === 'resolved' || isReopening(ticket)) return missed;
-  // The status is read before the messages, and a new one may have changed it. The next look tells.
-  const latest = messages.findLast(({ from }) => from === 'customer');
-  if (missed.some((event) => event.id === latest?.id && wantsAnswer(event))) return missed;
-  const at = new Date(readAt).toISOString();
-  return [...missed, { type: 'ticket.updated', id: `resolved:${at}`, at, ticket: { status: 'resolved' } }];
 }
 
 /** Whether the ticket must take these events in, and decide again, before this action may go out. */
@@ -52,28 +66,31 @@ export function holdsBack(delivery: Delivery, thread: Thread, missed: WireEvent[
   const teamSteppedIn = missed.some(
     (event) => event.type !== 'message' || (isTeammateReply(event) && !event.historical),
   );
-  const mindsCustomer = isResolution(delivery) || (conversational && thread.isResolved);
-  return (conversational && teamSteppedIn) || (mindsCustomer && missed.some(wantsAnswer));
+  const yieldsToCustomer = isResolution(delivery) || (conversational && thread.isResolved);
+  return (conversational && teamSteppedIn) || (yieldsToCustomer && missed.some(wantsAnswer));
 }
 
-function firstMet(ticket: Ticket, messages: WireMessage[], known: Map<string, number>): number {
+function indexWhereBatonJoined(ticket: Ticket, messages: WireMessage[], known: Map<string, number>): number {
   const { catchUp, waiting, lastMessage } = ticket;
-  // Until a catch-up is done, a known message may be history that an interrupted attempt has sent.
-  const met = catchUp.isDone ? known : new Set([...waiting, lastMessage].map((message) => message?.id));
-  const byId = messages.findIndex(({ id }) => met.has(id));
+  // Until a catch-up is done, a stored message may be history that an interrupted attempt has sent.
+  const live = catchUp.isDone ? known : new Set([...waiting, lastMessage].map((message) => message?.id));
+  const byId = messages.findIndex(({ id }) => live.has(id));
   const byTime = messages.findIndex(
     (message) => timeOf(message) > (lastMessage?.writtenAt ?? Infinity) - 1000,
   );
   return [byId, byTime].find((index) => index !== -1) ?? messages.length;
 }
 
-/** APIs give whole seconds, which could put a reply before its question. These times keep the helpdesk's order. */
-function inOrder(messages: WireMessage[], known: Map<string, number>, met: number): number[] {
+/**
+ * Each message's time, nudged by milliseconds so that the times keep the helpdesk's order. APIs give whole
+ * seconds, which could put a reply before its question.
+ */
+function orderedTimes(messages: WireMessage[], known: Map<string, number>, joined: number): number[] {
   const times = messages.map((message) => known.get(message.id) ?? timeOf(message));
-  for (let index = met - 1; index >= 0; index--)
+  for (let index = joined - 1; index >= 0; index--)
     times[index] = Math.min(times[index] ?? 0, (times[index + 1] ?? Infinity) - 1);
   messages.forEach(({ id }, index) => {
-    if (index > met && !known.has(id))
+    if (index > joined && !known.has(id))
       times[index] = Math.max(times[index] ?? 0, (times[index - 1] ?? 0) + 1);
   });
   return times;

@@ -23,7 +23,7 @@ export function connectorFor(
   return uncheckedConnectorFor(settings, plugins, db, redact);
 }
 
-/** Its settings may still hold placeholders. */
+/** Like `connectorFor`, but its settings may still hold placeholders that have no value. */
 export function uncheckedConnectorFor(
   settings: ConnectorSettings,
   plugins: Installed,

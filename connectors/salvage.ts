@@ -6,14 +6,14 @@ import {
   type WireMessage,
 } from '../client/events.ts';
 
-/** So that no signal outgrows Temporal's limit. */
+/** Keeps the event under Temporal's size limit for a signal. */
 const MAX_CHARACTERS = 150_000;
 const MAX_DETAIL_CHARACTERS = 20_000;
 const INCOMPLETE = '[Part of this message is only in the helpdesk.]';
 
 /**
- * A helpdesk's message cannot be sent back to be corrected. So one that breaks a limit of Baton's loses the
- * parts that do, and says so if they were its content.
+ * Makes a helpdesk's message fit Baton's limits, since nobody can be asked to correct it. The parts that
+ * break a limit are dropped or cut, and if text or attachments were lost, the text says so.
  */
 export function salvaged(event: WireEvent): WireEvent {
   const isAcceptable =

@@ -1,5 +1,6 @@
-// A helpdesk cuts a mail's history by rules of its own, which also drop signatures and postscripts. So
-// its cut can bring words back, but removes only what the ticket's earlier messages prove to be old.
+// Baton cuts the quoted history from a mail, and some helpdesks offer their own cut. Theirs also drops
+// signatures and postscripts, so it is only a second opinion: words that it kept are restored, and what it
+// removed is removed here only if it repeats an earlier message of the ticket.
 
 const MAX_CHARACTERS = 100_000;
 const MAX_HEADER_LINES = 8;
@@ -12,7 +13,9 @@ const lettersOf = (text: string): string => wordsOf(text).join('');
 interface Cuts {
   /** The mail as it came. */
   whole: string;
+  /** Without its history, as Baton cut it. */
   own: string;
+  /** The same, as the helpdesk cut it. */
   helpdesks: string;
 }
 
@@ -37,7 +40,10 @@ export function withSecondOpinion({ whole, own, helpdesks }: Cuts, earlier: stri
   return [text, lost.join('\n')].filter(Boolean).join('\n\n') || own;
 }
 
-/** Only whole messages go, so an answer typed into one keeps its question. */
+/**
+ * Removes the quoted `messages`, each with its header unless the letters in `spared` include that. Only a
+ * whole message is removed, so an answer typed into the middle of one keeps its question.
+ */
 function withoutQuoted(lines: string[], messages: string[], spared: string): string[] {
   let rest = lines;
   for (const message of messages) {
@@ -47,7 +53,7 @@ function withoutQuoted(lines: string[], messages: string[], spared: string): str
   return rest;
 }
 
-/** The last lines that spell exactly this message. */
+/** Finds the last run of lines whose letters are exactly those of the message. */
 function runOf(lines: string[], message: string): { start: number; end: number } | null {
   const at = lines.join('').lastIndexOf(message);
   let offset = 0;

@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import type { Target } from '../../domain/config.ts';
-import { type Call, problemWith } from '../api.ts';
-import { idOf, labelOf, type Tokens } from './outbound.ts';
+import { type ApiCall, problemWith } from '../api.ts';
+import { idOf, labelOf, type Apis } from './outbound.ts';
 
 const labels = z.object({ payload: z.array(z.object({ title: z.string() })) });
 
-export async function check({ bot, user }: Tokens, targets: Target[]): Promise<string[]> {
+export async function check({ bot, user }: Apis, targets: Target[]): Promise<string[]> {
   const [reading, posting] = await Promise.all([
     problemWith('userToken cannot list conversations', user(z.unknown(), 'GET', '/conversations?page=1')),
-    // No conversation has the number 0, so a 404 shows that the token was taken.
+    // No conversation has the number 0, so a 404 shows that the token was accepted.
     problemWith(
       'botToken cannot change conversations',
       bot(z.unknown(), 'POST', '/conversations/0/toggle_status', { status: 'open' }),
@@ -24,7 +24,7 @@ export async function check({ bot, user }: Tokens, targets: Target[]): Promise<s
 }
 
 /** The API takes any label, but the dashboard shows only the account's own. */
-export async function missingLabels(user: Call, tags: string[]): Promise<string[]> {
+export async function missingLabels(user: ApiCall, tags: string[]): Promise<string[]> {
   if (tags.length === 0) return [];
   const titles = (await user(labels, 'GET', '/labels')).payload.map(({ title }) => title);
   return [...new Set(tags.map(labelOf))]

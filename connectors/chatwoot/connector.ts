@@ -1,4 +1,4 @@
-import { type Call, checkingFirst, jsonApi, numberIn } from '../api.ts';
+import { type ApiCall, withCheckBeforeWrites, jsonApi, ticketNumberIn } from '../api.ts';
 import { type Connector, defineConnector } from '../connector.ts';
 import { check, missingLabels } from './checking.ts';
 import { isEcho } from './echoes.ts';
@@ -14,31 +14,29 @@ export const chatwoot = defineConnector({ type: 'chatwoot', settings: SETTINGS, 
 
 function create(settings: ChatwootSettings): Connector {
   const account = `/api/v1/accounts/${settings.accountId}`;
-  // Proxies drop a header whose name has underscores, and Chatwoot documents only that spelling.
-  const as = (token: string): Call =>
+  // Chatwoot documents the header with underscores, but proxies drop those, so both spellings are sent.
+  const apiWith = (token: string): ApiCall =>
     jsonApi('Chatwoot', settings.url, account, { api_access_token: token, 'api-access-token': token });
-  const tokens = { bot: as(settings.botToken), user: as(settings.userToken) };
+  const apis = { bot: apiWith(settings.botToken), user: apiWith(settings.userToken) };
   return {
-    source: { retryStatus: 500, receive: (webhook) => receive(settings, tokens.user, webhook) },
+    source: { retryStatus: 500, receive: (webhook) => receive(settings, apis.user, webhook) },
     async open(ticketId, since) {
-      const path = `/conversations/${numberIn(ticketId)}`;
-      const conversation = await tokens.user(conversationShape, 'GET', path);
-      const messages = await messagesBackTo(tokens.user, path, Number(since) || 0);
+      const path = `/conversations/${ticketNumberIn(ticketId)}`;
+      const conversation = await apis.user(conversationShape, 'GET', path);
+      const messages = await messagesBackTo(apis.user, path, Number(since) || 0);
       return {
         messages: messages
           .filter((each) => !isEcho(each, messages))
           .flatMap((each) => toMessages(settings, conversation, each)),
         isResolved: conversation.status === 'resolved',
         deliver(delivery, beforeSending) {
-          const [bot, user] = [
-            checkingFirst(tokens.bot, beforeSending),
-            checkingFirst(tokens.user, beforeSending),
-          ];
+          const bot = withCheckBeforeWrites(apis.bot, beforeSending);
+          const user = withCheckBeforeWrites(apis.user, beforeSending);
           return deliver({ bot, user, path, conversation, messages }, delivery);
         },
       };
     },
-    check: (targets) => check(tokens, targets),
-    warnings: ({ tags }) => missingLabels(tokens.user, tags),
+    check: (targets) => check(apis, targets),
+    warnings: ({ tags }) => missingLabels(apis.user, tags),
   };
 }

@@ -6,7 +6,7 @@ import type { Message } from './shapes.ts';
 type Attachment = NonNullable<Message['attachments']>[number];
 type Mail = NonNullable<NonNullable<Message['content_attributes']>['email']>;
 
-/** Chatwoot keeps no more of a mail's files. */
+/** Chatwoot itself keeps at most this many files of a mail. */
 const MAX_INLINE_IMAGES = 15;
 const STORED_IMAGE =
   /<img\b[^<>]{0,2000}?\ssrc=["']https?:\/\/[^/"'<>]{1,300}(\/rails\/active_storage\/[^"'<>\s]{1,2000})["'][^<>]{0,2000}>/gi;
@@ -26,13 +26,13 @@ export function contentOf(
   return {
     text: plain?.replaceAll(STORED_IMAGE, '') ?? (html ? undefined : words),
     html,
-    newText: mail ? cutOf(mail) : undefined,
+    newText: mail ? newTextByChatwoot(mail) : undefined,
     attachments: [...files, ...(mail ? inlineImagesOf(mail, baseUrl) : [])],
   };
 }
 
 /** Despite their names, `reply` is the whole mail as text, and `quoted` is that without what it quotes. */
-function cutOf({ text_content, html_content }: Mail): string | undefined {
+function newTextByChatwoot({ text_content, html_content }: Mail): string | undefined {
   const { reply, quoted } = (text_content?.full ? text_content : html_content) ?? {};
   return quoted && quoted.replaceAll(/\s/g, '') !== reply?.replaceAll(/\s/g, '') ? quoted : undefined;
 }
@@ -60,7 +60,7 @@ function inlineImagesOf(mail: Mail, baseUrl: string): { url: string; contentType
     .map(({ href }) => ({ url: href, contentType: 'image' }));
 }
 
-/** A reply carries the images of the mail that it quotes. */
+/** A reply also carries the images of the mail that it quotes, and those are not new. */
 function withoutQuotes(html: string): string {
   let depth = 0;
   return html

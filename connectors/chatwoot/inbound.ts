@@ -1,6 +1,6 @@
 import type { WireEvent } from '../../client/events.ts';
 import { within } from '../../plumbing/within.ts';
-import { type Call, hmacOf, requireSignature } from '../api.ts';
+import { type ApiCall, hmacOf, requireSignature } from '../api.ts';
 import { type Inbound, SignatureError, type Webhook } from '../connector.ts';
 import { isEcho, isFromApp } from './echoes.ts';
 import { toMessages } from './messages.ts';
@@ -15,7 +15,7 @@ const READ_LIMIT_MS = 2000;
 
 export async function receive(
   settings: ChatwootSettings,
-  user: Call,
+  user: ApiCall,
   { headers, body }: Webhook,
 ): Promise<Inbound[]> {
   const timestamp = headers.get('x-chatwoot-timestamp');
@@ -38,7 +38,7 @@ export async function receive(
         : messageChanges(settings, conversation, message),
     );
   }
-  // Every change of status also comes as an update.
+  // A change of status also comes as `conversation_updated`, so other events are not needed.
   if (event !== 'conversation_updated' && event !== 'conversation_status_changed') return [];
   const conversation = conversationEvent.parse(payload);
   return addressed(conversation, conversationChanges(settings.id, event, conversation));
@@ -47,7 +47,7 @@ export async function receive(
 /** What is written in a messenger's app is a teammate's reply, unless it repeats a post of ours. */
 async function newMessage(
   settings: ChatwootSettings,
-  user: Call,
+  user: ApiCall,
   conversation: Conversation,
   message: Message,
 ): Promise<WireEvent[]> {
@@ -55,7 +55,8 @@ async function newMessage(
   const reading = pageBefore(user, `/conversations/${conversation.id}`, message.id);
   const earlier = await within(READ_LIMIT_MS, reading).catch(() => null);
   if (earlier) return isEcho(message, earlier) ? [] : toMessages(settings, conversation, message);
-  // The ticket reads it itself, with Temporal's retries.
+  // Chatwoot did not answer in time. `catchUp` makes the ticket read the conversation, with Temporal's
+  // retries.
   return [
     { type: 'ticket.updated', id: `unread:${message.id}`, ticket: { connector: settings.id }, catchUp: true },
   ];

@@ -21,7 +21,7 @@ export function toMessages(
   const { id, message_type: type, content_attributes: attributes, sender } = message;
   const key = keyOf(message);
   if (type === 'activity' || attributes?.deleted || isLaterPart(key)) return [];
-  const from = key ? 'bot' : type === 'incoming' ? 'customer' : isFromPerson(message) ? 'teammate' : 'bot';
+  const from = senderOf(message);
   const mail = from === 'customer' ? attributes?.email : null;
   const thirdParty = from === 'customer' ? thirdPartyOf(conversation, message) : undefined;
   return [
@@ -38,6 +38,12 @@ export function toMessages(
       ticket: from === 'customer' ? fieldsOf(connector, conversation) : { connector },
     },
   ];
+}
+
+function senderOf(message: Message): WireMessage['from'] {
+  if (keyOf(message)) return 'bot';
+  if (message.message_type === 'incoming') return 'customer';
+  return isFromPerson(message) ? 'teammate' : 'bot';
 }
 
 /** The id of the action that a post of ours carried out. */
@@ -64,7 +70,7 @@ function thirdPartyOf(
   return isContact ? undefined : writers.at(-1);
 }
 
-/** Chatwoot's own test. An echo is a teammate writing in the WhatsApp or Instagram app. */
+/** Follows Chatwoot's own rule for a human reply. `external_echo` marks one written in a messenger's app. */
 function isFromPerson({
   message_type,
   sender,

@@ -2,23 +2,24 @@ import { z } from 'zod';
 import { normalize } from '../../domain/fields.ts';
 import type { Delivery } from '../../domain/outbox.ts';
 import { RemoteError } from '../../plumbing/http.ts';
-import { type Call, hasStatus } from '../api.ts';
-import { type Changes, changesOf, disarm, notYetPosted, partsOf } from '../changes.ts';
+import { type ApiCall, hasStatus } from '../api.ts';
+import { type Changes, changesOf, escapeTemplates, notYetPosted, partsOf } from '../changes.ts';
 import { channelOf, keyOf } from './messages.ts';
 import { type Conversation, directory, type Message } from './shapes.ts';
 
-export interface Tokens {
-  bot: Call;
-  user: Call;
+/** Chatwoot's API with each of the connector's two tokens. */
+export interface Apis {
+  bot: ApiCall;
+  user: ApiCall;
 }
 
-interface Opened extends Tokens {
+interface OpenConversation extends Apis {
   path: string;
   conversation: Conversation;
   messages: Message[];
 }
 
-/** The API takes more, and then the channel fails to send it. */
+/** By channel. The API would accept a longer reply, which the channel then fails to send. */
 const MAX_REPLY_CHARACTERS: Record<string, number> = {
   tiktok: 6000,
   whatsapp: 4096,
@@ -31,11 +32,11 @@ const MAX_REPLY_CHARACTERS: Record<string, number> = {
 const MAX_TWILIO_WHATSAPP_CHARACTERS = 1600;
 const MAX_POST_CHARACTERS = 10_000;
 
-export async function deliver(opened: Opened, delivery: Delivery): Promise<void> {
+export async function deliver(opened: OpenConversation, delivery: Delivery): Promise<void> {
   const { post, addedTags, status, needsHuman, ...assignment } = changesOf(delivery.action);
   if (post) {
     await postOnce(opened, delivery, post).catch(async (error: unknown) => {
-      // The ticket sends nothing after a refusal, and the team must see that the customer has no answer.
+      // No further action follows a refusal, so the team is shown now that the customer has no answer.
       if (error instanceof RemoteError && error.lasting) await showToTeam(opened).catch(() => {});
       throw error;
     });
@@ -48,15 +49,15 @@ export async function deliver(opened: Opened, delivery: Delivery): Promise<void>
 }
 
 /** The team does not see a pending conversation. */
-async function showToTeam(opened: Opened): Promise<void> {
+async function showToTeam(opened: OpenConversation): Promise<void> {
   if (['pending', 'snoozed'].includes(opened.conversation.status ?? '')) await setStatus(opened, 'open');
 }
 
-async function setStatus({ bot, path }: Opened, status: string): Promise<void> {
+async function setStatus({ bot, path }: OpenConversation, status: string): Promise<void> {
   await bot(z.unknown(), 'POST', `${path}/toggle_status`, { status });
 }
 
-export async function idOf(user: Call, list: 'teams' | 'agents', name: string): Promise<number> {
+export async function idOf(user: ApiCall, list: 'teams' | 'agents', name: string): Promise<number> {
   const found = (await user(directory, 'GET', `/${list}`)).find((each) =>
     [each.name, each.email, String(each.id)].some((known) => known && normalize(known) === normalize(name)),
   );
@@ -65,22 +66,22 @@ export async function idOf(user: Call, list: 'teams' | 'agents', name: string): 
 }
 
 async function postOnce(
-  opened: Opened,
+  opened: OpenConversation,
   delivery: Delivery,
   post: NonNullable<Changes['post']>,
 ): Promise<void> {
   const { bot, path, conversation, messages } = opened;
-  const whole = disarm(post.text);
+  const whole = escapeTemplates(post.text);
   const maxLength = post.private ? MAX_POST_CHARACTERS : await replyLimit(opened, whole);
   const keys = messages.map(keyOf);
-  const unkeyed = partsOf(delivery.id, whole, maxLength).filter(({ key }) => !keys.includes(key));
-  // Older versions drop the key, and so does a retry in the dashboard.
-  const keyless = messages
+  const notFoundByKey = partsOf(delivery.id, whole, maxLength).filter(({ key }) => !keys.includes(key));
+  // Older versions of Chatwoot drop our key from a post, and so does a retry in its dashboard.
+  const postsWithoutKey = messages
     .filter(
       (each) => each.sender?.type === 'agent_bot' && !keyOf(each) && Boolean(each.private) === post.private,
     )
     .map(({ id, created_at, content }) => ({ id, at: created_at, text: content ?? '' }));
-  for (const { key, text } of notYetPosted(unkeyed, delivery, keyless)) {
+  for (const { key, text } of notYetPosted(notFoundByKey, delivery, postsWithoutKey)) {
     if (!post.private && conversation.can_reply === false)
       throw new RemoteError("The channel's reply window has closed", { lasting: true });
     const body = {
@@ -90,7 +91,7 @@ async function postOnce(
       content_attributes: { baton: key },
     };
     await bot(z.unknown(), 'POST', `${path}/messages`, body).catch((error: unknown) => {
-      // Here 422 is also a passing fault, or the limit of messages a minute.
+      // Chatwoot also answers 422 for a temporary fault and for its rate limit, so it is retried.
       throw error instanceof RemoteError && error.status === 422
         ? new RemoteError(error.message, { lasting: false })
         : error;
@@ -99,7 +100,7 @@ async function postOnce(
 }
 
 /** Twilio's SMS and WhatsApp are one channel, and only the inbox tells them apart. */
-async function replyLimit({ user, conversation }: Opened, text: string): Promise<number> {
+async function replyLimit({ user, conversation }: OpenConversation, text: string): Promise<number> {
   const { channel, meta, inbox_id } = conversation;
   const limit = MAX_REPLY_CHARACTERS[channelOf(conversation) ?? ''] ?? MAX_POST_CHARACTERS;
   if (text.length <= limit || (channel ?? meta.channel) !== 'Channel::TwilioSms') return limit;
@@ -118,14 +119,14 @@ export function labelOf(tag: string): string {
 }
 
 /** Chatwoot only replaces labels, so they are read just before. */
-async function addLabels({ user, path }: Opened, tags: string[]): Promise<void> {
+async function addLabels({ user, path }: OpenConversation, tags: string[]): Promise<void> {
   const { payload } = await user(z.object({ payload: z.array(z.string()) }), 'GET', `${path}/labels`);
   const labels = [...new Set([...payload, ...tags.map(labelOf)])];
   if (labels.length > payload.length) await user(z.unknown(), 'POST', `${path}/labels`, { labels });
 }
 
 /** In two calls, the team first: given both, Chatwoot ignores the team, and a new team may drop the assignee. */
-async function assign({ bot, user, path }: Opened, { team, person }: Changes): Promise<void> {
+async function assign({ bot, user, path }: OpenConversation, { team, person }: Changes): Promise<void> {
   for (const [list, field, name] of [
     ['teams', 'team_id', team],
     ['agents', 'assignee_id', person],

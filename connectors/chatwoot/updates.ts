@@ -9,7 +9,10 @@ import type { Conversation, ConversationEvent, Message } from './shapes.ts';
 
 const change = z.object({ previous_value: z.unknown(), current_value: z.unknown() }).partial();
 
-/** Only what changed: ordinary messages cause updates too, whose other fields may lag Baton's own changes. */
+/**
+ * The event holds only the fields that changed. Every message causes an update too, and its other fields may
+ * lag behind Baton's own changes.
+ */
 export function conversationChanges(
   connector: string,
   event: string,
@@ -40,7 +43,7 @@ export function conversationChanges(
   return [{ type: 'ticket.updated', ...common, ...(move && { movedToTeam: true }) }];
 }
 
-/** Pending is the bot's queue, and Open the team's. */
+/** Whether the conversation moved between the bot's queue (Pending) and the team's (Open). */
 function moveOf({ status, meta }: Conversation, changed: Record<string, unknown>): 'toBot' | 'toTeam' | null {
   const bot = change.safeParse(changed['assignee_agent_bot_id']).data;
   const before = change.safeParse(changed['status']).data?.previous_value;
@@ -50,14 +53,17 @@ function moveOf({ status, meta }: Conversation, changed: Record<string, unknown>
   return status === 'open' && (before === 'pending' || hasLeftBot) ? 'toTeam' : null;
 }
 
-/** It does not say what has changed. Most are receipts, and Baton drops an edit that changes no word. */
+/**
+ * The events for `message_updated`, which does not say what has changed. For our own post it may report a
+ * failure. For a customer's it is passed on as an edit, which the ticket drops if no word differs.
+ */
 export function messageChanges(
   settings: ChatwootSettings,
   conversation: Conversation,
   message: Message,
 ): WireEvent[] {
   const { id, message_type, content_attributes: attributes, sender } = message;
-  // Only this copy, of the latest public message, has a status and the time of the change.
+  // The conversation carries a copy of its latest public message. Only that has a status and `updated_at`.
   const copy = conversation.messages?.find((each) => each.id === id);
   if (message_type !== 'incoming') {
     const key = keyOf(message);

@@ -21,7 +21,7 @@ import { MailThread } from './thread.ts';
 
 const MAX_FOUND_MAILS = 200;
 const MAX_SEARCHED_IDS = 10;
-/** Not every server's search finds a header, or a mail that has just come. */
+/** The latest mails are always read too, since a server's search may miss a header or a very new mail. */
 const LATEST_MAILS = 25;
 
 /** A mailbox as a helpdesk: a thread is a ticket, and what the team sends from it is a teammate's reply. */
@@ -39,10 +39,11 @@ function create(settings: EmailSettings, memory: ConnectorMemory, mask: Mask): C
       );
       const messages: WireMessage[] = [];
       for (const mail of mails.slice(start)) {
-        // The ticket has these already, and downloading them would make the look for a teammate stale.
+        // The ticket has these already, and every download delays the reply after the check for a teammate.
         const isKnown = mail.id === since || (since !== null && mail.actionId);
         const content = isKnown ? { text: '' } : await contentOf(mailbox, mail);
-        // A poll tries an incoming one again. A teammate's counts whatever it says.
+        // An unreadable incoming mail is left to the poll. A teammate's reply counts even if it is
+        // unreadable.
         if (content || mail.isOutgoing)
           messages.push({ ...thread.messageOf(mail), ...(content ?? UNREADABLE) });
       }
@@ -65,7 +66,10 @@ function create(settings: EmailSettings, memory: ConnectorMemory, mask: Mask): C
   };
 }
 
-/** The Sent folders are read last, so that the look for a teammate is the freshest. */
+/**
+ * The mails that may belong to the thread. The Sent folders are read last, so that a teammate's reply is
+ * noticed as late as possible before Baton sends its own.
+ */
 async function candidatesFor(settings: EmailSettings, mailbox: Mailbox, thread: MailThread): Promise<Mail[]> {
   const { all, sent } = await mailbox.folders();
   const { root } = thread.opening;

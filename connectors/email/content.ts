@@ -22,7 +22,7 @@ export const UNREADABLE = { text: '[This mail could not be read. It is in the ma
 
 type Content = Pick<WireMessage, 'text' | 'html' | 'attachments'>;
 
-/** Null if the server will not give it, which may pass. */
+/** Null if the server refuses the download, which may be temporary. A broken connection throws. */
 export function contentOf(mailbox: Mailbox, mail: Mail): Promise<Content | null> {
   return readContent(mailbox, mail).catch((error: unknown) =>
     mailbox.isConnected ? null : Promise.reject(error),
@@ -85,7 +85,9 @@ async function attachmentsOf(
   return attachments;
 }
 
-/** Null for what is no picture after all. */
+/**
+ * The photo as a data URL, shrunk if need be. Null if it is no valid image, or cannot be made small enough.
+ */
 async function fitted(photo: Buffer, contentType: string, maxBytes: number): Promise<Attachment | null> {
   if (photo.length <= maxBytes)
     return { url: `data:${contentType};base64,${photo.toString('base64')}`, contentType };

@@ -8,9 +8,9 @@ import { composeReply, sendOnce } from './replying.ts';
 import { type EmailSettings, folderFor, problemWithTeam } from './settings.ts';
 import type { MailThread, PlacedMail } from './thread.ts';
 
-const RESOLVED = '$BatonResolved';
+const RESOLVED_FLAG = '$BatonResolved';
 
-export interface Opened {
+export interface OpenThread {
   settings: EmailSettings;
   memory: ConnectorMemory;
   thread: MailThread;
@@ -18,12 +18,14 @@ export interface Opened {
 }
 
 export function isResolved(mails: PlacedMail[]): boolean {
-  return latestRequest(mails)?.flags.has(RESOLVED) ?? false;
+  return latestIncoming(mails)?.flags.has(RESOLVED_FLAG) ?? false;
 }
 
-/** A mailbox has no notes and no tags. Those are in the console alone. */
+/**
+ * A reply is sent as a mail, and other actions flag or move mails. Notes and tags show only in the console.
+ */
 export async function deliver(
-  opened: Opened,
+  opened: OpenThread,
   delivery: Delivery,
   beforeSending: () => Promise<unknown>,
 ): Promise<void> {
@@ -32,14 +34,14 @@ export async function deliver(
   if (post && !post.private) return reply(opened, delivery, post.text, beforeSending);
 
   const folder = folderFor(settings, team) ?? folderFor(settings, person);
-  const latest = latestRequest(mails);
+  const latest = latestIncoming(mails);
   if (!latest && needsHuman) throw new RemoteError('The thread is no longer in the inbox', { lasting: true });
   if (!latest || !(needsHuman || status || folder)) return;
   await withMailbox(settings, async (mailbox) => {
     await beforeSending();
-    if (needsHuman) await mailbox.flag(latest, [FLAGGED], [SEEN, RESOLVED]);
-    else if (status === 'resolved') await mailbox.flag(latest, [RESOLVED], [FLAGGED]);
-    else if (status) await mailbox.flag(latest, [], [RESOLVED]);
+    if (needsHuman) await mailbox.flag(latest, [FLAGGED], [SEEN, RESOLVED_FLAG]);
+    else if (status === 'resolved') await mailbox.flag(latest, [RESOLVED_FLAG], [FLAGGED]);
+    else if (status) await mailbox.flag(latest, [], [RESOLVED_FLAG]);
     const problem = needsHuman && problemWithTeam(settings, team);
     if (problem) throw new RemoteError(problem, { lasting: true });
     if (!folder) return;
@@ -51,18 +53,18 @@ export async function deliver(
 }
 
 async function reply(
-  { settings, memory, thread, mails }: Opened,
+  { settings, memory, thread, mails }: OpenThread,
   delivery: Delivery,
   text: string,
   beforeSending: () => Promise<unknown>,
 ): Promise<void> {
-  const latest = latestRequest(mails);
+  const latest = latestIncoming(mails);
   const composed = await composeReply(settings, thread, latest, delivery, text);
   const isInSent = mails.some(({ actionId }) => actionId === delivery.id);
   try {
     if (!isInSent) await sendOnce(settings, memory, thread, composed, beforeSending);
   } catch (error) {
-    // The ticket tells a helpdesk nothing more after a refusal.
+    // No further action follows a refusal, so the mail is flagged for the team now.
     if (latest && error instanceof RemoteError && error.lasting)
       await withMailbox(settings, (mailbox) => mailbox.flag(latest, [FLAGGED], [SEEN])).catch(() => {});
     throw error;
@@ -78,7 +80,7 @@ async function reply(
   }).catch(() => {});
 }
 
-function latestRequest(mails: PlacedMail[]): PlacedMail | undefined {
+function latestIncoming(mails: PlacedMail[]): PlacedMail | undefined {
   return mails.findLast(
     ({ isOutgoing, isAutomatic, isPrivate }) => !isOutgoing && !isAutomatic && !isPrivate,
   );

@@ -16,7 +16,7 @@ export interface Login {
   accessToken: string | undefined;
 }
 
-/** `use` reports a refused login as a 401, after which a token is renewed. */
+/** With OAuth, `use` is tried again with a new token if it throws a `RemoteError` with the status 401. */
 export function withLogin<Result>(
   { auth, address }: EmailSettings,
   serverUrl: string,

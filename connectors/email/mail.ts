@@ -17,17 +17,17 @@ export const HEADERS = [
   ...['X-Autoreply', 'X-Autorespond', ACTION_HEADER],
 ];
 
-export interface Place {
+export interface MailFolder {
   folder: string;
-  /** Its numbers hold only while this stays the same. */
+  /** IMAP's UIDVALIDITY. When it changes, the folder's mails have been given new UIDs. */
   validity: string;
   /** It holds what was sent from the mailbox. */
   isOutgoing: boolean;
 }
 
-export interface Mail extends Place {
+export interface Mail extends MailFolder {
   uid: number;
-  /** Of its event. It is the same in every folder and under every UID. */
+  /** The id of its event in Baton. It is the same in every folder and under every UID. */
   id: string;
   messageId: string;
   /** The mails that it answers: the thread's first, and the latest last. */
@@ -42,7 +42,7 @@ export interface Mail extends Place {
   isAutomatic: boolean;
   /** It says that a mail was not delivered, and not just that this is taking long. */
   isBounce: boolean;
-  /** Of the action, if Baton sent it. */
+  /** If Baton sent this mail, the id of the action. */
   actionId: string | undefined;
   flags: Set<string>;
   structure: MessageStructureObject | undefined;
@@ -52,7 +52,11 @@ export function shortHash(...parts: unknown[]): string {
   return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 20);
 }
 
-export async function toMail(fetched: FetchMessageObject, place: Place, ownAddress: string): Promise<Mail> {
+export async function toMail(
+  fetched: FetchMessageObject,
+  place: MailFolder,
+  ownAddress: string,
+): Promise<Mail> {
   const { default: PostalMime } = await import('postal-mime');
   const { uid, size, flags = new Set(), bodyStructure: structure, internalDate } = fetched;
   // A mail with broken headers must not stop those behind it.

@@ -4,10 +4,10 @@ import { z } from 'zod';
 import { messageOf } from '../../domain/errors.ts';
 import { RemoteError } from '../../plumbing/http.ts';
 import { type Login, TIMEOUTS, withLogin } from './login.ts';
-import { HEADERS, type Mail, type Place, toMail } from './mail.ts';
+import { HEADERS, type Mail, type MailFolder, toMail } from './mail.ts';
 import type { EmailSettings } from './settings.ts';
 
-/** For each process. Providers allow a mailbox about ten, and the team's mail programs need some. */
+/** The limit is per process. Providers allow a mailbox about ten, and the team's mail programs need some. */
 const MAX_CONNECTIONS = 3;
 const CHUNK_BYTES = 1024 * 1024;
 const SENT_NAMES = /^(sent( items| messages| mail)?|gesendet(e (elemente|objekte))?)$/i;
@@ -16,21 +16,22 @@ const imapError = z
   .object({ responseText: z.string(), serverResponseCode: z.string(), authenticationFailed: z.boolean() })
   .partial();
 
-/** For each server, the ends of its queues. */
-const lanes = new Map<string, Promise<unknown>[]>();
+/** For each IMAP URL, one queue of work per allowed connection. A promise stands for a queue's last job. */
+const queues = new Map<string, Promise<unknown>[]>();
 
+/** Runs `use` on a connection of its own, and waits its turn if too many are open. */
 export function withMailbox<Result>(
   settings: EmailSettings,
   use: (mailbox: Mailbox) => Promise<Result>,
 ): Promise<Result> {
-  const own = lanes.get(settings.imap) ?? [];
-  const before = own.length < MAX_CONNECTIONS ? undefined : own.shift();
+  const ends = queues.get(settings.imap) ?? [];
+  const before = ends.length < MAX_CONNECTIONS ? undefined : ends.shift();
   const result = Promise.resolve(before).then(async () => {
     const client = await withLogin(settings, settings.imap, connect);
     return use(new Mailbox(client, settings)).finally(() => client.logout().catch(() => client.close()));
   });
-  lanes.set(settings.imap, [
-    ...own,
+  queues.set(settings.imap, [
+    ...ends,
     result.then(
       () => {},
       () => {},
@@ -51,7 +52,7 @@ async function connect({ host, port, tls, user, password, accessToken }: Login):
     disableAutoIdle: true,
     ...TIMEOUTS,
   });
-  // The command that is under way fails with it too.
+  // An unhandled error event would end the process. The running command rejects with the same error.
   client.on('error', () => {});
   await answerTo('log in', client.connect()).catch((error: unknown) => {
     client.close();
@@ -60,7 +61,7 @@ async function connect({ host, port, tls, user, password, accessToken }: Login):
   return client;
 }
 
-/** The library reports some refusals by giving false. */
+/** Turns a failed IMAP command into a `RemoteError`. The library reports some refusals by returning false. */
 async function answerTo<Answer>(task: string, command: Promise<Answer | false>): Promise<Answer> {
   let answer: Answer | false;
   try {
@@ -80,7 +81,7 @@ async function answerTo<Answer>(task: string, command: Promise<Answer | false>):
 
 export interface Folders {
   all: string[];
-  /** Mail programs do not agree on one. */
+  /** There may be several, since mail programs do not agree on one. */
   sent: string[];
 }
 
@@ -113,12 +114,12 @@ export class Mailbox {
     };
   }
 
-  async open(folder: string, isOutgoing: boolean): Promise<Place & { count: number }> {
+  async open(folder: string, isOutgoing: boolean): Promise<MailFolder & { count: number }> {
     const { uidValidity, exists } = await answerTo(`open ${folder}`, this.#client.mailboxOpen(folder));
     return { folder, validity: String(uidValidity), isOutgoing, count: exists };
   }
 
-  /** In the open folder, lowest first. */
+  /** The UIDs that match in the open folder, lowest first. */
   async search(query: SearchObject): Promise<number[]> {
     const searching = this.#client.search(query, { uid: true });
     const uids = await answerTo(
@@ -132,17 +133,17 @@ export class Mailbox {
     return count === 0 ? [] : this.search({ seq: `${Math.max(1, count - limit + 1)}:*` });
   }
 
-  async read({ folder, validity, isOutgoing }: Place, uids: number[]): Promise<Mail[]> {
+  async read({ folder, validity, isOutgoing }: MailFolder, uids: number[]): Promise<Mail[]> {
     if (uids.length === 0) return [];
     const wanted = { headers: HEADERS, flags: true, internalDate: true, size: true, bodyStructure: true };
     const fetched = await answerTo('read mail', this.#client.fetchAll(uids, wanted, { uid: true }));
     const place = { folder, validity, isOutgoing };
-    // A server may add word of other mails whose flags have changed.
+    // A server may add unasked, partial entries for other mails whose flags have changed.
     const whole = fetched.filter(({ uid, size }) => uids.includes(uid) && size !== undefined);
     return Promise.all(whole.map((each) => toMail(each, place, this.#settings.address)));
   }
 
-  /** Decoded, and text in UTF-8. */
+  /** One part of a mail, decoded. Text is converted to UTF-8. */
   async download(mail: Mail, part: string, maxBytes: number): Promise<Buffer> {
     await this.#goTo(mail);
     const options = { uid: true, maxBytes, chunkSize: CHUNK_BYTES };
@@ -155,10 +156,12 @@ export class Mailbox {
 
   async flag(mail: Mail, added: string[], removed: string[] = []): Promise<void> {
     await this.#goTo(mail);
-    const [uid, { mailbox }] = [[mail.uid], this.#client];
+    const uid = [mail.uid];
+    const { mailbox } = this.#client;
     const allowed = mailbox && mailbox.permanentFlags;
     const isKept = (flag: string): boolean => !allowed || allowed.has(flag) || allowed.has('\\*');
-    const [adding, removing] = [added.filter(isKept), removed.filter((flag) => mail.flags.has(flag))];
+    const adding = added.filter(isKept);
+    const removing = removed.filter((flag) => mail.flags.has(flag));
     if (adding.length > 0)
       await answerTo('flag a mail', this.#client.messageFlagsAdd(uid, adding, { uid: true }));
     if (removing.length > 0)
@@ -170,7 +173,7 @@ export class Mailbox {
     await answerTo(`move a mail to ${folder}`, this.#client.messageMove([mail.uid], folder, { uid: true }));
   }
 
-  /** Some providers save a copy by themselves. */
+  /** Saves a copy in the Sent folder, unless the provider has done so by itself. */
   async saveSent(messageId: string, source: Buffer): Promise<void> {
     const [found] = (await this.folders()).sent;
     const folder = found ?? (await answerTo('create Sent', this.#client.mailboxCreate('Sent'))).path;

@@ -3,7 +3,7 @@ import { MAX_ID_CHARACTERS, MAX_NAME_CHARACTERS, type WireEvent } from '../../cl
 import type { Json } from '../../domain/json.ts';
 import type { ConnectorMemory, Inbound, Mask } from '../connector.ts';
 import { contentOf, UNREADABLE } from './content.ts';
-import { FLAGGED, type Mail, type Place } from './mail.ts';
+import { FLAGGED, type Mail, type MailFolder } from './mail.ts';
 import type { Mailbox } from './mailbox.ts';
 import type { EmailSettings } from './settings.ts';
 import { isIncoming, MailThread } from './thread.ts';
@@ -16,18 +16,19 @@ const MAX_FAILURES = 5;
 /** A search by date goes by whole days, in a zone of the server's choosing. */
 const RESCAN_MARGIN_MS = 2 * 24 * 60 * 60_000;
 
+/** How far one folder has been read. */
 const position = z.object({
   validity: z.string(),
   uid: z.number(),
   /** When the last mail that was read arrived. */
   seenAt: z.number(),
-  /** Up to here, the mails were in the folder when it was renumbered. */
+  /** Mails up to this UID were already in the folder when the server last renumbered it. */
   renumberedUpTo: z.number(),
 });
 
 const cursorSchema = z.object({
   address: z.string(),
-  /** What arrived before this, or is listed in `old`, was there before the first start. */
+  /** A mail that arrived before this time, or is listed in `old`, predates the first poll and is ignored. */
   floor: z.number(),
   old: z.array(z.string()),
   folders: z.record(z.string(), position),
@@ -62,7 +63,7 @@ export async function poll(
     // A thread remembers the subject and the name with which it was opened.
     const sender = { ...mail.sender, name: mask(mail.sender.name) };
     const thread = await MailThread.of(settings, memory, { ...mail, sender, subject: mask(mail.subject) });
-    // Its ticket was erased, and can take nothing more.
+    // An incoming mail lacks a thread only if its ticket was erased, so it is flagged for the team.
     if (!thread && isIncoming(settings, mail)) await mailbox.flag(mail, [FLAGGED]);
     if (!thread) continue;
     for (const placed of await thread.take(mails)) {
@@ -71,23 +72,24 @@ export async function poll(
       const content = await contentOf(mailbox, placed);
       if (!content && before.failures < MAX_FAILURES)
         return { inbound: [], cursor: { ...before, failures: before.failures + 1 } };
-      // One broken mail must not hold up those behind it for ever. Nobody answers what nobody has read.
-      const isLeft = !content && !placed.isOutgoing;
-      if (isLeft) await mailbox.flag(placed, [FLAGGED]).catch(() => {});
+      // One broken mail must not hold up the others for ever. It is flagged for the team, and marked
+      // `automated` so that no agent answers it.
+      const isLeftToTeam = !content && !placed.isOutgoing;
+      if (isLeftToTeam) await mailbox.flag(placed, [FLAGGED]).catch(() => {});
       const message = {
         ...thread.messageOf(placed),
         ...(content ?? UNREADABLE),
-        ...(isLeft && { automated: true }),
+        ...(isLeftToTeam && { automated: true }),
       };
-      for (const event of [message, ...failureIn(thread, placed)])
+      for (const event of [message, ...bounceEvents(thread, placed)])
         inbound.push({ ticketId: thread.ticketId, event, at: placed.at });
     }
   }
   return { inbound: inbound.toSorted((a, b) => a.at - b.at), cursor };
 }
 
-/** A server takes a mail for a wrong address, and reports that later. */
-function failureIn(thread: MailThread, { id, isBounce, parents, subject }: Mail): WireEvent[] {
+/** An SMTP server accepts a mail to a wrong address, and the bounce arrives later as a mail of its own. */
+function bounceEvents(thread: MailThread, { id, isBounce, parents, subject }: Mail): WireEvent[] {
   const parent = parents.at(-1) ?? '';
   if (!isBounce || !thread.wasSent(parent)) return [];
   const [messageId = ''] = parent.slice(1).split('@');
@@ -116,13 +118,16 @@ async function firstCursor({ address }: EmailSettings, mailbox: Mailbox, folders
   return cursor;
 }
 
-/** Moves the cursor past what it gives. After a renumbering it gives some mails again, whose events count once. */
-async function newMails(mailbox: Mailbox, place: Place, cursor: Cursor): Promise<Mail[]> {
+/**
+ * Gives a folder's new mails, and moves the cursor past them. After a renumbering it gives some mails again,
+ * which is harmless because an event's id counts once.
+ */
+async function newMails(mailbox: Mailbox, place: MailFolder, cursor: Cursor): Promise<Mail[]> {
   const { floor, old, folders } = cursor;
   const before = folders[place.folder];
   const at =
     before?.validity === place.validity ? before : await renumbered(mailbox, place, before?.seenAt ?? floor);
-  // A range that ends in * always holds the last mail.
+  // In IMAP, a range that ends in * always includes the last mail, even one below its start.
   const uids = (await mailbox.search({ uid: `${at.uid + 1}:*` }))
     .filter((uid) => uid > at.uid)
     .slice(0, MAX_MAILS_A_FOLDER);
@@ -137,7 +142,7 @@ async function newMails(mailbox: Mailbox, place: Place, cursor: Cursor): Promise
 
 async function renumbered(
   mailbox: Mailbox,
-  { validity }: Place,
+  { validity }: MailFolder,
   seenAt: number,
 ): Promise<z.output<typeof position>> {
   const [last = 0] = await mailbox.search({ uid: '*' });

@@ -9,7 +9,8 @@ import { ADDRESS, type EmailSettings } from './settings.ts';
 import { withSmtp } from './smtp.ts';
 import type { MailThread } from './thread.ts';
 
-// SMTP has no key by which a server could tell a repeat, so each send is claimed before it begins.
+// SMTP has no idempotency key, so an attempt stores a claim before it sends. A later attempt that finds a
+// claim and no record of success cannot know whether the mail went out, and does not send it again.
 
 const claimSchema = z.object({ attempt: z.string(), at: z.number() });
 
@@ -19,7 +20,7 @@ export interface Reply {
   source: Buffer;
 }
 
-export class UnknownOutcome extends RemoteError {
+class UnknownOutcome extends RemoteError {
   constructor(cause: string) {
     super(`The mail may or may not have been sent, so it is not sent again. ${cause}`, { lasting: true });
   }

@@ -6,16 +6,18 @@ import type { EmailSettings } from './settings.ts';
 
 // Which mails make up a ticket, and who speaks in each.
 
+/** What is remembered of the mail that opened a ticket. `address` and `name` are the customer's. */
 const opening = z.object({
   address: z.string(),
   name: z.string(),
   subject: z.string(),
   /** The event id of the mail that opened the ticket. */
   id: z.string(),
+  /** The Message-ID of the thread's first mail. */
   root: z.string(),
 });
 
-/** `sender` is null for a mail that the mailbox sent. */
+/** What is remembered of each mail in a thread. `sender` is null for one that the mailbox sent. */
 const placing = z.object({ at: z.number(), isPrivate: z.boolean(), sender: z.string().nullable() });
 
 type Placing = z.output<typeof placing>;
@@ -26,7 +28,7 @@ const MAIL = 'mail:';
 const MAX_SUBJECT_CHARACTERS = 1000;
 const MAX_RECIPIENTS = 20;
 
-/** The sender counts too, or all who answer one circular would share a ticket. */
+/** The customer is part of the id, or all who answer one newsletter would share a ticket. */
 export function ticketIdFor(connectorId: string, root: string, customer: string): string {
   return `${connectorId}:${shortHash(root, customer)}`;
 }
@@ -36,12 +38,13 @@ export function isIncoming({ address }: EmailSettings, { isOutgoing, sender }: M
   return !isOutgoing && sender.address !== address.toLowerCase();
 }
 
+/** The mails of one ticket. A mailbox has no tickets, so this is kept in the connector's memory. */
 export class MailThread {
   readonly ticketId: string;
   readonly opening: z.output<typeof opening>;
   readonly #settings: EmailSettings;
   readonly #memory: ConnectorMemory;
-  /** By Message-ID, the mails through which a later one joins the ticket, whoever writes it. */
+  /** The thread's mails by Message-ID. A reply to one of them joins the ticket, whoever writes it. */
   readonly #known = new Map<string, Placing>();
 
   private constructor(
@@ -92,19 +95,20 @@ export class MailThread {
     return [...this.#known.keys()];
   }
 
-  /** To the customer, by Baton or by a teammate. */
+  /** Whether Baton or a teammate sent this mail to the customer. */
   wasSent(messageId: string): boolean {
     const known = this.#known.get(messageId);
     return known?.sender === null && !known.isPrivate;
   }
 
-  /** Takes in those of the mails that belong to it, and gives them in the order in which they were written. */
+  /** Remembers the candidates that belong to this thread, and gives them in the order of their writing. */
   async take(candidates: Mail[]): Promise<PlacedMail[]> {
-    const mails = await this.#unclaimed(candidates);
+    const mails = await this.#withoutOtherTickets(candidates);
     const added: Remembered[] = [];
     const placed = new Map<string, PlacedMail>();
     const visited = new Set<Mail>();
 
+    // A mail's parents are placed before it, since it joins the thread through them.
     const visit = (mail: Mail): void => {
       if (visited.has(mail)) return;
       visited.add(mail);
@@ -118,12 +122,12 @@ export class MailThread {
       const kept = this.#known.get(messageId);
       const { at, isPrivate } = kept ?? {
         at: Math.max(mail.arrivedAt, ...earlier.map((each) => (each?.at ?? 0) + 1)),
-        isPrivate: this.#isAside(mail),
+        isPrivate: this.#isSideConversation(mail),
       };
       placed.set(mail.id, { ...mail, at, isPrivate });
       const sender = isOutgoing ? null : mail.sender.address;
-      if (!kept && (parent || !this.#mayBeCircular(mail)))
-        added.push(this.#know(messageId, { at, isPrivate, sender }));
+      if (!kept && (parent || !this.#mayBeMassMail(mail)))
+        added.push(this.#remember(messageId, { at, isPrivate, sender }));
     };
     mails.toSorted((a, b) => a.arrivedAt - b.arrivedAt).forEach(visit);
 
@@ -131,9 +135,9 @@ export class MailThread {
     return [...placed.values()].toSorted((a, b) => a.at - b.at);
   }
 
-  /** Before it is sent, since the answer to it may come at once. */
+  /** Remembers a reply of Baton's. Call it before sending, since an answer may come at once. */
   takeOwn(messageId: string): Promise<void> {
-    return this.#memory.keep([this.#know(messageId, { at: Date.now(), isPrivate: false, sender: null })]);
+    return this.#memory.keep([this.#remember(messageId, { at: Date.now(), isPrivate: false, sender: null })]);
   }
 
   /** Its event, without the content. */
@@ -154,8 +158,8 @@ export class MailThread {
     };
   }
 
-  /** An incoming mail has one ticket. A teammate's reply counts in each that it belongs to. */
-  async #unclaimed(candidates: Mail[]): Promise<Mail[]> {
+  /** Drops incoming mails that belong to another ticket. A teammate's reply may count in several. */
+  async #withoutOtherTickets(candidates: Mail[]): Promise<Mail[]> {
     const incoming = candidates.filter((mail) => isIncoming(this.#settings, mail));
     const entries = await this.#memory.find(incoming.map(({ messageId }) => MAIL + messageId));
     const foreign = entries.flatMap(({ key, ticketId }) => (ticketId === this.ticketId ? [] : key));
@@ -164,14 +168,20 @@ export class MailThread {
     return candidates.filter((mail) => mail.isOutgoing || (incoming.includes(mail) && isOwn(mail)));
   }
 
-  /** A Reply-To counts where a contact form has opened the ticket with it, or a group has put itself in From. */
+  /**
+   * Goes by From. Reply-To counts only in the opening mail, which may be a contact form's, and where a
+   * mailing group has put the support address in From.
+   */
   #isByCustomer({ id, from, sender }: Mail): boolean {
     const writer = from === this.#settings.address.toLowerCase() ? sender.address : from;
     return id === this.opening.id || writer === this.opening.address;
   }
 
-  /** A forward to a supplier is not for the customer, and neither is the answer, which may be read before it. */
-  #isAside(mail: Mail): boolean {
+  /**
+   * A forward to a supplier is hidden from the customer, and so is the supplier's answer. That answer may be
+   * read before the forward, so a mail with an unknown parent is hidden too.
+   */
+  #isSideConversation(mail: Mail): boolean {
     const writers = [...this.#known.values()].flatMap(({ sender, isPrivate }) =>
       sender && !isPrivate ? sender : [],
     );
@@ -179,8 +189,11 @@ export class MailThread {
     return mail.isOutgoing || (this.#known.get(mail.parents.at(-1) ?? '')?.isPrivate ?? true);
   }
 
-  /** Of a first mail. The shop's own may have gone to many, who must not meet in one ticket. */
-  #mayBeCircular({ isOutgoing, isAutomatic, sender, recipients }: Mail): boolean {
+  /**
+   * For a thread's first mail. One from the shop may have gone to many people, whose answers must not join
+   * one ticket, so it is not remembered.
+   */
+  #mayBeMassMail({ isOutgoing, isAutomatic, sender, recipients }: Mail): boolean {
     const own = this.#settings.address.toLowerCase();
     const isBlindCopy = !recipients.includes(own) && sender.address.endsWith(own.slice(own.indexOf('@')));
     return isOutgoing || isAutomatic || isBlindCopy;
@@ -192,7 +205,7 @@ export class MailThread {
     );
   }
 
-  #know(messageId: string, value: Placing): Remembered {
+  #remember(messageId: string, value: Placing): Remembered {
     this.#known.set(messageId, value);
     return { key: MAIL + messageId, ticketId: this.ticketId, value };
   }

@@ -1,5 +1,6 @@
-// A line such as "On 5 May 2026 at 9:12, Ann <ann@shop.example> wrote:". It is a date, a name, an address and
-// a verb in one of a few orders, and nothing else. A customer's sentence has words left over.
+// Recognises an attribution: the line above a quote, such as "On 5 May 2026 at 9:12, Ann <ann@shop.example>
+// wrote:". It is a date, a name, an address and a verb in one of a few orders, and nothing else. A sentence
+// by the customer has words left over.
 
 import {
   CHINESE_DATE_PART,
@@ -25,7 +26,10 @@ const ENDING = /(?:[:：>]|--)$/;
 export const TIME = /(?<![\d.])\d\d?[:.h]\d\d(?![.\d])/;
 export const YEAR = /(?<!\d)(?:19|20)\d\d(?!\d)|\d[./-]\d\d?[./-]\d\d/;
 
-/** Over one letter a token: d is part of a date, a an address, v the verb, and n any other word. */
+/**
+ * The possible orders. Each token of a line becomes one letter: d for part of a date, a for an address, v for
+ * the verb, and n for any other word.
+ */
 const SHAPES = [
   /^(?<date>d+)(?<name>n[nd]*)?(?:av?|v)$/d,
   /^(?<date>d+)v(?<name>[nd]*)a?$/d,
@@ -40,16 +44,19 @@ interface Attribution {
   isComplete: boolean;
 }
 
-/** How many of the first lines are an attribution, which may be wrapped. `isMarked` says that a quote follows. */
-export function attributionLength(lines: string[], isMarked: boolean): number {
+/**
+ * How many of the first lines are an attribution, which may be wrapped. `isQuoteMarked` says that lines
+ * starting with `>` follow.
+ */
+export function attributionLength(lines: string[], isQuoteMarked: boolean): number {
   for (let count = [...lines.slice(0, MAX_LINES), ''].indexOf(''); count > 0; count--) {
     const found = parse(lines.slice(0, count));
     if (!found) continue;
-    // A name or a number above a whole attribution is the customer's.
+    // If the later lines are an attribution by themselves, the first is the customer's name or number.
     const startsLater = lines.slice(1, count).some((_, at) => parse(lines.slice(at + 1, count))?.isDated);
     const opens = [YEAR, TIME, /[<@]/].some((sign) => sign.test(lines[0] ?? ''));
     const isWhole = count === 1 || (found.isDated && opens && !startsLater);
-    if (isWhole && (isMarked || found.isComplete)) return count;
+    if (isWhole && (isQuoteMarked || found.isComplete)) return count;
   }
   return 0;
 }
@@ -94,21 +101,24 @@ function kindOf(token: RegExpExecArray | undefined, position: number): string {
   return links || CLOCK_WORD.test(word) || (isCalendarWord(word) && !FIRST_PERSON.test(word)) ? 'd' : 'n';
 }
 
-/** Between a verb and an address, "Service client" is a name. With less around it, it could be a remark. */
-function isName(words: string[], isVouchedFor: boolean): boolean {
+/**
+ * Whether the words can be a sender's name. `hasVerbAndAddress` loosens the test: between those two, "Service
+ * client" is a name, while alone it could be a remark.
+ */
+function isName(words: string[], hasVerbAndAddress: boolean): boolean {
   const [first = '', second] = words;
   const isSentence = words.some(
     (word) => /^[.!?。！？]$/.test(word) || FIRST_PERSON.test(word) || TIME.test(word),
   );
   if (isSentence || words.length > MAX_NAME_WORDS) return false;
-  if (!isVouchedFor && SECOND_PERSON.test(first)) return false;
+  if (!hasVerbAndAddress && SECOND_PERSON.test(first)) return false;
   if (second === undefined || second === 'via') return true;
   const lowerCase = words.filter((word) => /^\p{Ll}/u.test(word) && !DATE_LINK.test(word));
   if (!isCapitalised(first) || lowerCase.length > MAX_LOWER_CASE_NAME_WORDS) return false;
-  return isVouchedFor || !/^\p{Ll}/u.test(words.at(-1) ?? '');
+  return hasVerbAndAddress || !/^\p{Ll}/u.test(words.at(-1) ?? '');
 }
 
-/** Or in quotation marks, or in a script that has no capitals. */
+/** A word in quotation marks, or in a script that has no capitals, counts too. */
 function isCapitalised(word: string): boolean {
   return /^["\p{Lu}\p{Lo}]/u.test(word);
 }

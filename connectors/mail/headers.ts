@@ -12,15 +12,19 @@ const OPENING_FIELDS = ['from', 'date', 'subject'];
 const FIELD = /^\*{0,2}([\p{L}\s-]{1,20})\*{0,2}[:：][*\s]*/u;
 const BANNER = /^\*?-{2,} ?([^-].*?) ?-{2,}\*?$/;
 
-/** How many of the first lines are a header. `isMarked` says that `>` marks show where its message ends. */
-export function headerLength(lines: string[], isMarked: boolean): number {
-  if (!isOriginalBanner(lines[0] ?? '')) return fieldsLength(lines) || attributionLength(lines, isMarked);
+/** How many of the first lines are a header. `isQuoteMarked` says that `>` marks show where its message ends. */
+export function headerLength(lines: string[], isQuoteMarked: boolean): number {
+  if (!isOriginalBanner(lines[0] ?? ''))
+    return fieldsLength(lines) || attributionLength(lines, isQuoteMarked);
   const next = nextWritten(lines);
   const fields = fieldsLength(lines.slice(next));
   return fields > 0 ? next + fields : 1;
 }
 
-/** Whatever announces a header, but for "Original Message", announces a forward. */
+/**
+ * Whether a forwarded message starts here. Any line that introduces a header block does, except "Original
+ * Message", which replies use too.
+ */
 export function opensForward(lines: string[]): boolean {
   const [first = ''] = lines;
   const header = lines.slice(0, headerLength(lines, true));
@@ -35,7 +39,10 @@ export function isForwardedSubject(line: string): boolean {
   return field?.role === 'subject' && FORWARD_PREFIX.test(field.value);
 }
 
-/** A block such as "From:, Sent:, To:, Subject:". A journey or a contact form has some of these, too. */
+/**
+ * The length of a block such as "From:, Sent:, To:, Subject:", or 0. A travel booking or a contact form has
+ * some of these too, so it takes three signs.
+ */
 function fieldsLength(lines: string[]): number {
   const opening = fieldOf(lines[0] ?? '')?.role;
   if (!opening || !OPENING_FIELDS.includes(opening)) return 0;
@@ -43,12 +50,15 @@ function fieldsLength(lines: string[]): number {
   let [length, role, wrapped] = [0, opening, ''];
   for (const [index, line] of lines.entries()) {
     const field = fieldOf(line);
+    // A long value wraps onto further lines, and some programs put blank lines between the fields.
+    const continuesField =
+      line === '' ? opening === 'from' : lines[index - 1] && (!wrapped || line.includes('@'));
     if (field) {
-      // The first of the two may be the customer's own line.
+      // A field that comes twice means that the first may be the customer's own line.
       if (values.has(field.role)) return 0;
       values.set(role, `${values.get(role) ?? ''}${wrapped}`).set(field.role, field.value);
       [length, role, wrapped] = [index + 1, field.role, ''];
-    } else if (line === '' ? opening === 'from' : lines[index - 1] && (!wrapped || line.includes('@'))) {
+    } else if (continuesField) {
       wrapped += line;
     } else break;
   }

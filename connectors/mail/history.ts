@@ -40,6 +40,7 @@ function opensUnquotedMessage(lines: string[], index: number): boolean {
   return length > 0 && !isQuoted(ahead.slice(length).find(Boolean) ?? '');
 }
 
+/** A forward stays whole. Of history, only a postscript at the very end stays. */
 function keptOfUnquotedMessage(lines: string[], ownText: string): string[] {
   const header = lines.slice(0, MAX_HEADER_LINES).map(unquoted);
   if (opensForward(header) || header.some(isForwardedSubject)) return lines;
@@ -51,6 +52,7 @@ function keptOfUnquotedMessage(lines: string[], ownText: string): string[] {
   return postscript < 0 ? [] : lastParagraph.slice(postscript);
 }
 
+/** Removes the `>` quotes that are history. One that the sender answers stays, cut to its last lines. */
 function withoutQuotes(lines: string[]): string[] {
   const [opening = [], ...runs] = runsOf(lines);
   const kept = [opening];
@@ -81,7 +83,9 @@ function withoutQuotes(lines: string[]): string[] {
   return kept.flat();
 }
 
-/** Own lines and quoted lines in turn, starting with own lines. A blank line ends no quote. */
+/**
+ * Splits the lines into alternating runs, the sender's own first and then quoted. A blank line ends no run.
+ */
 function runsOf(lines: string[]): string[][] {
   let run: string[] = [];
   const runs = [run];

@@ -3,7 +3,7 @@ import { compile, type DomNode, type FormatCallback } from 'html-to-text';
 // The parser's time grows with the square of the open tags, and the converter recurses.
 export const MAX_HTML_TAGS = 20_000;
 export const MAX_HTML_DEPTH = 500;
-// Each quote, list or link goes over all the text inside it again.
+// The converter goes over all the text inside a quote, list or link once more for each level of nesting.
 const MAX_DECORATED_DEPTH = 4;
 const LEFT_OUT = '[…]';
 

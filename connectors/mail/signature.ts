@@ -51,7 +51,10 @@ function withoutFooters(text: string): string {
     .join('\n\n');
 }
 
-/** With no sign-off, a signature is known by an address or a number to call, unless the text announces those. */
+/**
+ * Where a signature without a sign-off starts. It is recognised by a postal address or contact details,
+ * unless the text before announces them, as in "My new address is:".
+ */
 function startOfDetails(lines: string[], earliest: number): number {
   const start = Math.max(earliest, lines.findLastIndex((line) => !isDetail(line)) + 1);
   const details = lines.slice(start).filter(Boolean);
@@ -64,6 +67,7 @@ function startOfDetails(lines: string[], earliest: number): number {
   return isSignature && !isAnnounced ? start : lines.length;
 }
 
+/** Whether a line could be part of a signature: contact details, or few ordinary words and no request. */
 function isDetail(line: string): boolean {
   if (line.length > MAX_LINE_CHARACTERS) return false;
   if (CONTACT.test(line)) return true;

@@ -1,4 +1,5 @@
-// The single words that headers are made of. None makes a header alone: its place in a shape does.
+// The words that mail programs use in the headers of quoted mail, in many languages. One word alone never
+// marks a header; attribution.ts and headers.ts check where it stands.
 
 const LOCALES = 'en de fr es it pt nl pl sv da nb fi is cs ru'.split(' ');
 /** Mail programs shorten the names of months and days in more ways than `Intl` does. */
@@ -18,7 +19,7 @@ export const CHINESE_DATE_PART =
   /[年月日在于於]|(?:周|週|星期)[一二三四五六日天]|[上下]午|(?<=\()[火水木金土](?=\))/u;
 
 export const FIRST_PERSON = oneOf('i we ich wir je j nous yo io eu ik wij ja jag jeg vi minä ég я .*我.*');
-/** No mail program calls a sender that, though a sender's name may start so. */
+/** A mail program never calls a sender "you", though a sender's name may start with such a word. */
 export const SECOND_PERSON = oneOf('you your sie ihre? du vous votre usted você u jullie ni .*[你您].*');
 
 export const LABELS = {
@@ -54,7 +55,7 @@ export function isCalendarWord(word: string): boolean {
 }
 
 function calendarWordsOf(locale: string): string[] {
-  // The 13th of each month falls on every day of the week.
+  // Within one year, the 13th falls on every day of the week, so these dates have all the names.
   const days = Array.from({ length: 12 }, (_, month) => new Date(2026, month, 13));
   return (['long', 'short'] as const).flatMap((length) => {
     const format = new Intl.DateTimeFormat(locale, { weekday: length, day: 'numeric', month: length });

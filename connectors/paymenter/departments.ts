@@ -1,36 +1,39 @@
 import { z } from 'zod';
 import { normalize } from '../../domain/fields.ts';
 import { RemoteError } from '../../plumbing/http.ts';
-import { type Call, hasStatus } from '../api.ts';
+import { type ApiCall, hasStatus } from '../api.ts';
 import { document } from './resources.ts';
 
 // Paymenter takes a department only in its exact spelling, and has no way to list them.
 
-/** With `isTrial` the request is invalid on purpose, so that it changes nothing and names what else is wrong. */
+/**
+ * With `isDryRun` the request has an invalid priority, so it changes nothing, and Paymenter's error says
+ * whether the department is wrong too.
+ */
 export async function moveToDepartment(
-  api: Call,
+  api: ApiCall,
   number: string,
   team: string,
-  isTrial = false,
+  isDryRun = false,
 ): Promise<void> {
-  const isTaken = (department: string): Promise<boolean> =>
+  const isAccepted = (department: string): Promise<boolean> =>
     api(z.unknown(), 'PATCH', `/tickets/${number}`, {
       department,
-      ...(isTrial && { priority: 'none' }),
+      ...(isDryRun && { priority: 'none' }),
     }).then(
       () => true,
       (error: unknown) => {
         if (!(error instanceof RemoteError) || !hasStatus(error, 422)) throw error;
-        return isTrial && !/department/i.test(error.message);
+        return isDryRun && !/department/i.test(error.message);
       },
     );
-  if (await isTaken(team)) return;
-  for (const spelling of await otherSpellings(api, team)) if (await isTaken(spelling)) return;
+  if (await isAccepted(team)) return;
+  for (const spelling of await otherSpellings(api, team)) if (await isAccepted(spelling)) return;
   throw new RemoteError(`"${team}" is not among Paymenter's departments`, { lasting: true });
 }
 
-/** That of a ticket in the department, and then the usual ones. */
-async function otherSpellings(api: Call, team: string): Promise<string[]> {
+/** The spelling on an existing ticket in that department, and then the usual letter cases. */
+async function otherSpellings(api: ApiCall, team: string): Promise<string[]> {
   const name = normalize(team);
   const { items } = await api(
     document,

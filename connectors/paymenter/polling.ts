@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Json } from '../../domain/json.ts';
 import { RemoteError } from '../../plumbing/http.ts';
-import type { Call } from '../api.ts';
+import type { ApiCall } from '../api.ts';
 import type { Inbound } from '../connector.ts';
 import { document, type Linked, MESSAGE_INCLUDES, toMessages, writtenAt } from './resources.ts';
 import type { PaymenterSettings } from './settings.ts';
@@ -12,7 +12,7 @@ const PAGE_SIZE = 100;
 const MAX_PAGES = 1000;
 /** Ids can become visible out of order, so this many behind the newest are looked at again. */
 const OVERLAP_IDS = 50;
-/** A message's attachments are saved after it. Its time is in whole seconds. */
+/** A message is left for a later poll until it is this old, since its attachments are saved after it. */
 const SETTLING_MS = 2000;
 
 /** Every id up to `after` is dealt with, and so are those in `seen`. */
@@ -20,7 +20,7 @@ const position = z.object({ url: z.string(), after: z.number(), seen: z.array(z.
 
 export async function poll(
   settings: PaymenterSettings,
-  api: Call,
+  api: ApiCall,
   cursor: Json,
 ): Promise<{ inbound: Inbound[]; cursor: Json }> {
   const { url } = settings;
@@ -48,7 +48,7 @@ export async function poll(
 }
 
 /** Oldest first. New messages push rows onto later pages, so a row may come twice. */
-async function messagesAfter(api: Call, after: number): Promise<Linked[]> {
+async function messagesAfter(api: ApiCall, after: number): Promise<Linked[]> {
   const found = new Map<string, Linked>();
   for (let page = 1; page <= MAX_PAGES; page++) {
     // `links.next` loses the sort and the includes.

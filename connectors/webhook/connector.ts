@@ -50,13 +50,13 @@ function create(settings: WebhookSettings): Connector {
 
   return {
     source: { retryStatus: 503, receive },
-    // There is nothing to read: the receiver drops repeats by their id.
+    // The conversation cannot be read back, so the receiver has to drop repeated actions by their id.
     open: async (ticketId) => ({
       messages: [],
       isResolved: false,
       deliver: (each, beforeSending) => beforeSending().then(() => deliver(ticketId, each)),
     }),
-    // Any answer will do, since only a real action could show whether the secret is shared.
+    // Any status passes. Only a real action could show whether the receiver has the same secret.
     check: () =>
       request({ peer: 'The helpdesk', method: 'HEAD', url: settings.url }).then(
         () => [],

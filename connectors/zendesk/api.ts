@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { withAuthorization } from '../../plumbing/oauth.ts';
-import { type Call, hasStatus, jsonApi } from '../api.ts';
+import { type ApiCall, hasStatus, jsonApi } from '../api.ts';
 import type { ZendeskSettings } from './settings.ts';
 
 const MAX_ACCOUNTS = 50;
@@ -22,7 +22,7 @@ const paging = z.object({
 export type Group = z.output<typeof group>;
 export type User = z.output<typeof user>;
 
-export function zendeskApi({ url, clientId, clientSecret }: ZendeskSettings): Call {
+export function zendeskApi({ url, clientId, clientSecret }: ZendeskSettings): ApiCall {
   const tokenUrl = `${url.replace(/\/+$/, '')}/oauth/tokens`;
   const credentials = { tokenUrl, clientId, clientSecret, scope: 'read write', sendAs: 'json' } as const;
   return (...call) =>
@@ -30,11 +30,11 @@ export function zendeskApi({ url, clientId, clientSecret }: ZendeskSettings): Ca
 }
 
 /** The admin as whom the client acts. */
-export async function ownUser(api: Call): Promise<z.output<typeof me>> {
+export async function ownUser(api: ApiCall): Promise<z.output<typeof me>> {
   return (await api(z.object({ user: me }), 'GET', '/users/me')).user;
 }
 
-export async function allPages<Page>(api: Call, shape: z.ZodType<Page>, path: string): Promise<Page[]> {
+export async function allPages<Page>(api: ApiCall, shape: z.ZodType<Page>, path: string): Promise<Page[]> {
   const pages: Page[] = [];
   const query = new URLSearchParams({ 'page[size]': '100' });
   while (pages.length < MAX_PAGES) {
@@ -51,7 +51,7 @@ export async function allPages<Page>(api: Call, shape: z.ZodType<Page>, path: st
 }
 
 /** Empty where the client may not list them. Teams are then named by their ids. */
-export async function groupsOf(api: Call, url: string): Promise<Group[]> {
+export async function groupsOf(api: ApiCall, url: string): Promise<Group[]> {
   const known = groupLists.get(url);
   if (known) return known;
   const pages = await allPages(api, z.object({ groups: z.array(group) }), '/groups').catch(

@@ -1,4 +1,4 @@
-import { checkingFirst, numberIn } from '../api.ts';
+import { withCheckBeforeWrites, ticketNumberIn } from '../api.ts';
 import { type Connector, defineConnector } from '../connector.ts';
 import { zendeskApi } from './api.ts';
 import { check } from './checking.ts';
@@ -15,13 +15,13 @@ function create(settings: ZendeskSettings): Connector {
   return {
     source: { retryStatus: 503, receive: (webhook) => receive(settings, api, webhook) },
     async open(ticketId, since) {
-      const number = numberIn(ticketId);
+      const number = ticketNumberIn(ticketId);
       const reading = await read(settings, api, number, since);
       return {
         messages: [...reading.messages.values()],
         isResolved: isResolved(reading.ticket.status),
         deliver: (delivery, beforeSending) =>
-          deliver(checkingFirst(api, beforeSending), `/tickets/${number}`, reading, delivery),
+          deliver(withCheckBeforeWrites(api, beforeSending), `/tickets/${number}`, reading, delivery),
       };
     },
     check: (targets) => check(api, settings.url, targets),

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import type { WireEvent, WireFields } from '../../client/events.ts';
 import { within } from '../../plumbing/within.ts';
-import { type Call, hmacOf, requireSignature } from '../api.ts';
+import { type ApiCall, hmacOf, requireSignature } from '../api.ts';
 import type { Inbound, Webhook } from '../connector.ts';
 import { groupsOf } from './api.ts';
 import { isResolved, read, teamOf } from './reading.ts';
 import type { ZendeskSettings } from './settings.ts';
 
-/** Zendesk waits ten seconds, and Temporal may need four. */
+/** Zendesk waits ten seconds for a webhook's answer, and storing the event in Temporal may take four. */
 const READ_LIMIT_MS = 4000;
 
 const id = z.union([z.string(), z.number().transform(String)]);
@@ -29,7 +29,7 @@ type TicketEvent = z.output<typeof ticketEvent>;
 
 export async function receive(
   settings: ZendeskSettings,
-  api: Call,
+  api: ApiCall,
   { headers, body }: Webhook,
 ): Promise<Inbound[]> {
   // No replay window: a retry may keep its timestamp, and a replayed event is a repeat like any other.
@@ -52,7 +52,7 @@ export async function receive(
   let event: WireEvent | null;
   if (type === 'created' || type === 'comment_added') {
     // If the comment cannot be read now, the ticket reads it itself, with Temporal's retries.
-    event = (await promptly(commentOf(settings, api, happened))) ?? { ...update({}), catchUp: true };
+    event = (await unlessSlow(commentOf(settings, api, happened))) ?? { ...update({}), catchUp: true };
   } else {
     const fields = await changeOf(settings, api, type, happened);
     event = fields && update(fields);
@@ -60,10 +60,13 @@ export async function receive(
   return event ? [{ ticketId: `${settings.id}:${happened.detail.id}`, event }] : [];
 }
 
-/** The event does not say whether a comment is ours or automatic, and lacks its attachments. */
+/**
+ * Reads the comment from the API, since the webhook lacks its attachments and whether it is ours or
+ * automatic.
+ */
 async function commentOf(
   settings: ZendeskSettings,
-  api: Call,
+  api: ApiCall,
   { detail, event }: TicketEvent,
 ): Promise<WireEvent | undefined> {
   const commentId = event?.comment?.id;
@@ -73,7 +76,7 @@ async function commentOf(
 
 async function changeOf(
   settings: ZendeskSettings,
-  api: Call,
+  api: ApiCall,
   type: string,
   { detail, event }: TicketEvent,
 ): Promise<WireFields | null> {
@@ -88,7 +91,7 @@ async function changeOf(
     case 'agent_assignment_changed':
       return { assignee: detail.assignee_id ?? null };
     case 'group_assignment_changed':
-      return { team: teamOf((await promptly(groupsOf(api, settings.url))) ?? [], detail.group_id ?? null) };
+      return { team: teamOf((await unlessSlow(groupsOf(api, settings.url))) ?? [], detail.group_id ?? null) };
     case 'tags_changed':
       return { tags: detail.tags ?? [] };
     default:
@@ -97,6 +100,6 @@ async function changeOf(
 }
 
 /** Undefined when the read fails or is slow. */
-function promptly<T>(reading: Promise<T>): Promise<T | undefined> {
+function unlessSlow<T>(reading: Promise<T>): Promise<T | undefined> {
   return within(READ_LIMIT_MS, reading).catch(() => undefined);
 }

@@ -2,54 +2,64 @@ import { z } from 'zod';
 import { normalize } from '../../domain/fields.ts';
 import type { Delivery } from '../../domain/outbox.ts';
 import { RemoteError } from '../../plumbing/http.ts';
-import { type Call, hasStatus } from '../api.ts';
-import { type Changes, changesOf, disarm, partsOf } from '../changes.ts';
+import { type ApiCall, hasStatus } from '../api.ts';
+import { type Changes, changesOf, escapeTemplates, partsOf } from '../changes.ts';
 import { type Group, ownUser } from './api.ts';
 import { type Reading, ticketAnswer } from './reading.ts';
 
 /** Zendesk cuts a comment off at 64 KB without a word, and a character takes up to three bytes. */
 const MAX_POST_CHARACTERS = 20_000;
-/** An answered ticket stays open too, so the status alone does not set these apart. */
+/** Marks the tickets that need a teammate. The status cannot, since an answered ticket stays open too. */
 const NEEDS_HUMAN_TAG = 'needs_human';
 
-export async function deliver(api: Call, path: string, reading: Reading, delivery: Delivery): Promise<void> {
+type Update = (changes: object) => Promise<z.output<typeof ticketAnswer>>;
+
+export async function deliver(
+  api: ApiCall,
+  path: string,
+  reading: Reading,
+  delivery: Delivery,
+): Promise<void> {
   const { post, addedTags = [], status, needsHuman, ...assignment } = changesOf(delivery.action);
   const { ticket, keys, groups } = reading;
-  const update = (changes: object): Promise<z.output<typeof ticketAnswer>> =>
-    api(ticketAnswer, 'PUT', path, { ticket: changes });
+  const update: Update = (changes) => api(ticketAnswer, 'PUT', path, { ticket: changes });
 
-  const isOutOfSight = ['new', 'pending', 'hold'].includes(ticket.status);
-  const wanted = status === 'resolved' ? 'solved' : (status ?? (needsHuman && isOutOfSight ? 'open' : null));
   let stamp = ticket.updated_at;
-  for (const { key, text } of post ? partsOf(delivery.id, disarm(post.text), MAX_POST_CHARACTERS) : []) {
-    if (keys.includes(key)) continue;
+  const parts = post ? partsOf(delivery.id, escapeTemplates(post.text), MAX_POST_CHARACTERS) : [];
+  for (const { key, text } of parts.filter((part) => !keys.includes(part.key))) {
     const comment = { body: text, public: !post?.private };
-    // If anyone has written since the ticket was read, this gets a 409, and the next attempt sees them.
-    const updated = await update({
-      comment,
-      metadata: { baton: key },
-      safe_update: true,
-      updated_stamp: stamp,
-    });
+    const updated = await update({ comment, metadata: { baton: key }, ...ifUnchangedSince(stamp) });
     stamp = updated.ticket.updated_at;
   }
 
   const tags = [...addedTags, ...(needsHuman ? [NEEDS_HUMAN_TAG] : [])]
     .map((tag) => normalize(tag).replaceAll(/\s+/g, '_'))
     .filter((tag) => !ticket.tags?.includes(tag));
-  // Tags in a ticket update would replace the others.
+  // Tags have a route of their own, since those in a ticket update would replace the others.
   if (tags.length > 0) await api(z.unknown(), 'PUT', `${path}/tags`, { tags });
-  // Solving would bury a comment that came after the read.
-  const guard = wanted === 'solved' && { safe_update: true, updated_stamp: stamp };
+
+  const isOutOfSight = ['new', 'pending', 'hold'].includes(ticket.status);
+  const wanted = status === 'resolved' ? 'solved' : (status ?? (needsHuman && isOutOfSight ? 'open' : null));
   if (wanted && wanted !== ticket.status && ticket.status !== 'closed')
-    await update({ status: wanted, ...guard }).catch(async (error: unknown) => {
-      // Zendesk solves only a ticket that has an assignee, unless the account assigns one by itself.
-      if (!guard || ticket.assignee_id || !hasStatus(error, 422)) throw error;
-      await update({ status: wanted, assignee_id: (await ownUser(api)).id, ...guard });
-    });
-  // Last, so that the team sees the ticket even if the one named does not exist.
+    await (wanted === 'solved' ? solve(api, update, ticket, stamp) : update({ status: wanted }));
+
+  // Last, so that the team sees the ticket even if the team or person named does not exist.
   const assigned = assignmentOf(groups, assignment);
   if (Object.keys(assigned).length > 0) await update(assigned);
+}
+
+/** If anyone has written since the ticket was read, the update gets a 409, and the next attempt sees them. */
+function ifUnchangedSince(stamp: string): object {
+  return { safe_update: true, updated_stamp: stamp };
+}
+
+async function solve(api: ApiCall, update: Update, ticket: Reading['ticket'], stamp: string): Promise<void> {
+  const solved = { status: 'solved', ...ifUnchangedSince(stamp) };
+  await update(solved).catch(async (error: unknown) => {
+    // Zendesk solves only a ticket that has an assignee, unless the account assigns one by itself.
+    if (ticket.assignee_id || !hasStatus(error, 422)) throw error;
+    await update({ ...solved, assignee_id: (await ownUser(api)).id });
+  });
 }
 
 interface Assignment {

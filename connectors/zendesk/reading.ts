@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { MAX_ATTACHMENTS, type WireFields, type WireMessage } from '../../client/events.ts';
-import type { Call } from '../api.ts';
+import type { ApiCall } from '../api.ts';
 import { isLaterPart } from '../changes.ts';
 import { allPages, type Group, groupsOf, type User, user } from './api.ts';
 import type { ZendeskSettings } from './settings.ts';
 
 const AUTOMATIC_FLAG = 4;
 const SYSTEM_USER_ID = -1;
-/** Comments from before the one asked for, in case their webhooks are late. */
+/** This many comments before the one asked for are read too, in case their webhooks are late. */
 const EARLIER_COMMENTS = 20;
 const MAX_AUDIT_PAGES = 10;
 
@@ -52,6 +52,7 @@ const auditsPage = z.object({ audits: z.array(audit), next_page: text });
 type Audit = z.output<typeof audit>;
 type Comment = z.output<typeof comment>;
 
+/** A Zendesk ticket with its comments, as read at one moment. */
 export interface Reading {
   ticket: z.output<typeof ticketAnswer>['ticket'];
   groups: Group[];
@@ -61,10 +62,10 @@ export interface Reading {
   messages: Map<string, WireMessage>;
 }
 
-/** The ticket comes first, so that its stamp is no newer than the comments that were seen. */
+/** The ticket is read before its comments, so that its `updated_at` is no newer than the comments seen. */
 export async function read(
   settings: ZendeskSettings,
-  api: Call,
+  api: ApiCall,
   number: string,
   since: string | null,
 ): Promise<Reading> {
@@ -77,7 +78,7 @@ export async function read(
   );
   const comments = pages.flatMap((page) => page.comments);
   const start = Math.max(0, comments.findIndex((each) => String(each.id) === since) - EARLIER_COMMENTS);
-  // After the comments, so that every one of ours has its audit here.
+  // Our key is in a comment's audit. Audits are read after the comments, so that none is missing.
   const audits = await auditsBackTo(api, path, comments[start]?.audit_id);
   const groups = await groupsOf(api, settings.url);
 
@@ -96,7 +97,7 @@ export async function read(
 }
 
 /** Every change of a field leaves an audit, so a few comments can be pages apart. */
-async function auditsBackTo(api: Call, path: string, oldestId: Comment['audit_id']): Promise<Audit[]> {
+async function auditsBackTo(api: ApiCall, path: string, oldestId: Comment['audit_id']): Promise<Audit[]> {
   const audits: Audit[] = [];
   for (let page = 1; page <= MAX_AUDIT_PAGES; page++) {
     const answer = await api(auditsPage, 'GET', `${path}/audits?sort_order=desc&page=${page}`);
