@@ -16,6 +16,7 @@ import type { JsonObject } from './domain/json.ts';
 import type { GatewayOptions } from './gateway/context.ts';
 import { oidcOptionsFrom } from './gateway/oidc-options.ts';
 import { Embedders } from './matching/embedder.ts';
+import { Cleanup } from './plumbing/cleanup.ts';
 import type { Origin } from './store/config-versions.ts';
 import { type Applied, Configs } from './store/configs.ts';
 import { openDatabase } from './store/database.ts';
@@ -52,15 +53,17 @@ export function createBaton(options: BatonOptions = {}): Baton {
   return new Assembly(options);
 }
 
-/** The one place where the parts are put together. Beyond `Baton`, it has what the commands need. */
+/**
+ * Implements `Baton`, and is the one place where the parts are put together. The command line also uses its
+ * other members, which are not public.
+ */
 export class Assembly implements Baton {
   readonly env: Environment;
   readonly log: Logger;
   readonly plugins: Installed;
   readonly embedders: Embedders;
   readonly mcp: McpServers;
-  /** Called last first. */
-  readonly #closers: (() => Promise<unknown>)[] = [];
+  readonly #cleanup = new Cleanup();
   #servers: { databaseUrl: string; temporalAddress: string } | undefined;
   #store: Store | undefined;
   #indexes: KnowledgeIndexes | undefined;
@@ -76,7 +79,7 @@ export class Assembly implements Baton {
     this.plugins = { tools, checks, connectors: [...builtIn, ...connectors], mcp };
     this.embedders = new Embedders(report ?? ((line) => this.log.info(line)));
     this.mcp = new McpServers(mcp);
-    this.#closers.push(() => Promise.all([this.embedders.close(), this.mcp.close()]));
+    this.#cleanup.add(() => Promise.all([this.embedders.close(), this.mcp.close()]));
   }
 
   /** Takes these servers in place of the environment's. */
@@ -101,7 +104,7 @@ export class Assembly implements Baton {
     const db = openDatabase(url, (error) =>
       this.log.warn({ reason: error.message }, 'A database connection broke'),
     );
-    this.#closers.push(() => db.destroy());
+    this.#cleanup.add(() => db.destroy());
     return (this.#store = { db, configs: new Configs(db, this.env, this.plugins) });
   }
 
@@ -118,7 +121,7 @@ export class Assembly implements Baton {
       taskQueue: this.temporal.taskQueue,
       redact: () => settings?.redactions() ?? [],
     });
-    this.#closers.push(() => client.close());
+    this.#cleanup.add(() => client.close());
     return (this.#client = client);
   }
 
@@ -134,7 +137,7 @@ export class Assembly implements Baton {
   async migrate(): Promise<string[]> {
     const { db, configs } = this.store;
     const run = await migrate(db);
-    // Where this process lacks the configuration's variables, a worker does it.
+    // If this process lacks the configuration's variables, a worker relists the tickets later.
     const config = await configs.pinned((await configs.stored()).version);
     if (config) await relist(db, config);
     return run;
@@ -157,7 +160,7 @@ export class Assembly implements Baton {
     const { store, temporal, embedders, indexes, mcp, log } = this;
     const [{ startWorker }] = await Promise.all([import('./workers/worker.ts'), requireMigrated(store.db)]);
     const worker = await startWorker({ store, temporal, embedders, indexes, mcp, log }, settings);
-    this.#closers.push(() => worker.stop());
+    this.#cleanup.add(() => worker.stop());
     return worker;
   }
 
@@ -181,14 +184,11 @@ export class Assembly implements Baton {
       { store, temporal, embedders, log, apply: this.apply.bind(this) },
       settings,
     );
-    this.#closers.push(() => gateway.close());
+    this.#cleanup.add(() => gateway.close());
     return gateway.fetch;
   }
 
-  async close(): Promise<void> {
-    const failures: unknown[] = [];
-    for (const close of this.#closers.splice(0).toReversed())
-      await close().catch((error: unknown) => failures.push(error));
-    if (failures.length > 0) throw failures[0];
+  close(): Promise<void> {
+    return this.#cleanup.run();
   }
 }

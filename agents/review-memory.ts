@@ -4,7 +4,7 @@ import type { Review, Reviews } from '../matching/reviews.ts';
 import { phraseOf, toPhrases, wordingOf } from '../matching/similarity.ts';
 import { within } from '../plumbing/within.ts';
 import type { Database } from '../store/database.ts';
-import { reviewVectors, storeReviewVectors } from '../store/review-vectors.ts';
+import { type ReviewVectors, reviewVectors, storeReviewVectors } from '../store/review-vectors.ts';
 import { readReviews, reviewIds, reviewsRevision } from '../store/reviews.ts';
 
 /** Between pages, the process gets on with its tickets. */
@@ -34,6 +34,16 @@ export function latestReviews(db: Database, named: NamedEmbedder | null): Promis
   const memory = byModel.get(named?.model ?? '') ?? new ReviewMemory(db);
   memories.set(db, byModel.set(named?.model ?? '', memory));
   return memory.latest(named);
+}
+
+/** The reviews' vectors, in their order, as `addReviews` and `storeReviewVectors` take them. */
+export async function embedReviews(
+  { model, embedder }: NamedEmbedder,
+  reviews: { text: string }[],
+): Promise<ReviewVectors> {
+  const texts = reviews.map(({ text }) => text);
+  const phrases = await toPhrases(embedder, texts, 'customer');
+  return { model, vectors: phrases.map(({ vector }) => vector) };
 }
 
 /** One process's copy of the reviews, with the vectors of one model. */
@@ -85,17 +95,18 @@ class ReviewMemory {
   }
 
   /** After a change of the model, the latest first. Processes share the work through the database. */
-  async #embed({ model, embedder }: NamedEmbedder): Promise<void> {
+  async #embed(named: NamedEmbedder): Promise<void> {
     while (this.#unembedded.length > 0) {
       const batch = this.#unembedded.slice(-EMBEDDING_BATCH);
-      await this.#readVectors(model, batch);
+      await this.#readVectors(named.model, batch);
       const lacking = batch.filter(({ phrase }) => !phrase);
-      const texts = lacking.map(({ text }) => text);
-      const phrases = await toPhrases(embedder, texts, 'customer');
       const ids = lacking.map(({ id }) => id);
-      const vectors = phrases.map(({ vector }) => vector);
-      await storeReviewVectors(this.#db, model, ids, vectors);
-      for (const [index, review] of lacking.entries()) review.phrase = phrases[index] ?? null;
+      const embedded = await embedReviews(named, lacking);
+      await storeReviewVectors(this.#db, ids, embedded);
+      for (const [index, review] of lacking.entries()) {
+        const vector = embedded.vectors[index];
+        if (vector) review.phrase = phraseOf(review.text, vector);
+      }
       this.#unembedded = this.#unembedded.filter((review) => !batch.includes(review));
     }
   }

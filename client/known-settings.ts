@@ -7,7 +7,7 @@ import type { Configs } from '../store/configs.ts';
 
 const READ_LIMIT_MS = 2000;
 
-/** The configuration for whoever takes events in, which goes on while Postgres is down. */
+/** Remembers the last configuration that was read, so that events can be taken while Postgres is down. */
 export class KnownSettings {
   readonly #configs: Configs;
   readonly #log: Logger;
@@ -28,9 +28,13 @@ export class KnownSettings {
     return this.#last;
   }
 
-  /** Throws if none was ever seen: an event can be sent again, but not taken back out of Temporal. */
-  async redactions(): Promise<Redaction[]> {
-    const settings = await this.read();
+  /**
+   * What to mask in an event. A caller that has just read the latest configuration passes it, to save a
+   * query. Throws if none was ever seen: an event can be sent again, but not taken back out of Temporal.
+   */
+  async redactions(justRead?: Settings): Promise<Redaction[]> {
+    if (justRead) this.#last = justRead;
+    const settings = justRead ?? (await this.read());
     if (settings) return settings.policy.redact;
     throw new Postponed(
       'The configuration, which says what to mask, could not be read. Send the event again.',

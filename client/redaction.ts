@@ -3,14 +3,15 @@ import { isReport } from '../domain/events.ts';
 import { masked, type Redaction } from '../domain/redaction/mask.ts';
 import type { WireEvent } from './events.ts';
 
-// `policy.redact` for an event. Every way in calls this before Temporal, and intake again before Postgres.
+// Applies `policy.redact` to an event. Whatever sends an event calls `redacted` before Temporal has it, and
+// intake masks again before Postgres does.
 
-/** Fields by which something is found again. Any other text is masked, so a new field is covered by default. */
+/** Ids and addresses stay as they are. Any other text is masked, so a new field is covered by default. */
 const REFERENCE = /^(id|edits|url|email|contract)$|(Id|_id)$/;
 
 const NAMES: Record<Redaction, string> = { card: 'a card number', iban: 'an IBAN' };
 
-/** A command stays as it is: its only text is one for the customer, which `unsendableReply` looks at. */
+/** Masks what a helpdesk reports. A teammate's command is not masked, but checked by `unsendableReply`. */
 export function redacted<Event extends WireEvent>(event: Event, kinds: readonly Redaction[]): Event {
   return isReport(event) ? withMaskedTexts(event, kinds) : event;
 }
@@ -22,7 +23,10 @@ export function withMaskedTexts<Data extends object>(data: Data, kinds: readonly
   return JSON.parse(JSON.stringify(data, mask));
 }
 
-/** Baton cannot deliver a teammate's text without storing it, and masked it would not be what they wrote. */
+/**
+ * Refuses a teammate's reply that holds something to mask. Baton cannot deliver it without storing it, and a
+ * masked reply would not be what they wrote.
+ */
 export function unsendableReply(event: WireEvent, kinds: readonly Redaction[]): Problem | null {
   const [field, text] =
     event.type === 'reply.written' ? ['text', event.text] : ['reply', 'reply' in event && event.reply];

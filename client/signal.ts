@@ -1,7 +1,10 @@
 import { z } from 'zod';
 import { eventSchema, type WireEvent } from './events.ts';
 
-/** A worker of 0.1.0 would drop `reply` and send the text that it replaces. It refuses a type that it does not know. */
+/**
+ * An `intent.execute` with an edited reply travels under this type. During an upgrade, a worker of 0.1.0
+ * would ignore `reply` and send the unedited text, whereas it refuses a type that it does not know.
+ */
 const EDITED = 'intent.execute_edited';
 
 const edited = z.looseObject({ type: z.literal(EDITED) });

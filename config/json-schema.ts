@@ -5,7 +5,10 @@ import { fileSchemaFor } from './schema/file.ts';
 
 const PLACEHOLDER = { type: 'string', pattern: '\\$\\{' };
 
-/** `baton.yaml` as it is written: `knowledge` names a folder, a heading may be empty, and placeholders stand. */
+/**
+ * The JSON Schema of `baton.yaml` for editors. It is looser than the parsed form: `knowledge` may name a
+ * folder, a section may be empty, and a placeholder may stand for a value.
+ */
 export function configJsonSchema({ connectors }: Installed): Json {
   const fileSchema = fileSchemaFor(connectors);
   const headings = Object.entries({
@@ -30,7 +33,7 @@ export function jsonSchemaOf(schema: z.ZodType): Json {
     reused: 'ref',
     unrepresentable: 'any',
   });
-  // Each format comes with a pattern that says the same, and that every validator knows.
+  // `format` is dropped: zod gives a pattern that says the same, and not every validator knows every format.
   return mapObjects(z.json().parse(generated), ({ singleAllowed, format: _format, ...node }) =>
     singleAllowed && node['items'] ? { anyOf: [node, node['items'], { type: 'null' }] } : node,
   );

@@ -25,7 +25,7 @@ interface Folder {
   skipped: Problem[];
 }
 
-/** Markdown is written for Baton, so a fault in it is an error. Any other file may just lie there, and is skipped. */
+/** A Markdown file that cannot be read is an error. Any other file may be there by chance, and is skipped. */
 export async function readKnowledgeFolder(folder: string): Promise<Folder> {
   const problem = (message: string): Problem => ({ path: ['knowledge'], message });
   const entries = await readdir(folder, { recursive: true }).catch(() => {

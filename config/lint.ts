@@ -45,10 +45,10 @@ export async function lint(config: Settings, matcher: Matcher): Promise<Problem[
     if (judge && !config.models.judge && !config.models.chat)
       warn('checks', index, `${id} needs models.judge or models.chat, and stops every text without one`);
   });
-  return [...problems, ...gapsInConfirmations(config), ...handoffsToNowhere(config)];
+  return [...problems, ...unknownNamesInConfirmations(config), ...handoffsToNowhere(config)];
 }
 
-function gapsInConfirmations(config: Settings): Problem[] {
+function unknownNamesInConfirmations(config: Settings): Problem[] {
   const calls = allSteps(config).flatMap(({ step }) => (step.type === 'call' ? step : []));
   return config.tools.flatMap(({ id, confirm, preview, bind, mcp, parameters: { properties } }, index) => {
     const given = calls.filter(({ tool }) => tool === id).map(({ args }) => args);
@@ -65,6 +65,7 @@ function gapsInConfirmations(config: Settings): Problem[] {
   });
 }
 
+/** An agent is shadowed when routing would always prefer another one, so that it never gets a message. */
 function whyShadowed({ agents }: Settings, agent: Agent, owners: Agent[]): string | null {
   const isSpecialist = agents.some(({ specialists }) => specialists.includes(agent.id));
   const isNewer = (other: Agent): boolean => owners.indexOf(other) < owners.indexOf(agent);

@@ -16,6 +16,7 @@ export interface LoadedConfig {
   sources: string[];
   /** The files of that folder that were not read in. */
   skipped: Problem[];
+  /** Adds the line in the file. */
   locate(problem: Problem): Problem;
 }
 
@@ -49,7 +50,7 @@ export async function loadConfigFile(
   }
 }
 
-/** For the commands that are about to run the file, or say whether it would. */
+/** Throws if the file names a tool or check that the plugins lack. For commands that run or check it. */
 export function requireTools(config: LoadedConfig, file: string): LoadedConfig {
   const { lacking } = config.parsed;
   if (lacking.length > 0)

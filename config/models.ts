@@ -20,7 +20,7 @@ export function isUsable(model: ChatModel): boolean {
 export function modelsFor(models: ModelsSettings, name = DEFAULT_MODEL): ChatModel[] {
   const all = allModels(models);
   const chain = new Set(all.filter((each) => each.name === name));
-  // A set is also iterated over what joins it meanwhile, and two models may name each other.
+  // The loop also visits what is added to the set. Being a set, it ends even if two models name each other.
   for (const { fallback } of chain) for (const each of all) if (each.name === fallback) chain.add(each);
   return [...chain].filter(isUsable);
 }

@@ -49,7 +49,7 @@ export function resolvePlaceholders(document: Json, env: Environment): Resolved 
         return value ?? placeholder;
       },
     );
-  // Articles, and what an MCP server says of its tools, are not the operator's words.
+  // Articles and MCP servers' schemas were not written by the operator, so they must not read variables.
   const resolved = mapStrings(document, (text, path) =>
     path[0] === 'knowledge' || path.includes('pinned') ? text : fill(text, path),
   );
@@ -61,7 +61,7 @@ export function unsetVariable(value: unknown): string | undefined {
   return [...(JSON.stringify(value) ?? '').matchAll(PLACEHOLDER)][0]?.[1];
 }
 
-/** A placeholder that is still there must not be taken for the URL or the secret itself. */
+/** Throws if a placeholder is left, so that it is not sent as if it were the URL or the secret. */
 export function requireResolved(settings: unknown, user: string): void {
   const variable = unsetVariable(settings);
   if (variable)
@@ -77,7 +77,15 @@ export function mapStrings(value: Json, map: (text: string, path: Path) => Json,
   );
 }
 
-/** `before` is the text in front of the placeholder. */
+export function stringsIn(value: Json): { text: string; path: Path }[] {
+  const found: { text: string; path: Path }[] = [];
+  mapStrings(value, (text, path) => found.push({ text, path }));
+  return found;
+}
+
+/**
+ * The parts of a variable's value that must be kept secret. `before` is the text in front of its placeholder.
+ */
 function secretsIn(value: string, path: Path, before: string): string[] {
   // A server that refuses a request tends to quote its path, or a part of it.
   const [, pathAndQuery = ''] = /^https?:\/\/[^/?]+(.*)/.exec(value) ?? [];
@@ -90,7 +98,10 @@ function secretsIn(value: string, path: Path, before: string): string[] {
   );
 }
 
-/** A host name is no secret, and appears in honest results such as a tracking link. An alert's URL is one. */
+/**
+ * Whether a whole value in this place is secret. A URL's host is not, since it appears in ordinary results
+ * such as a tracking link. An alert's URL is.
+ */
 function isSecretPlace(path: Path, offset: number): boolean {
   const key = String(path.at(-1));
   if (path[0] === 'alerts' || /key|secret|password|token(?!Url)/i.test(key)) return true;

@@ -3,7 +3,7 @@ import type { Installed } from './plugins.ts';
 import type { Problem } from './problems.ts';
 import type { CheckSettings } from './schema/checks.ts';
 
-/** The plugins' checks apply without being named. They come last, unless an entry gives one a place. */
+/** A plugin's check applies even if the configuration does not name it. It then runs after the named ones. */
 export function withPluginChecks(written: CheckSettings[], { checks }: Installed): CheckSettings[] {
   return [...written, ...checks.filter(({ id }) => !byId(written, id)).map(({ id }) => ({ id }))];
 }

@@ -12,7 +12,7 @@ export function entriesOf(document: Json, section: 'tools' | 'checks'): Json[] {
   return isJsonObject(document) ? [document[section] ?? []].flat() : [];
 }
 
-/** Puts each definition under its entry, and adds an entry for those that have none. */
+/** Merges each plugin tool with its entry, whose keys win, and adds an entry for each tool that has none. */
 export function withPluginTools(document: Json, { tools }: Installed): Json {
   if (!isJsonObject(document) || tools.length === 0) return document;
   const entries = entriesOf(document, 'tools').map((entry) => {
@@ -26,7 +26,7 @@ export function withPluginTools(document: Json, { tools }: Installed): Json {
   return { ...document, tools: [...entries, ...others.map(entryOf)] };
 }
 
-/** The first `written` tools have an entry. Of the others, only those stay that something names. */
+/** Drops the plugin tools that nothing uses. The first `written` tools are listed in the file, and stay. */
 export function usedTools(file: ConfigFile, written: number): ToolSettings[] {
   const named = [
     ...file.agents.flatMap(({ tools }) => tools),
@@ -36,7 +36,7 @@ export function usedTools(file: ConfigFile, written: number): ToolSettings[] {
   return file.tools.filter((tool) => used.includes(tool) || used.some(({ preview }) => preview === tool.id));
 }
 
-/** What is stored names every tool and check, so that a process without the plugins can tell what it lacks. */
+/** Adds the plugins' tools and checks by id, so that a process without the plugins can tell what it lacks. */
 export function withAllEntries(document: JsonObject, file: ConfigFile): JsonObject {
   const whole = { ...document };
   for (const section of ['tools', 'checks'] as const) {

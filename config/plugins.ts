@@ -73,7 +73,7 @@ export class ToolRefusal extends Error {
   override name = 'ToolRefusal';
 }
 
-/** Plugins that are checked, with every list present. */
+/** The plugins after validation, with every list present. */
 export type Installed = { [Key in keyof Plugins]-?: NonNullable<Plugins[Key]> };
 
 export const NO_PLUGINS: Installed = { tools: [], checks: [], connectors: [], mcp: [] };
@@ -82,7 +82,7 @@ const code = z.custom((value) => typeof value === 'function', 'must be a functio
 
 const asJsonSchema = z.unknown().transform((given, context) => {
   try {
-    return jsonSchemaOf(given);
+    return parametersSchemaOf(given);
   } catch (error) {
     context.addIssue({
       code: 'custom',
@@ -133,11 +133,11 @@ export function checkPlugins(given: unknown, file?: string): asserts given is Pl
 
 /** A tool's definition as an entry of `tools` would have it. */
 export function entryOf(tool: ToolDefinition): JsonObject {
-  const parameters = tool.parameters && jsonSchemaOf(tool.parameters);
+  const parameters = tool.parameters && parametersSchemaOf(tool.parameters);
   return JSON.parse(JSON.stringify({ ...tool, parameters, run: undefined }));
 }
 
-function jsonSchemaOf(parameters: unknown): Json {
+function parametersSchemaOf(parameters: unknown): Json {
   if (!(parameters instanceof z.ZodType)) return z.json().parse(parameters);
   const { $schema: _dialect, ...schema } = z.toJSONSchema(parameters, { io: 'input', target: 'draft-7' });
   return z.json().parse(schema);

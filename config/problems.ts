@@ -2,6 +2,7 @@ import type { z } from 'zod';
 
 export type Path = (string | number)[];
 
+/** A mistake in a file or a request, and the path of the key that has it. */
 export interface Problem {
   path: Path;
   message: string;

@@ -1,6 +1,6 @@
 import { type Agent, type Config, describeTarget, type Step, type Target } from '../domain/config.ts';
 import { translationsOf } from '../domain/texts.ts';
-import { mapStrings } from './placeholders.ts';
+import { stringsIn } from './placeholders.ts';
 import type { Path } from './problems.ts';
 import type { ConfigFile } from './schema/file.ts';
 import { asTemplate, namesIn } from './templates.ts';
@@ -50,6 +50,7 @@ export function withBranches(steps: Step[]): Step[] {
   return placed(steps, [], false).map(({ step }) => step);
 }
 
+/** Whether a template in these steps, or in their branches, reads the variable `name`. */
 export function readsName(steps: Step[], name: string): boolean {
   const templates = withBranches(steps).flatMap(templatesOf);
   return templates.some((template) => namesIn(template).includes(name));
@@ -59,11 +60,8 @@ function templatesOf(step: Step): string[] {
   switch (step.type) {
     case 'if':
       return [asTemplate(step.condition)];
-    case 'call': {
-      const texts: string[] = [];
-      mapStrings(step.args, (text) => (texts.push(text), text));
-      return texts;
-    }
+    case 'call':
+      return stringsIn(step.args).map(({ text }) => text);
     case 'consult':
       return [step.task];
     case 'handoff':

@@ -2,75 +2,105 @@ import { byId } from '../domain/config.ts';
 import { BUILT_IN_FUNCTIONS, RESOLVE_FUNCTION } from '../domain/runner/actions.ts';
 import { FORBIDDEN } from '../domain/runner/runner.ts';
 import { allModels, pathOf } from './models.ts';
-import { mapStrings } from './placeholders.ts';
+import { stringsIn } from './placeholders.ts';
 import type { Path, Problem } from './problems.ts';
 import { allSteps } from './procedures.ts';
 import type { ConfigFile } from './schema/file.ts';
 import type { ToolSettings } from './schema/tools.ts';
 import { templateProblem } from './templates.ts';
 
-/** Errors that only show when the parts of a configuration are held against each other. */
-export function referenceProblems(file: Omit<ConfigFile, 'tools'> & { tools: ToolSettings[] }): Problem[] {
+type ParsedFile = Omit<ConfigFile, 'tools'> & { tools: ToolSettings[] };
+
+/** Records a problem, unless the message is null. */
+type Complain = (path: Path, message: string | null) => void;
+
+/** The errors that show only when the parts of a configuration are compared with each other. */
+export function referenceProblems(file: ParsedFile): Problem[] {
   const problems: Problem[] = [];
-  const complain = (path: Path, message: string | null): void => {
+  const complain: Complain = (path, message) => {
     if (message) problems.push({ path, message });
   };
-  const missing = (section: 'tools' | 'agents', id: string): string | null =>
-    file[section].some((item) => item.id === id) ? null : `"${id}" is not one of the ${section}`;
+  for (const check of [checkIds, checkModels, checkTools, checkAgents, checkInterrupts, checkSteps])
+    check(file, complain);
+  return problems;
+}
 
+function checkIds(file: ParsedFile, complain: Complain): void {
   for (const section of ['connectors', 'checks', 'mcp', 'tools', 'agents', 'workflows', 'rules'] as const) {
     file[section].forEach(({ id }, index, all) => {
       if (all.findIndex((other) => other.id === id) < index)
         complain([section, index, 'id'], `"${id}" is used twice`);
     });
   }
-  const models = allModels(file.models);
-  const unknownModel = (name: string | undefined): string | null =>
-    name === undefined || models.some((each) => each.name === name)
-      ? null
-      : `"${name}" is not one of the models: ${models.map((each) => each.name).join(', ') || 'there are none'}`;
-  complain(['models', 'judge'], unknownModel(file.models.judge));
-  for (const model of models) complain([...pathOf(model), 'fallback'], unknownModel(model.fallback));
+}
+
+function checkModels(file: ParsedFile, complain: Complain): void {
+  complain(['models', 'judge'], unknownModel(file, file.models.judge));
+  for (const model of allModels(file.models))
+    complain([...pathOf(model), 'fallback'], unknownModel(file, model.fallback));
+}
+
+function checkTools(file: ParsedFile, complain: Complain): void {
   file.tools.forEach(({ id, preview, approval, isMissing }, index) => {
     const previewTool = byId(file.tools, preview ?? '');
     if (BUILT_IN_FUNCTIONS.some((name) => name === id))
       complain(['tools', index, 'id'], 'is a built-in function');
-    if (preview && !previewTool?.readOnly && !previewTool?.isMissing) {
-      complain(['tools', index, 'preview'], missing('tools', preview) ?? `"${preview}" must be readOnly`);
-    }
+    if (preview && !previewTool?.readOnly && !previewTool?.isMissing)
+      complain(
+        ['tools', index, 'preview'],
+        unknownId(file, 'tools', preview) ?? `"${preview}" must be readOnly`,
+      );
     if (!preview && /\bpreview\b/.test(String(approval)) && !isMissing)
       complain(['tools', index, 'approval'], 'needs a preview tool');
   });
+}
+
+function checkAgents(file: ParsedFile, complain: Complain): void {
   file.agents.forEach(({ id, model, resolves, tools, specialists }, index) => {
     if (resolves && tools.includes(RESOLVE_FUNCTION))
       complain(['agents', index, 'resolves'], `does not go with a tool named ${RESOLVE_FUNCTION}`);
-    complain(['agents', index, 'model'], unknownModel(model));
-    tools.forEach((tool, at) => complain(['agents', index, 'tools', at], missing('tools', tool)));
+    complain(['agents', index, 'model'], unknownModel(file, model));
+    tools.forEach((tool, at) => complain(['agents', index, 'tools', at], unknownId(file, 'tools', tool)));
     specialists.forEach((specialist, at) => {
-      const problem = specialist === id ? 'an agent cannot consult itself' : missing('agents', specialist);
+      const problem =
+        specialist === id ? 'an agent cannot consult itself' : unknownId(file, 'agents', specialist);
       complain(['agents', index, 'specialists', at], problem);
     });
   });
+}
+
+function checkInterrupts(file: ParsedFile, complain: Complain): void {
   for (const section of ['agents', 'workflows'] as const) {
     file[section].forEach(({ interrupt, trigger }, index) => {
       if (interrupt && !trigger) complain([section, index, 'interrupt'], 'needs a trigger');
     });
   }
+}
+
+function checkSteps(file: ParsedFile, complain: Complain): void {
   for (const { step, path, inAutomation } of allSteps(file)) {
-    if (step.type === 'consult') complain([...path, 'consult'], missing('agents', step.agent));
-    if (inAutomation && FORBIDDEN.automation.some((type) => type === step.type)) {
+    if (step.type === 'consult') complain([...path, 'consult'], unknownId(file, 'agents', step.agent));
+    if (inAutomation && FORBIDDEN.automation.some((type) => type === step.type))
       complain(
         path,
         `a rule, or a workflow without a trigger, never owns a ticket and cannot use ${step.type}`,
       );
-    }
     if (step.type !== 'call') continue;
-    complain([...path, 'call'], missing('tools', step.tool));
-    mapStrings(step.args, (text, key) => (complain([...path, 'with', ...key], templateProblem(text)), text));
+    complain([...path, 'call'], unknownId(file, 'tools', step.tool));
+    for (const argument of stringsIn(step.args))
+      complain([...path, 'with', ...argument.path], templateProblem(argument.text));
     const tool = byId(file.tools, step.tool);
-    if (inAutomation && (tool?.confirm || tool?.approval === true)) {
+    if (inAutomation && (tool?.confirm || tool?.approval === true))
       complain(path, `${step.tool} needs a confirmation or an approval, which only an owner can wait for`);
-    }
   }
-  return problems;
+}
+
+function unknownId(file: ParsedFile, section: 'tools' | 'agents', id: string): string | null {
+  return file[section].some((item) => item.id === id) ? null : `"${id}" is not one of the ${section}`;
+}
+
+function unknownModel(file: ParsedFile, name: string | undefined): string | null {
+  const names = allModels(file.models).map((model) => model.name);
+  if (name === undefined || names.includes(name)) return null;
+  return `"${name}" is not one of the models: ${names.join(', ') || 'there are none'}`;
 }

@@ -1,6 +1,6 @@
 import type { Agent, Config } from '../domain/config.ts';
 import type { Json } from '../domain/json.ts';
-import { redact } from '../plumbing/secrets.ts';
+import { withoutSecrets } from '../plumbing/secrets.ts';
 import { modelsFor } from './models.ts';
 import { type Environment, resolvePlaceholders } from './placeholders.ts';
 import { lackingChecks, withPluginChecks } from './plugin-checks.ts';
@@ -31,8 +31,11 @@ export interface Settings
   plugins: Installed;
   /** The model that judges, and its fallbacks. Empty when none is usable. */
   judges: ChatModel[];
+  /** Values from the environment that must never be stored or logged. */
   secrets: string[];
+  /** Placeholders that have neither a value nor a default. */
   unset: Problem[];
+  /** The names of all variables that the environment lacks, also those with a default. */
   missing: string[];
   /** The tools and checks that this process's plugins do not have. */
   lacking: Problem[];
@@ -75,7 +78,10 @@ export function parseConfig(document: Json, env: Environment, plugins = NO_PLUGI
   throw new ConfigError(
     problems.map(
       ({ path, message }) =>
-        unset.find((each) => each.path.join() === path.join()) ?? { path, message: redact(message, secrets) },
+        unset.find((each) => each.path.join() === path.join()) ?? {
+          path,
+          message: withoutSecrets(message, secrets),
+        },
     ),
   );
 }

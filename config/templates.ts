@@ -51,8 +51,8 @@ export function holds(condition: string, scope: object): boolean {
 }
 
 /**
- * Whether a condition has something to go by. Liquid calls `nil > 100` and `"1,200" > 100` false,
- * which a guard must not take for "small enough".
+ * Whether every value in a condition is present, and a number where it is compared as one. Liquid calls `nil
+ * > 100` and `"1,200" > 100` false, which a guard must not take for "small enough".
  */
 export function isDecidable(condition: string, scope: object): boolean {
   const valuesOf = (names: string[]): Json[] => names.map((name) => evaluate(name, scope));
@@ -69,7 +69,7 @@ export function missingValueIn(template: string, scope: object, optionalArgument
   const present = JSON.parse(JSON.stringify(scope), (_, value: Json) =>
     value === null || (typeof value === 'string' && value.trim() === '') ? undefined : value,
   );
-  // Liquid lets null pass, and whatever is asked of it.
+  // Strict Liquid throws on undefined but accepts null, so an optional argument is set to null.
   for (const name of optionalArguments) (present.args ??= {})[name] ??= null;
   try {
     strictLiquid.parseAndRenderSync(template, present);
@@ -93,7 +93,8 @@ export function namesIn(template: string): string[] {
 
 export function templateProblem(template: string): string | null {
   try {
-    return liquid.parse(template) && null;
+    liquid.parse(template);
+    return null;
   } catch (error) {
     return `is not valid Liquid: ${messageOf(error)}`;
   }
@@ -107,11 +108,8 @@ export function conditionProblem(condition: string): string | null {
 }
 
 export function asText(value: unknown): string {
-  return typeof value === 'string'
-    ? value
-    : value === null || value === undefined
-      ? ''
-      : JSON.stringify(value);
+  if (value === null || value === undefined) return '';
+  return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
 export function asTemplate(condition: string): string {

@@ -16,14 +16,15 @@ export function argumentsProblem(schema: JsonObject, args: JsonObject): string |
 export function argumentsSchemaProblem(schema: JsonObject): string | null {
   if (schema['type'] !== 'object') return 'must be a JSON Schema with "type: object"';
   try {
-    return validatorOf(schema) && null;
+    validatorOf(schema);
+    return null;
   } catch (error) {
     return `is not a valid JSON Schema: ${messageOf(error)}`;
   }
 }
 
 function validatorOf(schema: JsonObject): ValidateFunction {
-  // An Ajv of its own, because one keeps every schema that it has ever compiled.
+  // Each schema gets its own Ajv instance, because an instance never frees what it has compiled.
   const options = {
     strict: false,
     allErrors: true,

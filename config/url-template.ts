@@ -10,7 +10,10 @@ export function urlTemplateProblem(template: string): string | null {
     : templateProblem(template);
 }
 
-/** Null when a value would leave its path segment. Encoding stops `/` and `?`, but not `..` or nothing at all. */
+/**
+ * Null when a value would change the path's structure. Encoding stops `/` and `?`, but not `..` or an empty
+ * value.
+ */
 export function renderUrl(template: string, scope: object): string | null {
   const url = template.replaceAll(OUTPUT, (_, expression: string) =>
     encodeURIComponent(asText(evaluate(expression, scope))),

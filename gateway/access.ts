@@ -16,7 +16,7 @@ declare module 'hono' {
   }
 }
 
-/** A viewer is stopped here by the method, so that a new route is closed to them without having to say so. */
+/** Viewers are limited by HTTP method here, so a new writing route is closed to them by default. */
 export function requireCaller(context: Context): MiddlewareHandler {
   return async (c, next) => {
     const caller = await identify(context, bearerToken(c.req));
@@ -32,13 +32,16 @@ export function requireRole(needed: Role): MiddlewareHandler {
   return async (c, next) => {
     const { name, role } = c.get('caller');
     if (ROLES.indexOf(role) >= ROLES.indexOf(needed)) return next();
-    // A program has no role to lack: it has sent the wrong one of the two shared tokens.
+    // A caller without a name used a shared token, so the fix is the other token, not another role.
     if (name === null) throw needsToken("an admin's personal token or BATON_ADMIN_TOKEN");
     throw new HttpProblem(403, `This needs the role ${needed}, and ${name} has the role ${role}.`);
   };
 }
 
-/** Temporal Web cannot be given a token, but a browser repeats a Basic login. Its password is the token. */
+/**
+ * For the codec routes. Temporal Web cannot be given a token, but a browser repeats a Basic login, so the
+ * token is accepted as that login's password.
+ */
 export function requireBrowserLogin(context: Context): MiddlewareHandler {
   const bearer = requireCaller(context);
   const basic = basicAuth({

@@ -12,6 +12,7 @@ import { codecRoutes } from './routes/codec.ts';
 import { CONFIG_PATH, configRoutes } from './routes/config.ts';
 import { connectorRoutes } from './routes/connectors.ts';
 import { consoleRoutes } from './routes/console.ts';
+import { customerRoutes } from './routes/customers.ts';
 import { erasureRoutes } from './routes/erasure.ts';
 import { eventRoutes } from './routes/events.ts';
 import { gapRoutes } from './routes/gaps.ts';
@@ -30,6 +31,7 @@ const RESOURCES = [
   ticketRoutes,
   recordingRoutes,
   erasureRoutes,
+  customerRoutes,
   connectorRoutes,
   routingRoutes,
   reviewRoutes,

@@ -14,7 +14,7 @@ export const personName = z
   .max(MAX_NAME_CHARACTERS)
   // One name must not look like another in a ticket's history.
   .regex(/^[^\p{Cc}\p{Cf}\p{Cs}]*$/u, 'must not hold control or invisible characters')
-  // No URL could name it for removal.
+  // A URL path cannot hold these, so such a user could never be removed.
   .refine((name) => name !== '.' && name !== '..', 'must not be "." or ".."');
 
 export const callerSchema = z
@@ -26,7 +26,7 @@ export const callerSchema = z
 
 export type Caller = z.output<typeof callerSchema>;
 
-/** Undefined for a token that opens nothing. Only a person's token needs Postgres, for one query. */
+/** Whom a token stands for, or undefined if it is not valid. Only a person's token needs Postgres. */
 export async function identify({ tokens, store }: Context, token: string): Promise<Caller | undefined> {
   const role = sharedRole(tokens, token);
   if (role) return { name: null, role };
@@ -40,12 +40,12 @@ function sharedRole(tokens: Tokens, given: string): Role | null {
   return isSame(tokens.api, given) ? apiRole(tokens) : null;
 }
 
-/** Where there is no admin token, whatever opens the tickets opens the rest too. */
+/** Without an admin token, the API token has the admin's rights. */
 function apiRole({ admin }: Tokens): Role {
   return admin ? 'teammate' : 'admin';
 }
 
-/** Hashes have equal lengths, so that comparing reveals nothing about a token's. */
+/** Compares hashes, which have equal lengths, so that the timing reveals nothing about the token. */
 function isSame(token: string | undefined, given: string): boolean {
   return token ? timingSafeEqual(Buffer.from(hashOf(token)), Buffer.from(hashOf(given))) : false;
 }

@@ -1,4 +1,5 @@
 import type { Logger } from 'pino';
+import type { KnownSettings } from '../client/known-settings.ts';
 import type { TemporalTarget } from '../client/temporal.ts';
 import type { Embedders } from '../matching/embedder.ts';
 import type { Apply } from '../store/configs.ts';
@@ -40,4 +41,5 @@ export interface Context extends GatewayParts, Omit<GatewayOptions, 'oidc'> {
   tokens: Tokens;
   oidc: OidcSettings | null;
   sender: EventSender;
+  knownSettings: KnownSettings;
 }

@@ -4,7 +4,9 @@ import type { OidcSettings } from './oidc-options.ts';
 
 export type Claims = Record<string, unknown>;
 
-/** At many providers anybody can enter any address, so one that is not verified names nobody. */
+/**
+ * The person's name, or null. An unverified address is refused, since many providers let anybody enter any.
+ */
 export function nameIn(claims: Claims, { nameClaim }: OidcSettings): string | null {
   const { [nameClaim]: name, email, email_verified: verified } = claims;
   // Some providers write a boolean as text, and some copy the address into the user name.
@@ -13,7 +15,7 @@ export function nameIn(claims: Claims, { nameClaim }: OidcSettings): string | nu
   return isUnverified ? null : (personName.safeParse(name).data ?? null);
 }
 
-/** The highest that any of the claim's values gives. */
+/** The highest role that any value of the role claim gives. */
 export function roleIn(claims: Claims, settings: OidcSettings): Role | null {
   const values = [claims[settings.roleClaim]].flat();
   return ROLES.findLast((role) => settings[`${role}s`].some((value) => values.includes(value))) ?? null;

@@ -2,7 +2,7 @@ import * as client from 'openid-client';
 import type { Logger } from 'pino';
 import { describeFailure } from '../plumbing/http.ts';
 import { hashOf } from '../store/secret-tokens.ts';
-import type { Identity } from '../store/sessions.ts';
+import type { ProviderAccount } from '../store/sessions.ts';
 import { nameIn, roleIn } from './oidc-claims.ts';
 import type { OidcSettings } from './oidc-options.ts';
 import { HttpProblem } from './problems.ts';
@@ -12,8 +12,9 @@ const OUTAGE_CODES = ['OAUTH_TIMEOUT', 'OAUTH_RESPONSE_IS_NOT_CONFORM', 'OAUTH_R
 const UNAVAILABLE = "The identity provider is not available. Try again later; the gateway's log says more.";
 
 /**
- * The authorization code flow. Between its two halves only the browser's tab remembers anything: the PKCE
- * verifier, from which the state and the nonce follow. So any gateway can finish what another began.
+ * Signs people in with OpenID Connect's authorization code flow. The gateway stores nothing between `start`
+ * and `finish`: the browser's tab keeps the PKCE verifier, from which the state and the nonce are derived. So
+ * any gateway can finish what another began.
  */
 export class IdentityProvider {
   readonly #settings: OidcSettings;
@@ -24,7 +25,7 @@ export class IdentityProvider {
     this.#log = log;
   }
 
-  /** With `asksAgain`, the provider must not let in whoever it still remembers in that browser. */
+  /** With `asksAgain`, the provider must ask for a login even if it remembers one in that browser. */
   async start(asksAgain: boolean): Promise<{ url: string; verifier: string }> {
     const verifier = client.randomPKCECodeVerifier();
     const url = client.buildAuthorizationUrl(await this.#discover(), {
@@ -39,7 +40,7 @@ export class IdentityProvider {
   }
 
   /** `query` is what the provider added to the console's address. */
-  async finish(query: string, verifier: string): Promise<Identity> {
+  async finish(query: string, verifier: string): Promise<ProviderAccount> {
     const provider = await this.#discover();
     const { name, role } = await this.#redeem(provider, query, verifier).catch((error: unknown) => {
       throw this.#logged(error, problemFor(error));
@@ -54,7 +55,7 @@ export class IdentityProvider {
     provider: client.Configuration,
     query: string,
     verifier: string,
-  ): Promise<{ name: string | null; role: Identity['role'] }> {
+  ): Promise<{ name: string | null; role: ProviderAccount['role'] }> {
     const settings = this.#settings;
     const { state, nonce } = checksFor(verifier);
     const address = Object.assign(new URL(settings.redirectUrl), { search: query });
@@ -99,7 +100,7 @@ export class IdentityProvider {
   }
 }
 
-/** Both show in addresses, and neither gives the verifier away. */
+/** Both appear in URLs, so they are hashes that do not give the verifier away. */
 function checksFor(verifier: string): { state: string; nonce: string } {
   return { state: hashOf(`state ${verifier}`), nonce: hashOf(`nonce ${verifier}`) };
 }

@@ -3,7 +3,6 @@ import type { Client } from '@temporalio/client';
 import type { Logger } from 'pino';
 import { requestErasure } from '../client/erasure.ts';
 import type { ValidEvent } from '../client/events.ts';
-import { KnownSettings } from '../client/known-settings.ts';
 import { redacted, unsendableReply } from '../client/redaction.ts';
 import {
   SIGNAL_DEADLINE_MS,
@@ -13,7 +12,6 @@ import {
   type TemporalTarget,
   TicketFull,
 } from '../client/temporal.ts';
-import type { Settings } from '../config/settings.ts';
 import { messageOf } from '../domain/errors.ts';
 import type { Redaction } from '../domain/redaction/mask.ts';
 import { acceptedEvents } from '../plumbing/metrics.ts';
@@ -26,14 +24,16 @@ const PROBE_LIMIT_MS = 2000;
 /** More than nearly any customer has, and few enough to start within a request. */
 const MAX_ERASURES_STARTED = 50;
 
-/** Takes events in. Temporal is what stores them, so it goes on working while Postgres is down. */
+/**
+ * The gateway's connection to Temporal. Sending an event needs no Postgres, so it works while that is down.
+ */
 export class EventSender {
   readonly #client: Client;
   readonly #target: TemporalTarget;
   readonly #store: Store;
   readonly #log: Logger;
   readonly #calls = new Set<Promise<unknown>>();
-  readonly #settings: KnownSettings;
+
   #hasFailedToStore = false;
 
   constructor(target: TemporalTarget, store: Store, log: Logger) {
@@ -41,24 +41,19 @@ export class EventSender {
     this.#target = target;
     this.#store = store;
     this.#log = log;
-    this.#settings = new KnownSettings(store.configs, log);
   }
 
-  async put(ticketId: string, event: ValidEvent, retryStatus: 500 | 503 = 503): Promise<void> {
-    await this.putRedacted(ticketId, event, await this.#settings.redactions(), retryStatus);
-  }
-
-  /** For a caller that has just read the policy, and has no time to wait for a slow database twice. */
-  async putRedacted(
+  /** `retryStatus` is what the caller is answered if the event could not be stored. */
+  async send(
     ticketId: string,
     event: ValidEvent,
-    kinds: Redaction[],
-    retryStatus: 500 | 503,
+    redactions: Redaction[],
+    retryStatus: 500 | 503 = 503,
   ): Promise<void> {
-    const problem = unsendableReply(event, kinds);
+    const problem = unsendableReply(event, redactions);
     if (problem) throw invalid([problem]);
     try {
-      const call = signalTicket(this.#client, this.#target.taskQueue, ticketId, redacted(event, kinds));
+      const call = signalTicket(this.#client, this.#target.taskQueue, ticketId, redacted(event, redactions));
       // The SDK's retries can outlast its own deadline.
       await within(SIGNAL_DEADLINE_MS, this.#track(call));
       this.#hasFailedToStore = false;
@@ -82,7 +77,7 @@ export class EventSender {
     }
   }
 
-  /** Their tombstones are the promise. The expiry Schedule starts the erasures that are not started here. */
+  /** Hides the tickets at once with tombstones. The expiry Schedule starts any erasure not started here. */
   async eraseAll(ticketIds: string[]): Promise<void> {
     await buryTickets(this.#store.db, ticketIds);
     const calls = ticketIds
@@ -93,22 +88,10 @@ export class EventSender {
     );
   }
 
-  /** What a read of the store gives, or undefined if it fails or is slow. */
-  async tryReading<T>(read: Promise<T>): Promise<T | undefined> {
-    try {
-      return await within(PROBE_LIMIT_MS, read);
-    } catch (error) {
-      this.#log.warn({ reason: messageOf(error) }, 'The database could not be read');
-      return undefined;
-    }
-  }
-
-  /** The latest configuration, or the last one seen while it cannot be read. */
-  settings(): Promise<Settings | null> {
-    return this.#settings.read();
-  }
-
-  /** On a full disk Temporal still answers questions. So after it has refused an event, only a write shows it well. */
+  /**
+   * For `/readyz`. With a full disk Temporal still answers reads, so after it has refused an event, only a
+   * successful write shows that it has recovered.
+   */
   async takesEvents(): Promise<boolean> {
     const { namespace, taskQueue } = this.#target;
     const needsWrite = this.#hasFailedToStore;

@@ -7,7 +7,10 @@ interface Route {
   getRoutingPath(): string;
 }
 
-/** Gives each POST to a route a span. Only the routes that take events have one, so that a trace is a message's. */
+/**
+ * Gives each POST to a route a span. Only routes that take events are traced, so each trace follows one
+ * event.
+ */
 export function traceRoute(app: OpenAPIHono, route: Route): void {
   app.post(route.getRoutingPath(), (c, next) => {
     const options = {

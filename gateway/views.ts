@@ -37,7 +37,7 @@ export function summaryOf(
   };
 }
 
-/** With intents of every visibility. */
+/** What `GET /v1/tickets/{id}` answers. Hidden intents are included, and the route filters them. */
 export async function viewOf(
   db: Database,
   { ticket, world: { config, now }, revision }: LoadedTicket,
@@ -49,7 +49,7 @@ export async function viewOf(
     outcomeOf(db, ticket.id),
     taskIds.length > 0 ? waitOf(db, ticket.id, taskIds) : undefined,
   ]);
-  // Otherwise a message that came between the reads would look dealt with.
+  // If the ticket changed during these reads, it is not settled: a new message would look dealt with.
   const isUnchanged = (await revisionOf(db, ticket.id)) === revision;
   const summary = summaryOf(config, { ticket, updatedAt: new Date(now), outcome });
   const outage = wait ? { reason: wait.reason, since: wait.since.getTime(), tries: wait.tries } : null;

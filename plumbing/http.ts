@@ -1,5 +1,5 @@
 import { messageOf } from '../domain/errors.ts';
-import { redact } from './secrets.ts';
+import { withoutSecrets } from './secrets.ts';
 
 const DEFAULT_TIMEOUT_MS = 20_000;
 const DEFAULT_MAX_BYTES = 10 * 1024 * 1024;
@@ -10,7 +10,7 @@ const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIME
 
 /** An error as it may be stored or shown. */
 export function describeFailure(error: unknown, secrets: string[]): string {
-  const message = redact(messageOf(error), secrets);
+  const message = withoutSecrets(messageOf(error), secrets);
   return message.slice(0, MAX_FAILURE_CHARACTERS);
 }
 

@@ -52,7 +52,7 @@ export function observe(before: Ticket, entries: Entry[], now: number, log: Logg
   }
 }
 
-/** The SDK serves its own metrics, on a loopback port. */
+/** Temporal's SDK serves its own metrics on a loopback port, and `metricsText` appends them. */
 export function includeSdkMetrics(url: string): void {
   sdkMetricsUrl = url;
 }

@@ -1,11 +1,11 @@
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { RemoteError, request } from './http.ts';
-import { redact } from './secrets.ts';
+import { withoutSecrets } from './secrets.ts';
 
 const MAX_CLIENTS = 100;
-/** A token is renewed this share of its life early. */
-const EARLY = 0.1;
+/** A token is renewed when this share of its lifetime is left. */
+const RENEWAL_MARGIN = 0.1;
 
 export interface ClientCredentials {
   tokenUrl: string;
@@ -23,17 +23,17 @@ const grant = z.object({
   expires_in: z.coerce.number().positive().optional().catch(undefined),
 });
 
-/** Fetching a token uses nothing up, so each process keeps its own. */
+/** Each process caches its own tokens, since fetching one invalidates no other. */
 const tokens = new LRUCache<string, string, ClientCredentials>({
   max: MAX_CLIENTS,
   async fetchMethod(_key, _stale, { context, options }) {
     const { access_token, expires_in } = await fetchToken(context);
-    if (expires_in) options.ttl = Math.ceil(expires_in * 1000 * (1 - EARLY));
+    if (expires_in) options.ttl = Math.ceil(expires_in * 1000 * (1 - RENEWAL_MARGIN));
     return access_token;
   },
 });
 
-/** Gives `use` the header with a token. No token gets out again. */
+/** Calls `use` with the Authorization header, and removes the token from its result and its errors. */
 export function withAuthorization<Result>(
   credentials: ClientCredentials | undefined,
   use: (headers: Record<string, string>) => Promise<Result>,
@@ -42,7 +42,7 @@ export function withAuthorization<Result>(
   return withToken(credentials, async (token) => {
     const result = await use({ authorization: `Bearer ${token}` });
     const json = JSON.stringify(result) ?? '';
-    return json.includes(token) ? JSON.parse(redact(json, [token])) : result;
+    return json.includes(token) ? JSON.parse(withoutSecrets(json, [token])) : result;
   });
 }
 
@@ -59,7 +59,7 @@ export function withToken<Result>(
     try {
       return await use(token);
     } catch (error) {
-      if (error instanceof Error) error.message = redact(error.message, [token]);
+      if (error instanceof Error) error.message = withoutSecrets(error.message, [token]);
       if (!forceRefresh && error instanceof RemoteError && error.status === 401) return attempt(true);
       throw error;
     }
@@ -97,8 +97,12 @@ async function fetchToken({
   } catch (error) {
     if (!(error instanceof RemoteError))
       throw new RemoteError('The token endpoint gave no token', { lasting: false, hadNoEffect: true });
-    // Without its status, which would pass for that of the call itself.
+    // The status is left out, or callers would take it for the answer to their own request.
     const { lasting, retryAfterMs } = error;
-    throw new RemoteError(redact(error.message, [basic]), { lasting, retryAfterMs, hadNoEffect: true });
+    throw new RemoteError(withoutSecrets(error.message, [basic]), {
+      lasting,
+      retryAfterMs,
+      hadNoEffect: true,
+    });
   }
 }

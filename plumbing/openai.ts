@@ -9,7 +9,7 @@ export interface Endpoint {
 export function clientFor({ baseUrl, apiKey }: Endpoint): OpenAI {
   return new OpenAI({
     baseURL: baseUrl,
-    // The package insists on a key, which servers on one's own machine do without.
+    // The package insists on a key, though a local server needs none.
     apiKey: apiKey || 'none',
     organization: null,
     project: null,

@@ -1,6 +1,9 @@
 import { runInNewContext } from 'node:vm';
 
-/** A pattern is the shop's, but the text is a stranger's, and some pairs take years to match. */
+/**
+ * The operator writes the pattern but a stranger writes the text, and backtracking can take years. So the
+ * match runs in a `vm` context, which can be given a time limit.
+ */
 const MATCH_TIMEOUT_MS = 1000;
 
 const MAX_MATCHES = 20;

@@ -1,4 +1,5 @@
-export function redact(text: string, secrets: string[]): string {
+/** Replaces each secret with `[secret]`, also where it is URL-encoded or JSON-escaped. */
+export function withoutSecrets(text: string, secrets: string[]): string {
   const spellings = secrets.flatMap((secret) => [
     secret,
     encodeURIComponent(secret),

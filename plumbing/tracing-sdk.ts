@@ -12,9 +12,9 @@ import { describeFailure } from './http.ts';
 import type { TracingSettings } from './start-tracing.ts';
 import { within } from './within.ts';
 
-/** A collector that hangs holds up a shutdown for no longer. */
+/** The longest that a hanging collector can hold up a shutdown. */
 const FLUSH_LIMIT_MS = 2000;
-/** One that is down fails every batch. */
+/** A collector that is down fails every batch, so warnings are spaced out. */
 const WARN_EVERY_MS = 60_000;
 
 const OTLP_EXPORTERS = {

@@ -30,7 +30,7 @@ interface SpanOptions {
 }
 
 export interface OpenSpan {
-  /** Another process goes on from this, also with the decision not to sample. */
+  /** Lets another process continue the trace. It also carries the decision whether to sample. */
   traceparent: string;
   /** `attributes` is called only for a span that is sampled. */
   describe(attributes: () => Attributes): void;

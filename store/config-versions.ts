@@ -66,8 +66,8 @@ export function inForce({ versions: [latest] }: VersionPage): number {
   return latest.version;
 }
 
-/** Not simply one less, since an apply that fails can leave a gap in the numbers. */
-export function previous(page: VersionPage): number {
+/** The version before the one in force. It is not always one less, since a failed apply can leave a gap. */
+export function previousVersion(page: VersionPage): number {
   const [, before] = page.versions;
   if (!before) throw new NoSuchVersion(`There is no version before version ${inForce(page)}.`);
   return before.version;

@@ -46,7 +46,10 @@ export class Configs {
     return this.#cache.forceFetch(version);
   }
 
-  /** Null when this process's environment no longer suits it. A turn then goes on under the latest. */
+  /**
+   * The version that a turn began on. Null if it is no longer valid with this process's environment, in which
+   * case the turn goes on under the latest.
+   */
   pinned(version: number): Promise<Settings | null> {
     return this.at(version).catch((error: unknown) => {
       if (error instanceof ConfigError) return null;
@@ -69,7 +72,9 @@ export class Configs {
     const { agents, connectors, lacking } = parseConfig(document, this.#env, this.#plugins);
     const before = await this.pinned((await this.stored()).version);
     const removed = (before?.connectors ?? []).filter(({ id }) => !byId(connectors, id));
-    const warnings = (await Promise.all(removed.map(({ id }) => strandingOf(this.#db, id)))).flat();
+    const warnings = (
+      await Promise.all(removed.map(({ id }) => removedConnectorWarnings(this.#db, id)))
+    ).flat();
     warnings.push(...lacking.map(({ message }) => `Here ${message}. A worker without it takes no tickets.`));
     return { ...(await this.#publish(document, agents, origin)), ...(warnings.length > 0 && { warnings }) };
   }
@@ -108,7 +113,7 @@ export class Configs {
 export const latestVersion = sql<number>`(select coalesce(max(version), 0) from configs)`;
 
 /** A ticket keeps the connector that it began with, so one that is renamed or removed cuts its tickets off. */
-async function strandingOf(db: Database, connector: string): Promise<string[]> {
+async function removedConnectorWarnings(db: Database, connector: string): Promise<string[]> {
   const { count } = await db
     .selectFrom('tickets')
     .select(sql<number>`count(*)::int`.as('count'))

@@ -4,7 +4,10 @@ import { isErased, lockTicketId } from './tombstones.ts';
 
 const MAX_LISTED_ENTRIES = 1000;
 
-/** For what a helpdesk cannot keep. All workers share it, and a ticket's entries are erased with the ticket. */
+/**
+ * Storage for what a connector cannot keep in its helpdesk. All workers share it, and a ticket's entries are
+ * erased with the ticket.
+ */
 export interface ConnectorMemory {
   /** A key that is taken keeps its entry, so of two writers the first wins. */
   keep(entries: Remembered[]): Promise<void>;
@@ -34,7 +37,7 @@ export function connectorMemory(database: () => Database, connector: string): Co
     await database()
       .transaction()
       .execute(async (tx) => {
-        // A ticket may have no row yet, so only its tombstone can keep entries from outliving it.
+        // The ticket may have no row yet, so a foreign key cannot keep entries from outliving an erasure.
         await lockTicketId(tx, ticketId);
         if (await isErased(tx, ticketId)) return;
         await tx

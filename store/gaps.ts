@@ -30,7 +30,7 @@ export interface EmptySearch {
   agent: string;
 }
 
-/** Of `messages as m` and `tickets as t`. */
+/** The columns of a `CustomerMessage`, for a query on `messages as m` and `tickets as t`. */
 const MESSAGE_COLUMNS = sql`
   m.ticket_id as "ticketId", m.id as "messageId", m.at, left(m.text, ${MAX_READ_CHARACTERS}) as text,
   t.ticket #>> '{fields,subject}' as subject,
@@ -40,7 +40,7 @@ const MESSAGE_COLUMNS = sql`
       and (earlier.at, earlier.position) < (m.at, m.position)
   ) as "isFirst"`;
 
-/** Of `history as h` and a message that is `listed` in it. */
+/** For a query on `history as h`, where `listed` is one of the entry's message ids. */
 const IS_UNREVIEWED = sql`${isNotBuried('h.ticket_id')} and not exists (
   select from reviews where reviews.ticket_id = h.ticket_id and reviews.message_id = listed.id
 )`;
@@ -57,8 +57,8 @@ export async function customerMessages(db: Database, keys: MessageKey[]): Promis
 }
 
 /**
- * The latest messages without a review that nobody took or made a suggestion for, or with which a turn
- * began that ended in a handoff. Later messages of that turn are answers, and say little of its topic.
+ * The latest unreviewed messages of two kinds: those that no owner took and no agent made a suggestion for,
+ * and those that began a turn which ended in a handoff. A turn's later messages say little of its topic.
  */
 export async function missedMessages(db: Database, since: Date, limit: number): Promise<MissedMessage[]> {
   const { rows } = await sql<MissedMessage>`

@@ -11,7 +11,7 @@ export function overdueTickets(db: Database, now: Date): AsyncGenerator<string> 
   return paged(db, liveTickets(db).where('wake_at', '<=', now));
 }
 
-/** Each is looked at again when its turn comes, since a customer may have written meanwhile. */
+/** Each ticket is checked again just before it is given, since a customer may have written meanwhile. */
 export async function* ticketsIdleSince(db: Database, since: Date): AsyncGenerator<string> {
   const idle = liveTickets(db)
     .where('updated_at', '<', since)
@@ -19,7 +19,7 @@ export async function* ticketsIdleSince(db: Database, since: Date): AsyncGenerat
   for await (const id of paged(db, idle)) if (await idle.where('id', '=', id).executeTakeFirst()) yield id;
 }
 
-/** Gives their hashes. */
+/** Gives the hashes of their tombstones. */
 export function unfinishedErasures(db: Database): AsyncGenerator<string> {
   return paged(db, db.selectFrom('tombstones').select('hash as id').where('ticket_id', 'is not', null));
 }

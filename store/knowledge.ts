@@ -4,9 +4,9 @@ import type { Database } from './database.ts';
 const WORDS_A_STATEMENT = 5000;
 
 export interface Stemmed {
-  /** English and German. */
+  /** The word's English and German stems. */
   stems: string[];
-  /** In either language. */
+  /** It is a stop word in English or in German. */
   isStopWord: boolean;
 }
 

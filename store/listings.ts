@@ -18,7 +18,7 @@ interface Page<Item> {
 
 const MAX_QUOTED_CHARACTERS = 200;
 
-interface Listed {
+interface ListedTicket {
   ticket: Ticket;
   updatedAt: Date;
   outcome: TicketOutcome;
@@ -52,13 +52,13 @@ export async function latestHistory(db: Database, ticketId: string, limit: numbe
 }
 
 /**
- * A queue has the longest waiting first, and any other list the most recently changed.
- * A cursor is that time in milliseconds, a colon, and the id.
+ * With `waitingFor`, the longest waiting come first, and otherwise the most recently changed. A cursor is the
+ * last row's sort time in milliseconds, a colon, and its id.
  */
 export async function listTickets(
   db: Database,
   filter: TicketFilter & { limit: number; cursor?: string | undefined },
-): Promise<Page<Listed>> {
+): Promise<Page<ListedTicket>> {
   const { waitingFor, limit, cursor } = filter;
   const [time, order, onwards] = waitingFor
     ? (['waiting_since', 'asc', '>'] as const)
@@ -67,7 +67,7 @@ export async function listTickets(
     .selectFrom('tickets')
     .select(['ticket', 'updated_at as updatedAt', sql<Date>`${sql.ref(time)}`.as('place')])
     .select(
-      sql<Listed['lastMessage']>`(
+      sql<ListedTicket['lastMessage']>`(
         select json_build_object('from', sender, 'at', at, 'text', left(text, ${MAX_QUOTED_CHARACTERS})) from messages
         where ticket_id = tickets.id and not private order by at desc, position desc limit 1
       )`.as('lastMessage'),

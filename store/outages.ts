@@ -7,7 +7,7 @@ const QUIET_MINUTES = 10;
 
 export type Wait = Selectable<Tables['task_waits']>;
 
-/** Says whether this is the first report of the outage, whose alert then has this id. */
+/** Records that a service is down. True for the first report of an outage, which should send the alert. */
 export async function recordOutage(db: Database, service: string, alertId: string): Promise<boolean> {
   const { rows } = await sql<{ alert_id: string }>`
     insert into outages values (${service}, ${alertId}, now())
@@ -22,7 +22,10 @@ export async function forgetOutage(db: Database, service: string): Promise<void>
   await db.deleteFrom('outages').where('service', '=', service).execute();
 }
 
-/** Counts a try that began `at`. One that only found no room ends the time for which the service has been down. */
+/**
+ * Records that a task has to wait after a try that began `at`. `isDown` is false if the service was only
+ * busy, which is not counted as a try and resets `down_since`.
+ */
 export async function recordWait(
   db: Database,
   { ticketId, taskId }: TaskRef,

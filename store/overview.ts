@@ -4,7 +4,8 @@ import { type Stage, STAGES } from '../domain/routing/decision.ts';
 import { NO_USAGE, sumOf, type Usage } from '../domain/usage.ts';
 import type { Database } from './database.ts';
 
-// Counts of history entries. `tallies_of`, in schema.ts, says what each entry counts as.
+// The overview's counts of history entries. A trigger keeps them in `tallies`, by quarter of an hour, and the
+// SQL function `tallies_of` in schema.ts says what each entry counts as.
 
 const TURN_COUNTS = [
   'answered',
@@ -95,7 +96,7 @@ function noCounts(actor: Actor): AgentCounts {
   return { ...actor, ...turns, toolCalls: 0, modelCalls: 0, tokens: 0, usage: NO_USAGE };
 }
 
-/** For a query on `tickets`: it has a share in that count. */
+/** For a query on `tickets`: whether the ticket contributes to that count. */
 export function isCounted(what: Count, id: string | undefined, since: Date): RawBuilder<boolean> {
   return sql`updated_at >= ${since} and 0 < (
     select sum(t.entries) from history, tallies_of(at, type, entry, 1) as t
@@ -103,7 +104,9 @@ export function isCounted(what: Count, id: string | undefined, since: Date): Raw
   )`;
 }
 
-/** A trigger on the history adds rows, so that no two tickets wait for one counter. This merges them. */
+/**
+ * Merges each period's rows. The trigger only ever adds rows, so that tickets never contend for a counter.
+ */
 export async function sumTallies(db: Database): Promise<void> {
   await sql`
     with parts as (

@@ -24,8 +24,9 @@ interface Row {
 }
 
 /**
- * Each transition keeps the queue, the search and the outcomes up to date. This catches up with what an earlier
- * release has stored, and with suggestions that a new configuration hides or brings back. It counts the tickets.
+ * Rebuilds the queue columns, search terms and outcome of the tickets where they are out of date, and gives
+ * their number. Every transition keeps these current, so this is needed only for tickets that an earlier
+ * release stored, and for suggestions that a new configuration hides or brings back.
  */
 export async function relist(db: Database, config: Config): Promise<number> {
   for (let count = 0, after = ''; ;) {
@@ -59,14 +60,18 @@ export async function relist(db: Database, config: Config): Promise<number> {
 /** One ticket that the rules cannot read must not keep the others out of the queue. */
 function statementFor(config: Config, row: Row): RawBuilder<unknown> {
   try {
-    return listing(config, upgraded(row.ticket), row);
+    return rebuildStatement(config, upgraded(row.ticket), row);
   } catch (error) {
     if (error instanceof Postponed) throw error;
-    return listing(config, { ...withoutWork(row.ticket), needsHuman: true }, { ...row, history: [] });
+    return rebuildStatement(
+      config,
+      { ...withoutWork(row.ticket), needsHuman: true },
+      { ...row, history: [] },
+    );
   }
 }
 
-function listing(config: Config, ticket: Ticket, row: Row): RawBuilder<unknown> {
+function rebuildStatement(config: Config, ticket: Ticket, row: Row): RawBuilder<unknown> {
   const course = followed(null, row.history ?? []);
   const version = sql`(select coalesce(max(version), 0) from configs where applied_at <= ${new Date(course.openedAt ?? 0)})`;
   return sql`

@@ -8,7 +8,7 @@ import { outcomeNow } from './outcomes.ts';
 const HOUR_MS = 60 * 60_000;
 const MAX_HOURLY_MS = 48 * HOUR_MS;
 
-/** Of a set of tickets. */
+/** The report's figures for one set of tickets. */
 export interface Figures extends Record<TicketOutcome | ProposalEnd, number> {
   tickets: number;
   /** How many have had a reply, and the median wait for the first. */
@@ -34,28 +34,32 @@ interface Group {
   tickets: number;
 }
 
-type Ended = Group & { outcome: TicketOutcome; period: number; ends: string[]; cost: number };
+type OutcomeGroup = Group & { outcome: TicketOutcome; period: number; ends: string[]; cost: number };
 
-type Replied = Group & { ms: number };
+type ReplyTimeGroup = Group & { ms: number };
 
-/** On the tickets that opened since then. Postgres only counts, since a median for each row would sort them all again. */
+/**
+ * Reports on the tickets that opened since then. Postgres only counts groups of alike tickets, and the
+ * medians are taken here, since it would sort all tickets again for each row's median.
+ */
 export async function reportSince(db: Database, since: Date, now: Date): Promise<Report> {
   const periodMs = now.getTime() - since.getTime() <= MAX_HOURLY_MS ? HOUR_MS : 24 * HOUR_MS;
   const opened = sql`ticket_outcomes
     where opened_at >= ${since} and ticket_id <> all (array(select ticket_id from tombstones where ticket_id is not null))`;
-  const unit = sql`10 ^ floor(log(greatest(first_reply_ms, 100)) - 2)`;
+  // Reply times are rounded to three significant digits, which keeps the groups few.
+  const precision = sql`10 ^ floor(log(greatest(first_reply_ms, 100)) - 2)`;
   const [ended, replied] = await Promise.all([
-    grouped(
+    runGrouping(
       db,
-      sql<Ended>`
+      sql<OutcomeGroup>`
       select agents, config_version as version, ${outcomeNow} as outcome, ends,
         floor(date_part('epoch', opened_at) / ${periodMs / 1000}) as period, count(*)::int as tickets, sum(cost) as cost
       from ${opened} group by 1, 2, 3, 4, 5`,
     ),
-    grouped(
+    runGrouping(
       db,
-      sql<Replied>`
-      select agents, config_version as version, round(first_reply_ms / ${unit}) * ${unit} as ms, count(*)::int as tickets
+      sql<ReplyTimeGroup>`
+      select agents, config_version as version, round(first_reply_ms / ${precision}) * ${precision} as ms, count(*)::int as tickets
       from ${opened} and first_reply_ms is not null group by 1, 2, 3 order by 3`,
     ),
   ]);
@@ -82,8 +86,10 @@ export async function reportSince(db: Database, since: Date, now: Date): Promise
   };
 }
 
-/** The planner expects a group for each ticket, and would sort them all on disk. There are few. */
-function grouped<Row>(db: Database, query: RawBuilder<Row>): Promise<Row[]> {
+/**
+ * Postgres expects one group per ticket and would sort on disk. There are few, so more memory avoids that.
+ */
+function runGrouping<Row>(db: Database, query: RawBuilder<Row>): Promise<Row[]> {
   return db.transaction().execute(async (tx) => {
     await sql`set local work_mem = '128MB'; set local jit = off`.execute(tx);
     return (await query.execute(tx)).rows;
@@ -95,7 +101,7 @@ function agentsOf({ agents }: Group): (string | null)[] {
 }
 
 /** With an `agent`, only its own proposals count. */
-function figuresOf(ended: Ended[], replied: Replied[], agent?: string | null): Figures {
+function figuresOf(ended: OutcomeGroup[], replied: ReplyTimeGroup[], agent?: string | null): Figures {
   const automated = ended.filter(({ outcome }) => outcome === 'automated');
   const proposals = (end: ProposalEnd): number => {
     const counts = (each: string): boolean =>
@@ -115,17 +121,23 @@ function figuresOf(ended: Ended[], replied: Replied[], agent?: string | null): F
   };
 }
 
-function outcomesOf(ended: Ended[]): Record<TicketOutcome, number> {
+function outcomesOf(ended: OutcomeGroup[]): Record<TicketOutcome, number> {
   const counts = { automated: 0, assisted: 0, human: 0, abandoned: 0, open: 0 };
   for (const { outcome, tickets } of ended) counts[outcome] += tickets;
   return counts;
 }
 
-function medianMs(quickestFirst: Replied[]): number {
+function medianMs(quickestFirst: ReplyTimeGroup[]): number {
   const half = ticketsIn(quickestFirst) / 2;
   let passed = 0;
-  const middle = quickestFirst.filter(({ tickets }) => passed <= half && (passed += tickets) >= half);
-  return middle.reduce((sum, { ms }) => sum + ms, 0) / middle.length;
+  // Two groups, if the middle falls exactly between them.
+  const middle: number[] = [];
+  for (const { tickets, ms } of quickestFirst) {
+    if (passed > half) break;
+    passed += tickets;
+    if (passed >= half) middle.push(ms);
+  }
+  return middle.reduce((sum, ms) => sum + ms, 0) / middle.length;
 }
 
 function ticketsIn(groups: Group[]): number {

@@ -3,6 +3,12 @@ import type { Database } from './database.ts';
 
 const VECTORS_A_STATEMENT = 500;
 
+/** What one embedding model has made of some reviews. */
+export interface ReviewVectors {
+  model: string;
+  vectors: Float32Array[];
+}
+
 export async function reviewVectors(
   db: Database,
   model: string,
@@ -20,9 +26,8 @@ export async function reviewVectors(
 /** `vectors` are in the order of `ids`. A review that has been undone meanwhile gets none. */
 export async function storeReviewVectors(
   db: Database,
-  model: string,
   ids: number[],
-  vectors: Float32Array[],
+  { model, vectors }: ReviewVectors,
 ): Promise<void> {
   const bytes = vectors.map((vector) => Buffer.from(vector.buffer, vector.byteOffset, vector.byteLength));
   for (let start = 0; start < ids.length; start += VECTORS_A_STATEMENT) {

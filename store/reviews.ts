@@ -1,19 +1,22 @@
 import { createHash } from 'node:crypto';
 import { type SelectQueryBuilder, sql } from 'kysely';
 import { type Database, storable, type Tables } from './database.ts';
-import { storeReviewVectors } from './review-vectors.ts';
+import { type ReviewVectors, storeReviewVectors } from './review-vectors.ts';
 import { isNotBuried } from './tombstones.ts';
 
-/** Every process that routes holds them all, and compares each message with each. */
+/** Limited, because every routing process keeps all reviews in memory and compares each message with them. */
 export const MAX_REVIEWS = 10_000;
 /** Postgres takes 65,535 parameters in a statement. */
 const REVIEWS_A_STATEMENT = 1000;
 
+/** A review is a teammate's verdict on who should get a message. Routing follows it for similar messages. */
 export interface NewReview {
   text: string;
-  /** Equal for texts in the same words. */
+  /** The text in a normal form, so that messages in the same words have the same wording. */
   wording: string;
+  /** Null is nobody. */
   agent: string | null;
+  /** For a verdict that names no agent with a trigger: those that had one then, and so were turned down. */
   passedOver: string[] | null;
   ticketId: string | null;
   messageId: string | null;
@@ -40,7 +43,7 @@ export class TooManyReviews extends Error {
 export function addReviews(
   db: Database,
   reviews: NewReview[],
-  embedded: { model: string; vectors: Float32Array[] } | null,
+  embedded: ReviewVectors | null,
 ): Promise<number[]> {
   const rows = reviews.map(({ text, wording, passedOver, ticketId, messageId, by, ...rest }) => ({
     ...rest,
@@ -60,7 +63,7 @@ export function addReviews(
       const added = await tx.insertInto('reviews').values(batch).returning('id').execute();
       ids.push(...added.map(({ id }) => id));
     }
-    if (embedded) await storeReviewVectors(tx, embedded.model, ids, embedded.vectors);
+    if (embedded) await storeReviewVectors(tx, ids, embedded);
     await sql`
       delete from reviews where id not in (
         select max(id) from reviews group by ticket_id, coalesce(message_id, wording_hash)
@@ -72,7 +75,7 @@ export function addReviews(
   });
 }
 
-/** Gives the ids of those that there were. */
+/** Gives the ids of those that existed. */
 export async function removeReviews(db: Database, ids: number[]): Promise<number[]> {
   const rows = await db
     .deleteFrom('reviews')
@@ -110,7 +113,7 @@ export async function listReviews(
   return { items, next: rows.length > limit ? String(items.at(-1)?.id) : null };
 }
 
-/** A review never changes and ids only grow, so these two differ whenever the reviews do. */
+/** A review never changes and ids only grow, so the count and the last id together reveal any change. */
 export function reviewsRevision(db: Database): Promise<{ count: number; lastId: number }> {
   return allReviews(db)
     .select([sql<number>`count(*)::int`.as('count'), sql<number>`coalesce(max(id), 0)`.as('lastId')])

@@ -1,10 +1,10 @@
 import { entriesOf } from '../config/plugin-tools.ts';
 import { isJsonObject, type Json, type JsonObject, sameJson } from '../domain/json.ts';
-import { findVersion, inForce, listVersions, type Origin, previous } from './config-versions.ts';
+import { findVersion, inForce, listVersions, type Origin, previousVersion } from './config-versions.ts';
 import type { Applied, Apply } from './configs.ts';
 import type { Database } from './database.ts';
 
-/** How many rollbacks in a row are looked past, for the apply before them. */
+/** How far back to look for the last version that was applied and not restored. */
 const MAX_RECENT_VERSIONS = 20;
 
 export type RolledBack = Applied & { restores: number };
@@ -17,7 +17,7 @@ export async function rollBack(
   version?: number,
 ): Promise<RolledBack> {
   const recent = await listVersions(db, MAX_RECENT_VERSIONS);
-  const restores = version ?? previous(recent);
+  const restores = version ?? previousVersion(recent);
   const { document } = await findVersion(db, restores);
   const replaced = await findVersion(db, inForce(recent));
   const applied = await apply(document, { ...author, restores });
@@ -28,7 +28,7 @@ export async function rollBack(
   return { ...applied, restores, ...(warnings.length > 0 && { warnings }) };
 }
 
-/** No MCP server is asked, so that a rollback works while one is down. It may have moved on, though. */
+/** A rollback keeps the old MCP schemas, so that it works while a server is down. They may be out of date. */
 function schemaWarnings(restored: JsonObject, replaced: JsonObject): string[] {
   const current = pinnedSchemas(replaced);
   return [...pinnedSchemas(restored)]

@@ -4,17 +4,19 @@ import type { Database } from './database.ts';
 import { hashOf, newToken } from './secret-tokens.ts';
 import type { Person } from './users.ts';
 
-/** A long shift. Nothing renews a session, so this is also how long the identity provider's word is taken. */
+/**
+ * Long enough for a shift. Nothing renews a session, so a change at the identity provider applies after this.
+ */
 const SESSION_MS = 12 * 60 * 60 * 1000;
 
 /** Whom an identity provider has vouched for. */
-export interface Identity {
+export interface ProviderAccount {
   name: string;
   role: Role | null;
 }
 
-/** Gives the session's token. Only this makes the table grow, so it also clears what has expired. */
-export async function startSession(db: Database, { name, role }: Identity): Promise<string> {
+/** Gives the session's token. It also deletes expired sessions, since nothing else makes the table grow. */
+export async function startSession(db: Database, { name, role }: ProviderAccount): Promise<string> {
   const token = newToken('session');
   const expiresAt = new Date(Date.now() + SESSION_MS);
   await db.deleteFrom('sessions').where('expires_at', '<=', new Date()).execute();
@@ -25,7 +27,7 @@ export async function startSession(db: Database, { name, role }: Identity): Prom
   return token;
 }
 
-/** A user's role is read here and never copied, so a sign-in that crosses the user's removal gains nothing. */
+/** A user's role is looked up each time, so a sign-in that races with the user's removal gains nothing. */
 export async function personInSession(db: Database, token: string): Promise<Person | undefined> {
   const row = await db
     .selectFrom('sessions')

@@ -14,8 +14,8 @@ export const RELATIONS = ['assigned', 'last', 'was_assigned', 'involved'] as con
 /** With more matches than this, reading the latest tickets fills a page sooner than sorting the matches. */
 const FEW_MATCHES = 3000;
 
-/** No agent's id can be this. */
-export const NO_AGENT = '(none)';
+/** Selects the tickets that no agent had. No agent's id can be this. */
+const NO_AGENT = '(none)';
 
 export interface TicketFilter {
   state?: State | undefined;
@@ -26,7 +26,7 @@ export interface TicketFilter {
   q?: string | undefined;
   customer?: string | undefined;
   outcome?: TicketOutcome | undefined;
-  // These lead from a figure of the report, or with `counted` of the overview, to its tickets.
+  // These select the tickets behind a figure of the report or, with `counted`, of the overview.
   counted?: Count | undefined;
   of?: string | undefined;
   since?: string | undefined;
@@ -54,8 +54,8 @@ export async function conditionsOf(db: Database, filter: TicketFilter): Promise<
     waitingFor && waitingFor !== 'any' && sql`${waitingFor} = any(waiting_for)`,
     customer && isOfCustomer(customer),
     counted && isCounted(counted, of, new Date(since)),
-    await among(db, 'ticket_terms', terms),
-    await among(
+    await hasRowIn(db, 'ticket_terms', terms),
+    await hasRowIn(
       db,
       'ticket_outcomes',
       reportConditions(counted ? { ...filter, of: undefined, since: undefined } : filter),
@@ -78,8 +78,11 @@ function reportConditions({ outcome, of, since, until, version, proposal }: Tick
   );
 }
 
-/** The planner takes two common conditions to be common together. When they are not, it reads every ticket. */
-async function among(db: Database, table: string, conditions: Condition[]): Promise<Condition | false> {
+/**
+ * The condition that a ticket has a matching row in `table`. A few matches are fetched first and passed as
+ * ids, since Postgres overestimates how often two common conditions meet, and would read every ticket.
+ */
+async function hasRowIn(db: Database, table: string, conditions: Condition[]): Promise<Condition | false> {
   if (conditions.length === 0) return false;
   const matches = sql`select ticket_id from ${sql.table(table)} where ${sql.join(conditions, sql` and `)}`;
   const { rows } = await sql<{ ticket_id: string }>`${matches} limit ${FEW_MATCHES}`.execute(db);

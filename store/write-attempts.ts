@@ -1,7 +1,8 @@
 import type { Doubt } from '../domain/writes.ts';
 import type { Database } from './database.ts';
 
-// An attempt at a write has a row from just before it is sent, unless it is known to have had no effect.
+// A tool's write is recorded here just before it is sent, so that a retry knows that it may have happened.
+// The row is dropped if the attempt is known to have had no effect.
 
 export interface WriteAttempt {
   ticket_id: string;

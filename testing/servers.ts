@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pg from 'pg';
 import { startEmbeddedStack } from '../cli/embedded/stack.ts';
-import type { Cleanup } from './cleanup.ts';
+import type { Cleanup } from '../plumbing/cleanup.ts';
 
 export interface Servers {
   /** Of a user who may create databases. */

@@ -4,7 +4,7 @@ import { messageOf } from '../../domain/errors.ts';
 import type { Json, JsonObject } from '../../domain/json.ts';
 import type { Outcome } from '../../domain/runner/actions.ts';
 import { describeFailure, Outage, RemoteError } from '../../plumbing/http.ts';
-import { redact } from '../../plumbing/secrets.ts';
+import { withoutSecrets } from '../../plumbing/secrets.ts';
 import type { TaskContext } from '../context.ts';
 import { callCode } from './code-tool.ts';
 import { callHttp } from './http-tool.ts';
@@ -35,7 +35,7 @@ async function outcomeOf(request: Request): Promise<Outcome> {
   if ('refusal' in answer) return { ok: false, error: describeFailure(answer.refusal, secrets) };
   const result = 'value' in answer ? asResult(tool, answer.value) : answer;
   if ('value' in result)
-    return { ok: true, value: mapStrings(result.value, (text) => redact(text, secrets)) };
+    return { ok: true, value: mapStrings(result.value, (text) => withoutSecrets(text, secrets)) };
   // The write happened, even though its answer cannot be kept.
   return tool.readOnly
     ? { ok: false, error: result.unusable }

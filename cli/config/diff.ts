@@ -1,6 +1,6 @@
 import { entriesOf } from '../../config/plugin-tools.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../domain/json.ts';
-import { inForce, previous } from '../../store/config-versions.ts';
+import { inForce, previousVersion } from '../../store/config-versions.ts';
 import { withBaton } from '../open.ts';
 import { type Difference, differencesBetween } from './differences.ts';
 import type { Versions } from './versions.ts';
@@ -41,7 +41,9 @@ export function describeDiff({ from, to, differences }: Diff): string {
 async function sidesOf(versions: Versions, [first, second]: Side[]): Promise<[Side, Side]> {
   if (first !== undefined && second !== undefined) return [first, second];
   const recent = await versions.list(2);
-  return typeof first === 'string' ? [inForce(recent), first] : [first ?? previous(recent), inForce(recent)];
+  return typeof first === 'string'
+    ? [inForce(recent), first]
+    : [first ?? previousVersion(recent), inForce(recent)];
 }
 
 /** A file gets its MCP tools' schemas only when it is applied. */

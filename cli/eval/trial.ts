@@ -14,7 +14,7 @@ import type { AskJudge } from '../../matching/judge.ts';
 import { detectLanguage } from '../../matching/language.ts';
 import { createMatcher, warmUp } from '../../matching/matcher.ts';
 import { availableOn, type Reviews } from '../../matching/reviews.ts';
-import { redact } from '../../plumbing/secrets.ts';
+import { withoutSecrets } from '../../plumbing/secrets.ts';
 import type { Row } from './rows.ts';
 
 /** A catch-all and Classic AI take what is left, which is no claim about the message. */
@@ -122,7 +122,7 @@ async function withChat(config: Settings, decide: (judge: AskJudge) => Promise<D
   let failure = '';
   const decision = await decide((question) =>
     ask(question).catch((error: unknown) => {
-      failure = redact(messageOf(error), config.secrets);
+      failure = withoutSecrets(messageOf(error), config.secrets);
       throw error;
     }),
   );

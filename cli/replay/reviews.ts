@@ -1,11 +1,12 @@
 import { namedEmbedderFor } from '../../agents/meaning.ts';
+import { embedReviews } from '../../agents/review-memory.ts';
 import type { Settings } from '../../config/settings.ts';
 import type { Baseline } from '../../gateway/routes/recordings.ts';
-import { toPhrases, wordingOf } from '../../matching/similarity.ts';
+import { wordingOf } from '../../matching/similarity.ts';
 import { addReviews, reviewsRevision } from '../../store/reviews.ts';
 import type { Sandbox } from '../scenarios/stage.ts';
 
-/** Routing follows the team's reviews, so a replay has them too. They outlast the sandbox's tickets. */
+/** Copies the team's reviews into the sandbox, since routing follows them. Once is enough for all tickets. */
 export async function copyReviews(
   { store, baton }: Sandbox,
   config: Settings,
@@ -15,16 +16,5 @@ export async function copyReviews(
   const source = { ticketId: null, messageId: null, by: null, claimed: false };
   const rows = reviews.map((review) => ({ ...review, ...source, wording: wordingOf(review.text) }));
   const named = namedEmbedderFor(baton.embedders, config);
-  const phrases = named
-    ? await toPhrases(
-        named.embedder,
-        rows.map(({ text }) => text),
-        'customer',
-      )
-    : [];
-  await addReviews(
-    store.db,
-    rows,
-    named && { model: named.model, vectors: phrases.map(({ vector }) => vector) },
-  );
+  await addReviews(store.db, rows, named && (await embedReviews(named, rows)));
 }

@@ -13,12 +13,14 @@ import type { FoundCustomer } from './find.ts';
 const MESSAGES_A_PAGE = 25;
 const ENTRIES_A_PAGE = 200;
 
-/** One JSON document, a page at a time. It is closed only at the very end, so a part of it does not parse. */
+/**
+ * Streams one JSON document. It is closed only at the very end, so an export that broke off does not parse.
+ */
 export async function* exportOf(
   store: Store,
   { customer, ticketIds, related }: FoundCustomer,
 ): AsyncGenerator<string> {
-  yield `${leftOpen({ customer, exportedAt: new Date(), related })},"tickets":[`;
+  yield `${withoutClosingBrace({ customer, exportedAt: new Date(), related })},"tickets":[`;
   let count = 0;
   for (const id of ticketIds) {
     const loaded = await loadTicket(store, id, {});
@@ -32,14 +34,14 @@ export async function* exportOf(
 async function* ticketOf(db: Database, { ticket, world }: LoadedTicket): AsyncGenerator<string> {
   const intents = intentViews(world.config, ticket);
   const outcome = await outcomeOf(db, ticket.id);
-  yield leftOpen({
+  yield withoutClosingBrace({
     ...summaryOf(world.config, { ticket, updatedAt: new Date(world.now), outcome }),
     intents,
   });
   yield* listOf('messages', messagePages(db, ticket.id));
   yield* listOf('reviews', reviewPages(db, ticket.id));
   yield* listOf('history', historyPages(db, ticket.id));
-  // Its pages would simply have ended early.
+  // An erasure would only have made the pages end early, and the export would look complete.
   if (await isErased(db, ticket.id)) throw new Error('A ticket was erased while it was being exported.');
   yield '}';
 }
@@ -74,6 +76,6 @@ async function* listOf(key: string, pages: AsyncIterable<object[]>): AsyncGenera
   yield ']';
 }
 
-function leftOpen(object: object): string {
+function withoutClosingBrace(object: object): string {
   return JSON.stringify(object).slice(0, -1);
 }

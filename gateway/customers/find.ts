@@ -4,7 +4,7 @@ import { HttpProblem } from '../problems.ts';
 
 const MAX_TICKETS = 100_000;
 const MAX_OTHER_NAMES = 20;
-/** Stands for the tickets that have none. No connector can have this id. */
+/** Selects the tickets that have no connector. No connector can have this id. */
 export const NO_CONNECTOR = ':none';
 
 export interface FoundCustomer {
@@ -16,8 +16,8 @@ export interface FoundCustomer {
 }
 
 /**
- * Only a ticket that has this very id or address counts. Anybody can type somebody else's address into a
- * form, so one that merely stands beside it is reported, for a person to decide about.
+ * Finds the tickets that have exactly this id or address. Other ids and addresses on them are only reported,
+ * for a person to decide about, since anybody can type somebody else's address into a form.
  */
 export async function findCustomer(
   db: Database,

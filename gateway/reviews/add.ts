@@ -1,19 +1,19 @@
 import { namedEmbedderFor, requestIn } from '../../agents/meaning.ts';
-import type { NamedEmbedder } from '../../agents/review-memory.ts';
+import { embedReviews } from '../../agents/review-memory.ts';
 import type { Settings } from '../../config/settings.ts';
 import { withoutSignature } from '../../connectors/mail/signature.ts';
 import { byId, type Config } from '../../domain/config.ts';
 import { messageOf } from '../../domain/errors.ts';
 import { masked } from '../../domain/redaction/mask.ts';
 import { reviewChoices, reviewedPart } from '../../matching/reviews.ts';
-import { toPhrases, wordingOf } from '../../matching/similarity.ts';
+import { wordingOf } from '../../matching/similarity.ts';
 import { storable } from '../../store/database.ts';
 import type { CustomerMessage } from '../../store/gaps.ts';
 import { addReviews, type NewReview, TooManyReviews } from '../../store/reviews.ts';
 import type { Context } from '../context.ts';
 import { HttpProblem } from '../problems.ts';
 
-/** Null for nobody, and for whomever a review can name. */
+/** Why a review cannot name this agent or workflow, or null if it can. An `id` of null means nobody. */
 export function whyNotAChoice(config: Config, id: string | null): string | null {
   if (id === null || byId(reviewChoices(config), id)) return null;
   return byId(config.agents, id) || byId(config.workflows, id)
@@ -22,12 +22,12 @@ export function whyNotAChoice(config: Config, id: string | null): string | null 
 }
 
 /** A stored message as routing read it. */
-export function requestOf({ text, subject, isFirst }: CustomerMessage): string {
+export function routedText({ text, subject, isFirst }: CustomerMessage): string {
   return requestIn(withoutSignature(text), subject, isFirst);
 }
 
 /** The texts are embedded here, once, so that the reviews are in force on every worker when this returns. */
-export async function putInForce(
+export async function storeReviews(
   { store, embedders }: Context,
   config: Settings,
   given: Omit<NewReview, 'wording' | 'passedOver'>[],
@@ -39,17 +39,16 @@ export async function putInForce(
     return { ...review, text, wording: wordingOf(text), passedOver };
   });
   const named = namedEmbedderFor(embedders, config);
-  const embedded = named && { model: named.model, vectors: await vectorsOf(named, reviews) };
+  const embedded =
+    named &&
+    (await embedReviews(named, reviews).catch((error: unknown) => {
+      throw new HttpProblem(
+        503,
+        `Nothing was stored, since the texts cannot be embedded: ${messageOf(error)}`,
+      );
+    }));
   return addReviews(store.db, reviews, embedded).catch((error: unknown) => {
     if (error instanceof TooManyReviews) throw new HttpProblem(409, `${error.message} Undo some first.`);
     throw error;
   });
-}
-
-async function vectorsOf({ embedder }: NamedEmbedder, reviews: NewReview[]): Promise<Float32Array[]> {
-  const texts = reviews.map(({ text }) => text);
-  const phrases = await toPhrases(embedder, texts, 'customer').catch((error: unknown) => {
-    throw new HttpProblem(503, `Nothing was stored, since the texts cannot be embedded: ${messageOf(error)}`);
-  });
-  return phrases.map(({ vector }) => vector);
 }

@@ -18,7 +18,7 @@ import { HttpProblem, invalid, problem, USUAL_PROBLEMS } from '../problems.ts';
 import { json, nextCursor } from '../schemas.ts';
 
 export const CONFIG_PATH = '/v1/config';
-/** A configuration carries its articles. */
+/** A configuration includes its knowledge articles, so it can be large. */
 const MAX_CONFIG_MEGABYTES = 50;
 const DEFAULT_VERSIONS_A_PAGE = 100;
 
@@ -126,11 +126,11 @@ const rollBackConfig = createRoute({
 });
 
 export function configRoutes(app: OpenAPIHono, context: Context): void {
-  const { store, sender } = context;
+  const { store, knownSettings } = context;
   const publish: Apply = async (document, origin) => {
     const result = await context.apply(document, origin);
-    // A new connector must be known if Postgres goes down next.
-    await sender.settings();
+    // Remembered now, so that a new connector's webhooks are taken even if Postgres goes down next.
+    await knownSettings.read();
     return result;
   };
 

@@ -15,6 +15,7 @@ import type { Context } from '../context.ts';
 import { HttpProblem, invalid, problem, TOO_LARGE, USUAL_PROBLEMS } from '../problems.ts';
 import { json } from '../schemas.ts';
 import { traceRoute } from '../tracing.ts';
+import { tryReading } from '../try-reading.ts';
 
 const inbound = z.object({ ticketId: ticketIdSchema, event: eventSchema });
 
@@ -36,11 +37,11 @@ const receiveWebhook = createRoute({
 });
 
 export function connectorRoutes(app: OpenAPIHono, context: Context): void {
-  const { store, sender } = context;
+  const { store, sender, knownSettings, log } = context;
   traceRoute(app, receiveWebhook);
   app.openapi(receiveWebhook, async (c) => {
-    const config = await sender.settings();
-    // The helpdesk is not known yet, and 429 with `Retry-After` is the one status that all of them repeat after.
+    const config = await knownSettings.read();
+    // Without a configuration we cannot tell which helpdesk this is. All of them retry after a 429.
     if (!config) throw new HttpProblem(429, 'The configuration could not be read.');
     const { source } = findConnector(context, config, c.req.valid('param').id);
     if (!('receive' in source))
@@ -48,9 +49,9 @@ export function connectorRoutes(app: OpenAPIHono, context: Context): void {
     const body = Buffer.from(await c.req.arrayBuffer());
     const events = await eventsOf(source, { headers: c.req.raw.headers, body });
     for (const { ticketId, event } of events) {
-      // Dropped without a 410, which would make a helpdesk switch the whole webhook off.
-      if (await sender.tryReading(isErased(store.db, ticketId))) continue;
-      await sender.putRedacted(ticketId, event, config.policy.redact, source.retryStatus);
+      // An erased ticket's event is dropped silently, since a 410 would make a helpdesk disable the webhook.
+      if (await tryReading(log, isErased(store.db, ticketId))) continue;
+      await sender.send(ticketId, event, config.policy.redact, source.retryStatus);
     }
     return c.json({ events: events.length }, 202);
   });

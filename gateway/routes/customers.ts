@@ -100,7 +100,9 @@ export function customerRoutes(app: OpenAPIHono, { store, sender, log }: Context
   });
 }
 
-/** The next piece is read only when the last has been taken, so a slow reader fills no memory. */
+/**
+ * Reads the next piece only when the client has taken the last, so a slow client does not fill the memory.
+ */
 function streamOf(pieces: AsyncGenerator<string>, log: Logger): ReadableStream<Uint8Array> {
   return new ReadableStream({
     async pull(controller) {

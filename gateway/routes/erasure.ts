@@ -3,7 +3,6 @@ import { requireRole } from '../access.ts';
 import type { Context } from '../context.ts';
 import { USUAL_PROBLEMS } from '../problems.ts';
 import { json, ticketParams } from '../schemas.ts';
-import { customerRoutes } from './customers.ts';
 
 const eraseTicket = createRoute({
   method: 'delete',
@@ -21,12 +20,10 @@ const eraseTicket = createRoute({
   },
 });
 
-export function erasureRoutes(app: OpenAPIHono, context: Context): void {
-  const { sender } = context;
+export function erasureRoutes(app: OpenAPIHono, { sender }: Context): void {
   app.delete(eraseTicket.getRoutingPath(), requireRole('admin'));
   app.openapi(eraseTicket, async (c) => {
     const ticketId = c.req.valid('param').id;
     return c.json({ ticketId, workflowId: await sender.erase(ticketId) }, 202);
   });
-  customerRoutes(app, context);
 }

@@ -1,14 +1,16 @@
 import { createRoute, type OpenAPIHono, z } from '@hono/zod-openapi';
 import { attributed } from '../../client/attribution.ts';
 import { eventSchema, type ValidEvent } from '../../client/events.ts';
+import type { Settings } from '../../config/settings.ts';
 import { isReport } from '../../domain/events.ts';
 import { refusalOf } from '../../domain/transition.ts';
-import { loadTicket, type Store } from '../../store/tickets.ts';
+import { type LoadedTicket, loadTicket, type Store } from '../../store/tickets.ts';
 import { isErased } from '../../store/tombstones.ts';
 import type { Context } from '../context.ts';
 import { HttpProblem, invalid, problem, TOO_LARGE, USUAL_PROBLEMS } from '../problems.ts';
 import { json, ticketParams } from '../schemas.ts';
 import { traceRoute } from '../tracing.ts';
+import { tryReading } from '../try-reading.ts';
 
 const sendEvent = createRoute({
   method: 'post',
@@ -26,21 +28,35 @@ const sendEvent = createRoute({
   },
 });
 
-export function eventRoutes(app: OpenAPIHono, { store, sender }: Context): void {
+export function eventRoutes(app: OpenAPIHono, { store, sender, knownSettings, log }: Context): void {
   traceRoute(app, sendEvent);
   app.openapi(sendEvent, async (c) => {
     const ticketId = c.req.valid('param').id;
     const event = attributed(c.req.valid('json'), c.get('caller').name);
-    // The workflow has the last word, so an event that cannot be checked now is let in.
-    const objection = await sender.tryReading(objectionTo(store, ticketId, event));
-    if (objection) throw objection;
-    await sender.put(ticketId, event);
+    // The workflow checks the event again, so one that cannot be checked now is let in.
+    const checked = await tryReading(log, check(store, ticketId, event));
+    if (checked?.objection) throw checked.objection;
+    await sender.send(ticketId, event, await knownSettings.redactions(checked?.config));
     return c.json({ ticketId, eventId: event.id }, 202);
   });
 }
 
-async function objectionTo(store: Store, ticketId: string, event: ValidEvent): Promise<HttpProblem | null> {
+/** Loading a known ticket also gives the latest configuration, which saves reading that again. */
+async function check(
+  store: Store,
+  ticketId: string,
+  event: ValidEvent,
+): Promise<{ objection: HttpProblem | null; config: Settings | undefined }> {
   const loaded = await loadTicket(store, ticketId, { now: Date.now(), eventId: event.id });
+  return { objection: await objectionTo(store, ticketId, event, loaded), config: loaded?.world.config };
+}
+
+async function objectionTo(
+  store: Store,
+  ticketId: string,
+  event: ValidEvent,
+  loaded: LoadedTicket | null,
+): Promise<HttpProblem | null> {
   if (loaded?.isRepeat) return null;
   if (!loaded && (await isErased(store.db, ticketId))) return new HttpProblem(410, 'This ticket was erased.');
 

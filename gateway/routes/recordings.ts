@@ -8,9 +8,10 @@ import { scenarioOf, TooMuchToMask } from '../../domain/recording/scenario.ts';
 import { listHistory } from '../../store/listings.ts';
 import { messagesAfter } from '../../store/messages.ts';
 import { readReviews, reviewIds } from '../../store/reviews.ts';
-import { loadTicket, revisionOf, type Store } from '../../store/tickets.ts';
+import { revisionOf, type Store } from '../../store/tickets.ts';
 import type { Context } from '../context.ts';
 import { HttpProblem, problem, USUAL_PROBLEMS } from '../problems.ts';
+import { requireTicket } from '../require-ticket.ts';
 import { scenarioFile } from '../scenario-file.ts';
 import { json, ticketParams } from '../schemas.ts';
 
@@ -108,12 +109,10 @@ export function recordingRoutes(app: OpenAPIHono, { store }: Context): void {
   });
 }
 
-/** The ticket, its history and its messages as they were at one moment. */
+/** Reads the ticket, its history and its messages, and starts over if the ticket changed in between. */
 async function sourceOf(store: Store, id: string): Promise<Source & { config: Settings }> {
   for (let reads = 0; reads < MAX_READS; reads++) {
-    const loaded = await loadTicket(store, id, {});
-    if (!loaded?.revision) throw new HttpProblem(404, `There is no ticket ${id}.`);
-    const { ticket, world, revision } = loaded;
+    const { ticket, world, revision } = await requireTicket(store, id);
     const { config } = world;
     const { items: history, next } = await listHistory(store.db, id, MAX_ENTRIES);
     const messages = await messagesAfter(store.db, id, null, MAX_MESSAGES);

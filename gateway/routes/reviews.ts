@@ -7,9 +7,11 @@ import { requireRole } from '../access.ts';
 import { type Caller, personName } from '../callers.ts';
 import type { Context } from '../context.ts';
 import { HttpProblem, invalid, problem, TOO_LARGE, USUAL_PROBLEMS } from '../problems.ts';
-import { putInForce, requestOf, whyNotAChoice } from '../reviews/add.ts';
+import { storeReviews, routedText, whyNotAChoice } from '../reviews/add.ts';
 import { MAX_GROUPED } from '../reviews/gaps.ts';
 import { json, nextCursor } from '../schemas.ts';
+
+// Reviews say who should get a message. The API calls them examples.
 
 const MAX_PAGE_SIZE = 1000;
 const DEFAULT_PAGE_SIZE = 100;
@@ -122,9 +124,9 @@ export function reviewRoutes(app: OpenAPIHono, context: Context): void {
       return message ? { path: ['examples', index, 'agent'], message } : [];
     });
     if (problems.length > 0) throw invalid(problems);
-    const origin = { ticketId: null, messageId: null, ...signature(c.get('caller'), by) };
+    const origin = { ticketId: null, messageId: null, ...reviewerOf(c.get('caller'), by) };
     const reviews = examples.map((each) => ({ ...each, ...origin }));
-    return c.json({ ids: await putInForce(context, config, reviews) }, 201);
+    return c.json({ ids: await storeReviews(context, config, reviews) }, 201);
   });
 
   app.openapi(reviewMessages, async (c) => {
@@ -135,11 +137,11 @@ export function reviewRoutes(app: OpenAPIHono, context: Context): void {
     const reviews = messages.map(({ ticketId, messageId }, index) => {
       const message = found.find((each) => each.ticketId === ticketId && each.messageId === messageId);
       if (!message) throw new HttpProblem(404, `Ticket ${ticketId} has no customer message ${messageId}.`);
-      const text = requestOf(message);
+      const text = routedText(message);
       if (!text) throw invalid([{ path: ['messages', index], message: 'has no text to route by' }]);
-      return { text, agent, ticketId, messageId, ...signature(c.get('caller'), by) };
+      return { text, agent, ticketId, messageId, ...reviewerOf(c.get('caller'), by) };
     });
-    return c.json({ ids: await putInForce(context, config, reviews) }, 201);
+    return c.json({ ids: await storeReviews(context, config, reviews) }, 201);
   });
 
   app.openapi(getReviews, async (c) => {
@@ -148,8 +150,8 @@ export function reviewRoutes(app: OpenAPIHono, context: Context): void {
       listReviews(db, c.req.valid('query')),
     ]);
     const examples = items.map(({ superseded, at, ...item }): z.output<typeof review> => {
-      const state = superseded ? 'superseded' : whyNotAChoice(config, item.agent) ? 'orphaned' : 'in_force';
-      return { ...item, at: at.toISOString(), state };
+      const ownState = whyNotAChoice(config, item.agent) ? 'orphaned' : 'in_force';
+      return { ...item, at: at.toISOString(), state: superseded ? 'superseded' : ownState };
     });
     return c.json({ examples, next }, 200);
   });
@@ -170,7 +172,7 @@ export function reviewRoutes(app: OpenAPIHono, context: Context): void {
   });
 }
 
-/** A person acts under their own name. Any other name is only claimed. */
-function signature({ name }: Caller, given: string | undefined): { by: string | null; claimed: boolean } {
+/** A signed-in person reviews under their own name. A name that is only given is marked as claimed. */
+function reviewerOf({ name }: Caller, given: string | undefined): { by: string | null; claimed: boolean } {
   return { by: name ?? given ?? null, claimed: name === null && given !== undefined };
 }

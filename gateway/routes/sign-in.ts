@@ -9,7 +9,7 @@ import type { IdentityProvider } from '../oidc.ts';
 import { HttpProblem, problem, USUAL_PROBLEMS } from '../problems.ts';
 import { json } from '../schemas.ts';
 
-// A session is a bearer token like any other. With no cookie, another site has nothing to ride on.
+// A session is a bearer token like any other. There is no cookie, so no cross-site request can use it.
 
 const MAX_QUERY_CHARACTERS = 8000;
 
@@ -101,11 +101,11 @@ export function signInRoutes(app: OpenAPIHono, context: Context): void {
   app.openapi(finish, async (c) => {
     const answer = c.req.valid('json');
     const provider = await identityProvider(context);
-    const identity = await provider.finish(answer.query, answer.verifier);
-    if (!identity.role && !(await userNamed(store.db, identity.name)))
-      throw new HttpProblem(403, `${identity.name} has no role in Baton. Ask an admin for one.`);
-    const token = await startSession(store.db, identity);
-    log.info({ person: identity.name }, 'Somebody signed in');
+    const account = await provider.finish(answer.query, answer.verifier);
+    if (!account.role && !(await userNamed(store.db, account.name)))
+      throw new HttpProblem(403, `${account.name} has no role in Baton. Ask an admin for one.`);
+    const token = await startSession(store.db, account);
+    log.info({ person: account.name }, 'Somebody signed in');
     return c.json({ token }, 200);
   });
 
@@ -116,7 +116,7 @@ export function signInRoutes(app: OpenAPIHono, context: Context): void {
   });
 }
 
-/** The library is loaded only where it is used. */
+/** The OpenID Connect library is loaded on first use, since most gateways never need it. */
 async function identityProvider({ oidc, log }: Context): Promise<IdentityProvider> {
   if (!oidc) throw new HttpProblem(404, 'OpenID Connect is not set up on this gateway.');
   const { IdentityProvider } = await import('../oidc.ts');

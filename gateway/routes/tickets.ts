@@ -8,10 +8,10 @@ import { WAIT_REASONS } from '../../domain/waiting.ts';
 import { listHistory, listTickets } from '../../store/listings.ts';
 import { COUNTS } from '../../store/overview.ts';
 import { RELATIONS } from '../../store/ticket-filter.ts';
-import { type LoadedTicket, loadTicket, type Store } from '../../store/tickets.ts';
 import { WORKFLOW_ID_PREFIX } from '../../workflows/contract.ts';
 import type { Context } from '../context.ts';
-import { HttpProblem, problem, USUAL_PROBLEMS } from '../problems.ts';
+import { problem, USUAL_PROBLEMS } from '../problems.ts';
+import { requireTicket } from '../require-ticket.ts';
 import {
   historyEntry,
   json,
@@ -138,20 +138,13 @@ export function ticketRoutes(app: OpenAPIHono, context: Context): void {
       ...summaryOf(config, { ticket: upgraded(ticket), ...listed }),
       lastMessage: lastMessage && { ...lastMessage, at: new Date(lastMessage.at).toISOString() },
     }));
-    // The queue's index follows a new configuration only after a minute.
+    // The stored queue can lag a new configuration by a minute, so each row is checked against the latest.
     const tickets = rows.filter(
       ({ waitingFor }) =>
         !query.waitingFor || waitingFor.some((reason) => [reason, 'any'].includes(query.waitingFor ?? '')),
     );
     return c.json({ tickets, next }, 200);
   });
-}
-
-/** At revision 0 a ticket has a row, but has taken nothing in yet. */
-async function requireTicket(store: Store, id: string): Promise<LoadedTicket> {
-  const loaded = await loadTicket(store, id, {});
-  if (!loaded?.revision) throw new HttpProblem(404, `There is no ticket ${id}.`);
-  return loaded;
 }
 
 function workflowUrl({ temporalWebUrl, temporal }: Context, ticketId: string): string | null {

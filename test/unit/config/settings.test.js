@@ -1,6 +1,6 @@
 import { hours, isWithinHours } from '../../../config/schema/hours.ts';
 import { NO_CONFIG, toSettings } from '../../../config/settings.ts';
-import { redact } from '../../../plumbing/secrets.ts';
+import { withoutSecrets } from '../../../plumbing/secrets.ts';
 import { BUILT_IN } from '../../support/built-in.js';
 
 const settings = (document, env = {}) =>
@@ -57,7 +57,7 @@ test('keys and tokens are secrets in every spelling, and a host is not', () => {
   const http = { url: '${SHOP}/orders?key=${KEY}', headers: { Authorization: 'Bearer ${TOKEN}' } };
   const env = { SHOP: 'https://shop.example', KEY: 'key/with space', TOKEN: 'to"ken-1' };
   const { secrets } = settings({ tools: { id: 't', http } }, env);
-  expect(redact('https://shop.example key%2Fwith%20space to"ken-1 to\\"ken-1', secrets)).toBe(
+  expect(withoutSecrets('https://shop.example key%2Fwith%20space to"ken-1 to\\"ken-1', secrets)).toBe(
     'https://shop.example [secret] [secret] [secret]',
   );
 });
@@ -82,5 +82,5 @@ test.each([
 test('the token in a secret URL is blanked where a server quotes only the path', () => {
   const env = { HOOK: 'https://alerts.example/hooks/T0KEN-0123456789abcdef' };
   const { secrets } = settings({ alerts: { webhook: '${HOOK}' } }, env);
-  expect(redact('Cannot POST /hooks/T0KEN-0123456789abcdef', secrets)).toBe('Cannot POST [secret]');
+  expect(withoutSecrets('Cannot POST /hooks/T0KEN-0123456789abcdef', secrets)).toBe('Cannot POST [secret]');
 });
