@@ -13,7 +13,7 @@ import { messageOf } from '../domain/errors.ts';
 import type { Json } from '../domain/json.ts';
 import { describeFailure } from '../plumbing/http.ts';
 
-interface Tried {
+interface ConnectionResult {
   id: string;
   problems: string[];
 }
@@ -21,13 +21,13 @@ interface Tried {
 /** The lists of what was tried are empty without `connect`. */
 interface CheckReport {
   warnings: string[];
-  connectors: Tried[];
-  mcp: Tried[];
-  models: Tried[];
+  connectors: ConnectionResult[];
+  mcp: ConnectionResult[];
+  models: ConnectionResult[];
 }
 
-interface Connecting {
-  /** The configuration in force, against which MCP tools are held. */
+interface ConnectOptions {
+  /** Reads the configuration in force, with whose schemas the MCP tools are compared. */
   readApplied(): Promise<Json>;
 }
 
@@ -35,7 +35,7 @@ interface Connecting {
 export async function checkFile(
   baton: Assembly,
   file: string,
-  connect: Connecting | null,
+  connect: ConnectOptions | null,
 ): Promise<CheckReport> {
   const config = requireTools(await baton.load(file), file);
   const describe = (problem: Problem): string => describeProblem(config.locate(problem), file);
@@ -53,7 +53,10 @@ export async function checkFile(
   return { warnings, connectors, mcp, models };
 }
 
-/** A local model loads only if a workflow has to be held against an agent. An endpoint is used only when connecting. */
+/**
+ * A local embedding model is loaded only if a workflow's trigger has to be compared with an agent's. A remote
+ * one is used only with `--connect`.
+ */
 function likelyMistakes(baton: Assembly, { document }: LoadedConfig, connects: boolean): Promise<Problem[]> {
   const config = baton.settingsOf(document);
   const { embeddings } = config.models;
@@ -69,16 +72,16 @@ function tryConnectors(
   { plugins }: Assembly,
   { parsed }: LoadedConfig,
   warnings: string[],
-): Promise<Tried[]> {
+): Promise<ConnectionResult[]> {
   const used = { tags: fixedTags(parsed), targets: handoffTargets(parsed) };
   const tries = parsed.connectors.map(async (settings) => {
     const tryIt = async (): Promise<string[]> => {
       const connector = connectorFor(settings, plugins);
       const found = await connector.check(used.targets);
-      const doubts =
+      const remarks =
         found.length > 0 ? [] : await connector.warnings?.(used).catch((error: unknown) => [error]);
-      for (const doubt of doubts ?? [])
-        warnings.push(`${settings.id}: ${describeFailure(doubt, parsed.secrets)}`);
+      for (const remark of remarks ?? [])
+        warnings.push(`${settings.id}: ${describeFailure(remark, parsed.secrets)}`);
       return found;
     };
     const problems: unknown[] = await tryIt().catch((error: unknown) => [error]);
@@ -87,7 +90,7 @@ function tryConnectors(
   return Promise.all(tries);
 }
 
-function tryModels({ parsed }: LoadedConfig, warn: (problem: Problem) => void): Promise<Tried[]> {
+function tryModels({ parsed }: LoadedConfig, warn: (problem: Problem) => void): Promise<ConnectionResult[]> {
   const models = allModels(parsed.models);
   for (const model of models.filter((each) => !isUsable(each)))
     warn({ path: pathOf(model), message: 'was not tried, since its key or name is not set' });
@@ -102,9 +105,9 @@ function tryModels({ parsed }: LoadedConfig, warn: (problem: Problem) => void): 
 async function tryMcp(
   baton: Assembly,
   { parsed }: LoadedConfig,
-  connect: Connecting,
+  connect: ConnectOptions,
   warnings: string[],
-): Promise<Tried[]> {
+): Promise<ConnectionResult[]> {
   if (!parsed.tools.some(({ mcp }) => mcp)) return [];
   const applied = await connect.readApplied().catch((error: unknown) => {
     warnings.push(`MCP tools were not held against those in force. ${messageOf(error)}`);

@@ -13,12 +13,12 @@ export async function runUntilSignal(serve: (onStop: OnStop) => Promise<unknown>
   const signalled = new Promise((resolve) => STOP_SIGNALS.forEach((name) => process.on(name, resolve)));
   const stops: (() => unknown)[] = [];
   const failures: unknown[] = [];
-  const keep = (error: unknown): number => failures.push(error);
+  const recordFailure = (error: unknown): number => failures.push(error);
 
-  await Promise.race([serve((stop) => void stops.push(stop)), signalled]).catch(keep);
+  await Promise.race([serve((stop) => void stops.push(stop)), signalled]).catch(recordFailure);
   for (let stop = stops.pop(); stop; stop = stops.pop()) {
     const limit = setTimeout(STOP_LIMIT_MS, undefined, { ref: false });
-    await Promise.race([Promise.resolve().then(stop), limit]).catch(keep);
+    await Promise.race([Promise.resolve().then(stop), limit]).catch(recordFailure);
   }
   if (failures.length > 0) throw failures[0];
 }

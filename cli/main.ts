@@ -68,5 +68,5 @@ try {
   process.exitCode = 1;
 }
 
-// A start that was interrupted leaves work behind, which would keep the process alive.
+// An interrupted start can leave work pending that keeps the process alive, so exit once output is flushed.
 process.stdout.write('', () => process.stderr.write('', () => process.exit()));

@@ -5,7 +5,7 @@ export function printable(text: string): string {
   return text.replaceAll(UNPRINTABLE, '');
 }
 
-/** Later lines are indented, so that a message cannot pass for a line of Baton's. */
+/** Lines after the first are indented, so that a customer's text cannot pass for Baton's own output. */
 export function printLine(text: string, indent = '    '): void {
   console.log(printable(text).replaceAll('\n', `\n${indent}`));
 }

@@ -8,7 +8,7 @@ import { DEFAULT_CONFIG_FILE } from './options.ts';
 
 const COPIED = [DEFAULT_CONFIG_FILE, 'scenarios/first.yaml'];
 
-/** Writes the starter project into `dir`, around any file that is there. */
+/** Writes the starter project into `dir`. A file that exists already is kept. */
 export async function writeStarter(dir: string): Promise<{ written: string[]; kept: string[] }> {
   // The starter's scenarios would fail against another configuration.
   if (existsSync(join(dir, DEFAULT_CONFIG_FILE)))

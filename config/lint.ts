@@ -20,32 +20,52 @@ export async function lint(config: Settings, matcher: Matcher): Promise<Problem[
   const owners = newestFirst(config.agents).filter(
     (each) => each.enabled && each.mode === 'auto' && !each.consultOnly,
   );
-  const problems: Problem[] = [];
-  const warn = (section: string, index: number, message: string | null): void => {
-    if (message) problems.push({ path: [section, index], message });
-  };
-  config.agents.forEach((agent, index) => {
-    warn('agents', index, owners.includes(agent) ? whyShadowed(config, agent, owners) : null);
-    if (agent.plans && (!agent.instructions || agent.specialists.length === 0))
-      warn('agents', index, `${agent.id} cannot make plans without instructions and specialists`);
-    if (agent.instructions && !agent.model && !config.models.chat)
-      warn('agents', index, `${agent.id} has instructions, and never runs without models.chat`);
+  const overlaps: Problem[] = [];
+  for (const [index, workflow] of config.workflows.entries()) {
+    const message = await whyOverlapped(config, workflow, owners, matcher);
+    if (message) overlaps.push({ path: ['workflows', index], message });
+  }
+  return [
+    ...agentWarnings(config, owners),
+    ...overlaps,
+    ...unguardedWrites(config),
+    ...checksWithoutJudge(config),
+    ...unknownNamesInConfirmations(config),
+    ...handoffsToNowhere(config),
+  ];
+}
+
+function agentWarnings(config: Settings, owners: Agent[]): Problem[] {
+  return config.agents.flatMap((agent, index) => {
+    const { id, plans, instructions, specialists, model } = agent;
+    const messages = [
+      owners.includes(agent) && whyShadowed(config, agent, owners),
+      plans &&
+        (!instructions || specialists.length === 0) &&
+        `${id} cannot make plans without instructions and specialists`,
+      instructions &&
+        !model &&
+        !config.models.chat &&
+        `${id} has instructions, and never runs without models.chat`,
+    ];
+    return messages.flatMap((message) => (message ? { path: ['agents', index], message } : []));
   });
-  for (const [index, workflow] of config.workflows.entries())
-    warn('workflows', index, await whyOverlapped(config, workflow, owners, matcher));
-  config.tools.forEach(({ id, readOnly, bind, confirm, approval }, index) => {
-    if (!readOnly && !bind && !confirm && approval === false)
-      warn(
-        'tools',
-        index,
-        `${id} writes with no guard. Give it bind, confirm or approval, or mark it readOnly`,
-      );
+}
+
+function unguardedWrites({ tools }: Settings): Problem[] {
+  return tools.flatMap(({ id, readOnly, bind, confirm, approval }, index) => {
+    if (readOnly || bind || confirm || approval !== false) return [];
+    const message = `${id} writes with no guard. Give it bind, confirm or approval, or mark it readOnly`;
+    return { path: ['tools', index], message };
   });
-  config.checks.forEach(({ id, judge }, index) => {
-    if (judge && !config.models.judge && !config.models.chat)
-      warn('checks', index, `${id} needs models.judge or models.chat, and stops every text without one`);
+}
+
+function checksWithoutJudge({ checks, models }: Settings): Problem[] {
+  if (models.judge || models.chat) return [];
+  return checks.flatMap(({ id, judge }, index) => {
+    const message = `${id} needs models.judge or models.chat, and stops every text without one`;
+    return judge ? { path: ['checks', index], message } : [];
   });
-  return [...problems, ...unknownNamesInConfirmations(config), ...handoffsToNowhere(config)];
 }
 
 function unknownNamesInConfirmations(config: Settings): Problem[] {

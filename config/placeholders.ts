@@ -91,8 +91,9 @@ function secretsIn(value: string, path: Path, before: string): string[] {
   const [, pathAndQuery = ''] = /^https?:\/\/[^/?]+(.*)/.exec(value) ?? [];
   const tokens = pathAndQuery.match(/[\w.~%-]{16,}/g) ?? [];
   const whole = isSecretPlace(path, before.length) ? [value, pathAndQuery] : [];
+  // The value is a password if it follows `imaps://user:`, and holds one if it is a URL with a login.
   const isPassword = /^(imap|smtp)s?:\/\/[^/:]*:$/.test(before);
-  const [, password = ''] = isPassword ? [null, value] : (/^\w+:\/\/[^/:]*:(.*)@/.exec(value) ?? []);
+  const password = isPassword ? value : (/^\w+:\/\/[^/:]*:(.*)@/.exec(value)?.[1] ?? '');
   return [...whole, ...tokens, password, unescape(password)].filter(
     ({ length }) => length >= MIN_SECRET_LENGTH,
   );

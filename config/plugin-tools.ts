@@ -16,9 +16,9 @@ export function entriesOf(document: Json, section: 'tools' | 'checks'): Json[] {
 export function withPluginTools(document: Json, { tools }: Installed): Json {
   if (!isJsonObject(document) || tools.length === 0) return document;
   const entries = entriesOf(document, 'tools').map((entry) => {
-    const isOwn = !isJsonObject(entry) || 'http' in entry || 'mcp' in entry;
-    const definition = isOwn ? undefined : tools.find(({ id }) => id === entry['id']);
-    return definition && !isOwn ? { ...entryOf(definition), ...entry } : entry;
+    if (!isJsonObject(entry) || 'http' in entry || 'mcp' in entry) return entry;
+    const definition = tools.find(({ id }) => id === entry['id']);
+    return definition ? { ...entryOf(definition), ...entry } : entry;
   });
   const others = tools.filter(
     ({ id }) => !entries.some((entry) => isJsonObject(entry) && entry['id'] === id),
@@ -50,11 +50,10 @@ export function withAllEntries(document: JsonObject, file: ConfigFile): JsonObje
 export function lackingTools({ tools, mcp }: ConfigFile, plugins: Installed): Problem[] {
   return tools.flatMap((tool, index): Problem | [] => {
     const server = tool.mcp?.server;
-    if (
-      tool.http ||
-      (server ? byId<{ id: string }>([...mcp, ...plugins.mcp], server) : byId(plugins.tools, tool.id))
-    )
-      return [];
+    const provider = server
+      ? byId<{ id: string }>([...mcp, ...plugins.mcp], server)
+      : byId(plugins.tools, tool.id);
+    if (tool.http || provider) return [];
     const message = server
       ? `the tool ${tool.id} needs the MCP server ${server}, which is neither under mcp nor in the plugins`
       : `the tool ${tool.id} has no http and no mcp, and is not in the plugins`;

@@ -4,6 +4,8 @@
 
 const MAX_CHARACTERS = 100_000;
 const MAX_HEADER_LINES = 8;
+const MIN_HEADER_FIELDS = 3;
+const FIELD = /^\p{L}[\p{L} -]{0,20}[:：]\s*\S/u;
 /** A shorter message, such as "Yes", may well be written again. */
 const MIN_QUOTED_LETTERS = 12;
 
@@ -63,13 +65,18 @@ function runOf(lines: string[], message: string): { start: number; end: number }
   return at === -1 || start === -1 || last === -1 ? null : { start, end: last + 1 };
 }
 
-/** A header has an address and a time of day: in one line that ends in a colon, or in lines of `name: value`. */
+/** Removes a header from the end of the lines. To count as one, it must hold an address and a time of day. */
 function withoutHeader(lines: string[], spared: string): string[] {
   const written = lines.slice(0, lines.findLastIndex((line) => line.trim() !== '') + 1);
-  const fields =
-    written.length - 1 - written.findLastIndex((line) => !/^\p{L}[\p{L} -]{0,20}[:：]\s*\S/u.test(line));
-  const length = /[:：]\s*$/.test(written.at(-1) ?? '') ? 1 : fields > 2 ? fields : 0;
+  const length = closingHeaderLength(written);
   const header = written.slice(written.length - length).join('\n');
   const isHeader = length <= MAX_HEADER_LINES && /\S@\S/.test(header) && /\d[:.]\d\d/.test(header);
   return isHeader && !spared.includes(lettersOf(header)) ? written.slice(0, -length) : lines;
+}
+
+/** A header is one line that ends in a colon, or several lines of `name: value`. */
+function closingHeaderLength(lines: string[]): number {
+  if (/[:：]\s*$/.test(lines.at(-1) ?? '')) return 1;
+  const fields = lines.length - 1 - lines.findLastIndex((line) => !FIELD.test(line));
+  return fields >= MIN_HEADER_FIELDS ? fields : 0;
 }

@@ -3,9 +3,9 @@ import { replaceToken, storedToken } from './token.ts';
 
 const REQUEST_LIMIT_MS = 30_000;
 
-type Unnamed<Event> = Event extends unknown ? Omit<Event, 'id'> : never;
+type WithoutId<Event> = Event extends unknown ? Omit<Event, 'id'> : never;
 
-export type NewEvent = Unnamed<WireEvent>;
+export type NewEvent = WithoutId<WireEvent>;
 
 export class ApiError extends Error {
   override name = 'ApiError';
@@ -17,11 +17,14 @@ export class ApiError extends Error {
   }
 }
 
-/** Asks `/v1`. When the token is refused, a read waits for another one, and a write is given up. */
+/**
+ * GETs a path under `/v1`, or POSTs `body` to it. If the token is refused, a read waits for a new sign-in,
+ * and a write is given up.
+ */
 export async function request<Answer>(path: string, body?: object): Promise<Answer> {
   const token = storedToken();
   try {
-    return await call<Answer>(`v1/${path}`, { token, body });
+    return await requestOnce<Answer>(`v1/${path}`, { token, body });
   } catch (error) {
     if (!isTokenRefused(error)) throw error;
     const replaced = replaceToken(token);
@@ -32,7 +35,7 @@ export async function request<Answer>(path: string, body?: object): Promise<Answ
 }
 
 /** One try. The gateway serves this very page, so the shape of its answers is trusted. */
-export async function call<Answer>(
+export async function requestOnce<Answer>(
   path: string,
   { token, body }: { token?: string | null; body?: object | undefined } = {},
 ): Promise<Answer> {

@@ -31,7 +31,7 @@ function Console(): VNode {
   useLayoutEffect(() => {
     document.title = `${capital(page)} · Baton`;
     main.current?.focus({ preventScroll: true });
-    // The inbox returns to its own place.
+    // The inbox restores its own scroll position.
     if (page !== 'inbox') scrollTo(0, 0);
   }, [page]);
 

@@ -52,7 +52,7 @@ export function Badges({
   waitingFor,
   humanOnly,
 }: Pick<TicketView, 'state' | 'status' | 'waitingFor' | 'humanOnly'>): VNode {
-  const isTold =
+  const isStateImplied =
     state === 'idle' ||
     waitingFor.includes('approval') ||
     (state === 'handed_off' && waitingFor.includes('handoff'));
@@ -66,7 +66,9 @@ export function Badges({
       {status === 'resolved' ? (
         <span class="badge fine">Resolved</span>
       ) : (
-        !(isTold && waitingFor.length > 0) && <span class={`badge ${state}`}>{STATE_LABELS[state]}</span>
+        !(isStateImplied && waitingFor.length > 0) && (
+          <span class={`badge ${state}`}>{STATE_LABELS[state]}</span>
+        )
       )}
       {humanOnly && <span class="badge team">Human-only</span>}
     </span>

@@ -11,7 +11,7 @@ let token = sessionStorage.getItem(KEY);
 let show: (request: TokenRequest | null) => void = () => {};
 let asking: Promise<void> | null = null;
 
-// Back can revive a page from before a sign-out.
+// The Back button can restore a page from before a sign-out.
 addEventListener('pageshow', () => {
   if (token !== sessionStorage.getItem(KEY)) location.reload();
 });

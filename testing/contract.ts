@@ -50,9 +50,9 @@ export function connectorContract({ connector, helpdesk, servers }: ContractOpti
 
   async function run({ check }: Case): Promise<void> {
     if (!rig) throw new Error('The contract has not been started.');
-    rig.outside.reset();
+    rig.standIns.reset();
     await check(rig);
-    rig.outside.requireScriptFollowed();
+    rig.standIns.requireScriptFollowed();
   }
 
   return {

@@ -3,14 +3,18 @@ import type { JsonObject } from '../domain/json.ts';
 
 type Awaitable<T> = T | Promise<T>;
 
-/** Plays a helpdesk's people, and shows what they would see. The cases that need what it lacks are left out. */
+/**
+ * What a connector's author supplies to the contract tests. It plays the helpdesk's customers and teammates,
+ * and reports what they would see. Cases that need a feature which it lacks are left out.
+ */
 export interface HelpdeskDriver {
   features: Feature[];
   /** The most characters that the connector puts in one post. */
   maxPostLength?: number | undefined;
   /**
-   * Gives the connector's entry in a configuration, without `id` and `type`. From now on the helpdesk tells
-   * `webhookUrl` of Baton's own posts, if it does so in real life, and of nothing that the driver does.
+   * Starts the helpdesk, and gives the connector's entry in a configuration, without `id` and `type`. If the
+   * real helpdesk reports Baton's own posts by webhook, send those to `webhookUrl`. Send no webhook for what
+   * the driver does: the cases send those themselves.
    */
   start(webhookUrl: string): Awaitable<JsonObject>;
   stop(): Awaitable<unknown>;
@@ -40,7 +44,7 @@ export interface HelpdeskDriver {
         refuseWith(text: string | null): Awaitable<unknown>;
       }
     | undefined;
-  /** Queues an interceptor, which is for one post. */
+  /** Queues an interceptor. Each is used for one post, in order. */
   interceptPost?: ((interceptor: PostInterceptor) => void) | undefined;
 }
 
@@ -92,7 +96,10 @@ export interface TicketState {
   isResolved: boolean;
 }
 
-/** `store` takes the post as usual. What it gives is answered in place of the usual answer, unless it is null. */
+/**
+ * Steps into one post to the helpdesk. `store` saves the post as usual. The interceptor gives the response to
+ * send in place of the usual one, or null for the usual one.
+ */
 export type PostInterceptor = (
   store: () => Promise<void>,
 ) => Promise<{ status: number; headers?: Record<string, string> } | null>;

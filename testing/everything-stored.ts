@@ -32,7 +32,7 @@ export async function rowsText({ store: { db } }: Stores): Promise<string> {
   return texts.join('\n');
 }
 
-/** Found without the id in the query, so that it cannot share a mistake with the erasure's own. */
+/** Filters here and not in the query, so that it cannot share a mistake with the query that erasure uses. */
 export async function listedRunIds({ temporal, taskQueue }: Stores, workflowId: string): Promise<string[]> {
   const runIds: string[] = [];
   for await (const run of temporal.workflow.list({ query: `TaskQueue = "${taskQueue}"` }))

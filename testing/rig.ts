@@ -15,8 +15,8 @@ import { pollScheduleId, WORKFLOW_ID_PREFIX } from '../workflows/contract.ts';
 import { connectionProblems } from './connection-problems.ts';
 import type { HelpdeskDriver } from './driver.ts';
 import { everythingStored } from './everything-stored.ts';
-import { Outside } from './outside.ts';
 import { createDatabase, type Servers, startThrowawayServers } from './servers.ts';
+import { StandIns } from './stand-ins.ts';
 import { TestTicket } from './ticket.ts';
 import { waitUntil } from './wait.ts';
 
@@ -27,9 +27,12 @@ const REFUND = { id: 'refund', approval: true, run: (): Json => ({ refunded: tru
 
 /** A running Baton, connected to one helpdesk. */
 export class Rig {
-  /** Also its database and task queue. Being new, it keeps runs on one Temporal from sharing a ticket. */
+  /**
+   * Also the name of its database and task queue. It is random, so runs that share a Temporal share no
+   * ticket.
+   */
   readonly connectorId = `contract_${randomBytes(6).toString('hex')}`;
-  readonly outside = new Outside();
+  readonly standIns = new StandIns();
   readonly tickets: TestTicket[] = [];
   readonly env: Record<string, string> = {};
   readonly helpdesk: HelpdeskDriver;
@@ -39,7 +42,7 @@ export class Rig {
   readonly #logs: string[] = [];
   #entry: JsonObject = {};
   #gateway: Handler = async () => new Response(null, { status: 503 });
-  #outsideUrl = '';
+  #standInsUrl = '';
 
   private constructor(definition: ConnectorDefinition, helpdesk: HelpdeskDriver) {
     this.#definition = definition;
@@ -69,8 +72,8 @@ export class Rig {
 
   async configure(config: JsonObject): Promise<void> {
     await this.baton.apply({
-      models: { embeddings: 'none', chat: { baseUrl: this.#outsideUrl, model: 'scripted' } },
-      alerts: { webhook: `${this.#outsideUrl}/alerts` },
+      models: { embeddings: 'none', chat: { baseUrl: this.#standInsUrl, model: 'scripted' } },
+      alerts: { webhook: `${this.#standInsUrl}/alerts` },
       connectors: this.#entry,
       ...config,
     });
@@ -96,7 +99,7 @@ export class Rig {
   }
 
   gatewayWithoutTemporal(): Promise<Handler> {
-    const baton = this.#assemble({ ...this.env, TEMPORAL_ADDRESS: new URL(this.#outsideUrl).host });
+    const baton = this.#assemble({ ...this.env, TEMPORAL_ADDRESS: new URL(this.#standInsUrl).host });
     this.#cleanup.add(() => baton.close());
     return baton.gateway({ localOnly: true });
   }
@@ -125,7 +128,7 @@ export class Rig {
 
   async #startHelpdesk(): Promise<void> {
     const { helpdesk, connectorId: id } = this;
-    this.#outsideUrl = await this.#serve((request) => this.outside.answer(request));
+    this.#standInsUrl = await this.#serve((request) => this.standIns.answer(request));
     const gatewayUrl = await this.#serve((request) => this.#gateway(request));
     const settings = await helpdesk.start(`${gatewayUrl}/connectors/${id}`);
     this.#cleanup.add(() => helpdesk.stop());
@@ -134,7 +137,7 @@ export class Rig {
     const { setting } = helpdesk.credential;
     const key = settings[setting];
     if (typeof key !== 'string') throw new Error(`The driver's start gave no ${setting}.`);
-    // Baton keeps secret what comes from the environment.
+    // Baton treats only values from the environment as secrets, so the key goes through a placeholder.
     this.env[KEY_VARIABLE] = key;
     this.#entry[setting] = `\${${KEY_VARIABLE}}`;
   }
@@ -170,7 +173,7 @@ export class Rig {
     return use(temporal).finally(() => temporal.connection.close());
   }
 
-  /** A Temporal that was given to us goes on running. */
+  /** Ends our schedules and workflows, since a Temporal that was given to us goes on running. */
   async #endWork({ schedule, workflow }: Client): Promise<void> {
     const { connectorId: id, tickets } = this;
     const endings = [

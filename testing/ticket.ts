@@ -12,7 +12,7 @@ const POLLED_AGE_MS = 2000;
 
 type Details = Partial<Omit<NewMessage, 'kind' | 'text'>>;
 
-interface Ends {
+interface Connection {
   connectorId: string;
   helpdesk: HelpdeskDriver;
   baton: Assembly;
@@ -25,25 +25,30 @@ interface Ends {
 export class TestTicket {
   readonly id: string;
   readonly idInHelpdesk: string;
-  readonly #ends: Ends;
+  readonly #connection: Connection;
 
-  constructor(ends: Ends, idInHelpdesk: string) {
-    this.#ends = ends;
+  constructor(connection: Connection, idInHelpdesk: string) {
+    this.#connection = connection;
     this.idInHelpdesk = idInHelpdesk;
-    this.id = `${ends.connectorId}:${idInHelpdesk}`;
+    this.id = `${connection.connectorId}:${idInHelpdesk}`;
   }
 
   /** Sends no webhook, and gives the message's id. */
   async add(kind: MessageKind, text: string, details?: Details): Promise<string> {
-    return this.#ends.helpdesk.addMessage(this.idInHelpdesk, { kind, text, at: Date.now(), ...details });
+    return this.#connection.helpdesk.addMessage(this.idInHelpdesk, {
+      kind,
+      text,
+      at: Date.now(),
+      ...details,
+    });
   }
 
   /** Returns once Baton has dealt with the message. */
   async write(kind: MessageKind, text: string, details?: Details): Promise<TicketView> {
-    const { webhooks } = this.#ends.helpdesk;
+    const { webhooks } = this.#connection.helpdesk;
     const id = await this.add(kind, text, { at: Date.now() - (webhooks ? 0 : POLLED_AGE_MS), ...details });
     if (webhooks) {
-      const response = await this.#ends.sendWebhook(await webhooks.ofMessage(id));
+      const response = await this.#connection.sendWebhook(await webhooks.ofMessage(id));
       assert.equal(response.status, 202, `The gateway refused a webhook: ${await response.text()}`);
     }
     return this.settledAfter(id);
@@ -58,7 +63,7 @@ export class TestTicket {
   }
 
   async inHelpdesk(): Promise<TicketState> {
-    return this.#ends.helpdesk.read(this.idInHelpdesk);
+    return this.#connection.helpdesk.read(this.idInHelpdesk);
   }
 
   async replies(): Promise<string[]> {
@@ -66,7 +71,7 @@ export class TestTicket {
   }
 
   fetchView(): Promise<Response> {
-    return this.#ends.ask(`/v1/tickets/${encodeURIComponent(this.id)}`);
+    return this.#connection.ask(`/v1/tickets/${encodeURIComponent(this.id)}`);
   }
 
   async view(): Promise<TicketView> {
@@ -74,6 +79,6 @@ export class TestTicket {
   }
 
   async history(): Promise<DatedEntry[]> {
-    return (await listHistory(this.#ends.baton.store.db, this.id, MAX_HISTORY_ENTRIES)).items;
+    return (await listHistory(this.#connection.baton.store.db, this.id, MAX_HISTORY_ENTRIES)).items;
   }
 }

@@ -29,7 +29,7 @@ async function apply(baton: Assembly, file: string, gateway: string | null): Pro
   for (const problem of [...parsed.unset, ...config.skipped])
     console.error(`Warning: ${describeProblem(config.locate(problem), file)}`);
   if (gateway === null) return baton.apply(document, localAuthor('database'));
-  // The gateway asks the other MCP servers itself, with its own secrets.
+  // Only the MCP servers that the plugins start are asked here. The gateway asks the others with its secrets.
   const { withPinnedSchemas } = await import('../../agents/tools/mcp-schemas.ts');
   const programs = baton.plugins.mcp.map(({ id }) => id);
   return new GatewayApi(gateway).apply(await withPinnedSchemas(baton.mcp, document, parsed, programs));

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { createInterface } from 'node:readline';
 import { Command } from 'commander';
 import { messageOf } from '../../domain/errors.ts';
-import { CHAT_HELP, chatLine, Conversation } from '../conversation.ts';
+import { CHAT_HELP, chatLine, ChatSession } from '../chat-session.ts';
 import { GatewayApi } from '../gateway-api.ts';
 import { urlOption } from '../options.ts';
 import { printable, printLine } from '../output.ts';
@@ -29,16 +29,16 @@ interface ChatOptions {
 
 async function chat(given: string | undefined, { channel, as, url, json }: ChatOptions): Promise<void> {
   const ticketId = given ?? `chat-${randomBytes(4).toString('hex')}`;
-  const conversation = new Conversation(new GatewayApi(url), ticketId, { teammate: as, channel });
+  const session = new ChatSession(new GatewayApi(url), ticketId, { teammate: as, channel });
   const isInteractive = process.stdin.isTTY && process.stdout.isTTY;
-  await conversation.news();
+  await session.newEntries();
   console.error(printable(`Ticket ${ticketId}${isInteractive ? `. ${CHAT_HELP}` : ''}`));
 
   const input = createInterface({ input: process.stdin, output: isInteractive ? process.stdout : undefined });
   const prompt = (): void => (isInteractive ? input.prompt(true) : undefined);
 
-  async function printNews(): Promise<void> {
-    for (const entry of await conversation.news()) {
+  async function printNewEntries(): Promise<void> {
+    for (const entry of await session.newEntries()) {
       const line = json ? JSON.stringify(entry) : chatLine(entry);
       if (line === null) continue;
       if (isInteractive) process.stdout.write(CLEAR_LINE);
@@ -47,8 +47,8 @@ async function chat(given: string | undefined, { channel, as, url, json }: ChatO
     }
   }
 
-  // A reply can also come later, after a delay or a teammate's approval. The next line reports any outage.
-  if (isInteractive) setInterval(() => void printNews().catch(() => {}), REFRESH_EVERY_MS).unref();
+  // A reply can also come later, after a delay or an approval. Errors here show when the next line is sent.
+  if (isInteractive) setInterval(() => void printNewEntries().catch(() => {}), REFRESH_EVERY_MS).unref();
   // The terminal is in raw mode, so Ctrl-C is a key. It should not wait for the ticket to settle.
   input.on('SIGINT', () => process.exit());
 
@@ -58,7 +58,7 @@ async function chat(given: string | undefined, { channel, as, url, json }: ChatO
     if (line === '/quit') break;
     try {
       if (line === '/help') console.error(CHAT_HELP);
-      else if (line) await conversation.say(line).then(printNews);
+      else if (line) await session.say(line).then(printNewEntries);
     } catch (error) {
       if (!isInteractive) throw error;
       console.error(printable(messageOf(error)));

@@ -29,13 +29,13 @@ export const exportCommand = new Command('export')
   .action(async ({ customer, connector, output, url }: ExportOptions) => {
     const response = await new GatewayApi(url).exportCustomer(customer, connector);
     const notes: string[] = [];
-    const text = whole(response, (note) => notes.push(note));
+    const text = verifiedText(response, (note) => notes.push(note));
     await (output === undefined ? print(text) : save(text, output));
     console.error(printable(notes.join('\n')));
   });
 
 /** Passes the document on, and throws unless it reaches its end. Then it reports what the document holds. */
-async function* whole({ body }: Response, report: (note: string) => void): AsyncGenerator<string> {
+async function* verifiedText({ body }: Response, report: (note: string) => void): AsyncGenerator<string> {
   let [start, end] = ['', ''];
   try {
     for await (const piece of body?.pipeThrough(new TextDecoderStream()) ?? []) {
@@ -51,6 +51,7 @@ async function* whole({ body }: Response, report: (note: string) => void): Async
   report(`Exported ${ticketCount(Number(count))}.`);
   if (count !== '0')
     report("Read it before you hand it out: it includes private notes and other people's messages.");
+  // The first line is the document up to the opening of `tickets`, so closing that makes it JSON.
   const { related }: Pick<CustomerErasure, 'related'> = JSON.parse(
     `${start.slice(0, start.indexOf('\n'))}]}`,
   );

@@ -43,7 +43,8 @@ export const sendCommand = new Command('send')
   .addOption(jsonOption())
   .action(async (ticketId: string, words: string[], options: SendOptions) => {
     const { id, from, author, channel, event } = options;
-    if (words.length > 0 === (event !== undefined)) throw new Error('Give either a text or --event.');
+    const [hasText, hasEvent] = [words.length > 0, event !== undefined];
+    if (hasText === hasEvent) throw new Error('Give either a text or --event.');
     const ticket = channel && { channel };
     const body =
       event === undefined

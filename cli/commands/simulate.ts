@@ -2,17 +2,11 @@ import { join } from 'node:path';
 import { Command } from 'commander';
 import { DEFAULT_CONFIG_FILE, jsonOption, pluginsOption } from '../options.ts';
 import { printable, printJson, printLine } from '../output.ts';
-import { countUpTo, type Limits, maxCostOption, maxTokensOption } from '../scenarios/limits.ts';
-import type { Choices } from '../simulation/load.ts';
+import { countUpTo, maxCostOption, maxTokensOption } from '../scenarios/limits.ts';
+import type { SimulateOptions } from '../simulation/run.ts';
 
 const MAX_TRIALS = 20;
 const TRANSCRIPTS = '.baton/simulations';
-
-interface SimulateOptions extends Choices, Limits {
-  trials: number;
-  output?: string;
-  json?: true;
-}
 
 export const simulateCommand = new Command('simulate')
   .description('let a model play customers with goals against a configuration, with no helpdesk')
@@ -30,32 +24,29 @@ export const simulateCommand = new Command('simulate')
   .addOption(maxTokensOption())
   .option('--output <folder>', `where the transcripts go (default: a new folder in ${TRANSCRIPTS})`)
   .addOption(jsonOption())
-  .action(async (file: string, options: SimulateOptions) => {
-    const {
-      trials,
-      json,
-      output = join(TRANSCRIPTS, new Date().toISOString().replaceAll(':', '-')),
-    } = options;
-    const report = (line: string): void => console.error(printable(line));
-    const { loadSimulation } = await import('../simulation/load.ts');
-    const simulation = await loadSimulation(file, options);
-    const { Budget } = await import('../scenarios/budget.ts');
-    const budget = new Budget(options, simulation.models, report);
-    const { realTools } = await import('../scenarios/schema.ts');
-    const real = new Set(simulation.goals.flatMap(realTools));
-    if (real.size > 0) report(`These tools run for real, as ${file} asks: ${[...real].join(', ')}`);
+  .action(
+    async (
+      file: string,
+      { json, output = newFolder(), ...options }: SimulateOptions & { output?: string; json?: true },
+    ) => {
+      const { runSimulation } = await import('../simulation/run.ts');
+      const { describeSimulation, describeTrial } = await import('../simulation/report.ts');
+      const report = await runSimulation(
+        file,
+        { ...options, folder: output },
+        {
+          report: (line) => console.error(printable(line)),
+          onResult(trial) {
+            if (!json) for (const line of describeTrial(trial)) printLine(line, '        ');
+          },
+        },
+      );
+      if (json) printJson(report);
+      else for (const line of [...describeSimulation(report), `Transcripts: ${output}`]) printLine(line);
+      if (report.passed < report.goals) process.exitCode = 1;
+    },
+  );
 
-    const { trialsOf } = await import('../simulation/run.ts');
-    const { runJobs } = await import('../scenarios/run.ts');
-    const { describeSimulation, describeTrial, reportOn } = await import('../simulation/report.ts');
-    const results = await runJobs(await trialsOf(simulation, budget, { trials, folder: output }), 'trials', {
-      report,
-      onResult(trial) {
-        if (!json) for (const line of describeTrial(trial)) printLine(line, '        ');
-      },
-    });
-    const summary = reportOn(results);
-    if (json) printJson(summary);
-    else for (const line of [...describeSimulation(summary), `Transcripts: ${output}`]) printLine(line);
-    if (summary.passed < summary.goals) process.exitCode = 1;
-  });
+function newFolder(): string {
+  return join(TRANSCRIPTS, new Date().toISOString().replaceAll(':', '-'));
+}

@@ -37,7 +37,7 @@ export function describeDiff({ from, to, differences }: Diff): string {
   return [`From ${old} to ${now}:`, ...blocks].join('\n\n');
 }
 
-/** What is left out is the version in force: an old version leads up to it, and a file would follow it. */
+/** A missing side is the version in force. It comes after an old version, and before a file. */
 async function sidesOf(versions: Versions, [first, second]: Side[]): Promise<[Side, Side]> {
   if (first !== undefined && second !== undefined) return [first, second];
   const recent = await versions.list(2);

@@ -20,7 +20,7 @@ export interface Difference {
 
 type Value = Json | undefined;
 
-/** What it takes to get from one configuration to the other. It holds no secret. */
+/** The changes from one configuration to the other, with secrets hidden. */
 export function differencesBetween(before: JsonObject, after: JsonObject): Difference[] {
   return keysOf(before, after).flatMap((section) => {
     const [old, now] = [before, after].map((document) => entriesByName(document[section], section));

@@ -2,7 +2,7 @@ import { mapStrings, PLACEHOLDER } from '../../config/placeholders.ts';
 import type { Path } from '../../config/problems.ts';
 import type { Json } from '../../domain/json.ts';
 
-// Secrets belong in the environment. This is for one that was written into the file all the same.
+// Hides secrets when a configuration is printed. They belong in the environment, but may be in the file.
 
 export const HIDDEN = '[secret]';
 
@@ -15,10 +15,10 @@ const TOKEN_IN_PATH = /(?<=[^/]\/)(?=[\w-]*\d)[\w-]{20,}/g;
 
 /** `path` is where the value stands in its document. */
 export function hideSecrets(value: Json, path: Path = []): Json {
-  return mapStrings(value, (text, at) => (isConnecting(at) ? hidden(text, at) : text), path);
+  return mapStrings(value, (text, at) => (isConnectionSetting(at) ? hidden(text, at) : text), path);
 }
 
-function isConnecting(path: Path): boolean {
+function isConnectionSetting(path: Path): boolean {
   return CONNECTING_SECTIONS.includes(String(path[0])) || (path[0] === 'tools' && path.includes('http'));
 }
 

@@ -41,7 +41,7 @@ async function serve(options: DevOptions, onStop: OnStop): Promise<void> {
   if (companion) onStop(companion.stop);
   const env = { ...companion?.env, ...process.env };
 
-  // The quick ways to fail come before the slow start.
+  // A bad configuration, a bad key and a taken port are found before the servers' slow start.
   const baton = await openBaton({ config: file, plugins, env, log: readableLog() }, report);
   onStop(await startTracing('baton', baton.log));
   onStop(() => baton.close());
@@ -53,7 +53,7 @@ async function serve(options: DevOptions, onStop: OnStop): Promise<void> {
   const codecUrl = env['BATON_PAYLOAD_KEY'] ? `http://${LOOPBACK}:${options.port}/codec` : undefined;
   const [stack] = await Promise.all([
     startEmbeddedStack({ dataDir, report, codecUrl }),
-    // They take a second to load, which they can spend now.
+    // These take a second to load, so they load while the servers start.
     import('../../workers/worker.ts'),
     import('../../gateway/gateway.ts'),
   ]);
@@ -80,14 +80,14 @@ async function serve(options: DevOptions, onStop: OnStop): Promise<void> {
     const matcherProblem = await worker.warmedUp;
     isWarm = true;
     if (matcherProblem) report(`Routing by meaning is off; the other stages work. ${matcherProblem}`);
-    reportGaps(baton, file, config);
+    reportWarnings(baton, file, config);
     report(welcome(server.url, stack, companion?.tryThis));
   }
   const stackFailure = stack.failed.then((error) => Promise.reject(error));
   await Promise.all([announce(), worker.stopped, stackFailure]);
 }
 
-/** The slowest part of a start, and it needs no server. The worker finds it done, or reports why it is not. */
+/** Loading the embedding model is the slowest part of a start, and needs no server, so it begins early. */
 function preloadMatcher(baton: Assembly, { document }: LoadedConfig): void {
   const settings = baton.settingsOf(document);
   void warmUp(embedderFor(baton.embedders, settings), triggersOf(settings));
@@ -108,7 +108,7 @@ function reloadOnChange(
       warnings?.forEach(report);
       if (changed || wasBroken) report(`Reloaded ${file}: version ${version} is in force.`);
       const skips = JSON.stringify(config.skipped);
-      if (changed || skips !== lastSkips) reportGaps(baton, file, config);
+      if (changed || skips !== lastSkips) reportWarnings(baton, file, config);
       lastSkips = skips;
       wasBroken = false;
       return config.sources;
@@ -120,7 +120,7 @@ function reloadOnChange(
   });
 }
 
-/** Code that is loaded cannot be unloaded, with whatever connections it has opened. */
+/** Plugins are not reloaded, since old code and its open connections cannot be unloaded. */
 function remindOnChange(pluginsFile: string): () => void {
   watchFile(pluginsFile, { interval: 500 }, () =>
     report(`${pluginsFile} has changed. Start baton dev again to use it.`),
@@ -128,7 +128,7 @@ function remindOnChange(pluginsFile: string): () => void {
   return () => unwatchFile(pluginsFile);
 }
 
-function reportGaps(baton: Assembly, file: string, config: LoadedConfig): void {
+function reportWarnings(baton: Assembly, file: string, config: LoadedConfig): void {
   for (const problem of [...config.parsed.unset, ...config.skipped])
     report(describeProblem(config.locate(problem), file));
   if (!baton.settingsOf(config.document).hasChatModel)

@@ -1,10 +1,10 @@
 import { counted } from '../../domain/words.ts';
-import type { Report } from './report.ts';
+import type { EvalReport } from './report.ts';
 
 /** Below this many routed messages, one mistake moves precision by two points or more. */
 const FEW_ROUTED = 50;
 
-export function describeReport(report: Report): string[] {
+export function describeReport(report: EvalReport): string[] {
   const { messages, inScope, outOfScope, bar, reviews } = report;
   const taught = reviews > 0 ? `, with ${counted(reviews, 'review')}` : '';
   return [
@@ -16,7 +16,7 @@ export function describeReport(report: Report): string[] {
   ];
 }
 
-function figures(report: Report): string[] {
+function figures(report: EvalReport): string[] {
   const { routed, routedRightly, inScope, chatModelUsed } = report;
   const figure = (name: string, value: string, meaning: string) =>
     `${name.padEnd(22)}${value.padStart(9)}  ${meaning}`;
@@ -46,7 +46,7 @@ function figures(report: Report): string[] {
   ];
 }
 
-function confusions({ confusedPairs }: Report): string[] {
+function confusions({ confusedPairs }: EvalReport): string[] {
   const lines = confusedPairs.map(
     ({ count, expected, routed, line }) =>
       `${String(count).padStart(6)}  ${expected ?? '(nobody)'} → ${routed}, first on line ${line}`,
@@ -59,7 +59,7 @@ function confusions({ confusedPairs }: Report): string[] {
   ];
 }
 
-function curve(report: Report): string[] {
+function curve(report: EvalReport): string[] {
   const row = (bar: string, ...cells: string[]) =>
     bar.padStart(6) + cells.map((cell) => cell.padStart(14)).join('');
   return [
@@ -71,7 +71,7 @@ function curve(report: Report): string[] {
   ];
 }
 
-function suggestion({ curve, suggestedBar, targetPrecision, outOfScope }: Report): string[] {
+function suggestion({ curve, suggestedBar, targetPrecision, outOfScope }: EvalReport): string[] {
   const point = curve.find(({ bar }) => bar === suggestedBar);
   const target = `a precision of ${percent(targetPrecision)}`;
   if (!point) return [`No bar reaches ${target}. Add examples or exclusions, or lower --precision.`];

@@ -1,14 +1,19 @@
 import { embedderFor } from '../../agents/meaning.ts';
 import { openBaton } from '../open.ts';
-import { type Report, summarize } from './report.ts';
+import {
+  countExamplesAmong,
+  loadMeasuredConfig,
+  type MeasuredConfigOptions,
+  readMessages,
+} from './measured-config.ts';
+import { type EvalReport, summarize } from './report.ts';
 import { countReviewedAmong, type ReviewOptions, splitOffReviews, toReviews } from './reviews.ts';
-import { countExamplesAmong, loadSubject, readMessages, type SubjectOptions } from './subject.ts';
-import { prepare, type Routed, tryMessage } from './trial.ts';
+import { prepare, type Routed, routeMessage } from './route-message.ts';
 
 const PROGRESS_INTERVAL_MS = 2000;
 const MAX_WARNINGS = 20;
 
-export interface EvalOptions extends SubjectOptions, ReviewOptions {
+export interface EvalOptions extends MeasuredConfigOptions, ReviewOptions {
   precision: number;
 }
 
@@ -17,7 +22,7 @@ export async function evaluate(
   file: string,
   options: EvalOptions,
   tell: (line: string) => void,
-): Promise<Report> {
+): Promise<EvalReport> {
   const warned = new Set<string>();
   const warn = (line: string): void => {
     if (warned.has(line) || warned.size === MAX_WARNINGS) return;
@@ -25,7 +30,7 @@ export async function evaluate(
     tell(`Warning: ${line}`);
   };
   const baton = await openBaton({ config: options.examples ? undefined : options.config }, tell);
-  const config = await loadSubject(baton, options, warn);
+  const config = await loadMeasuredConfig(baton, options, warn);
   const { messages, reviewed } = await splitOffReviews(await readMessages(file, config), config, options);
   const copies = countExamplesAmong(messages, config);
   if (copies > 0)
@@ -46,10 +51,10 @@ export async function evaluate(
     await prepare({ config, embedders });
     progress = 'Embedding the reviews';
     const reviews = await toReviews(embedderFor(embedders, config), reviewed);
-    const trial = { config, embedders, reviews, warn };
+    const evaluation = { config, embedders, reviews, warn };
     for (const message of messages) {
       progress = `Deciding message ${outcomes.length + 1} of ${messages.length}`;
-      outcomes.push(await tryMessage(trial, message));
+      outcomes.push(await routeMessage(evaluation, message));
     }
   } finally {
     clearInterval(ticker);

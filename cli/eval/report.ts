@@ -1,10 +1,13 @@
-import type { Routed } from './trial.ts';
+import type { Routed } from './route-message.ts';
 
 /** 0.05, 0.1, … 0.95 */
 const CURVE_BARS = Array.from({ length: 19 }, (_, index) => (index + 1) / 20);
 const MAX_CONFUSED_PAIRS = 10;
 
-/** Shares run from 0 to 1, and are null when they are shares of nothing. */
+/**
+ * Shares run from 0 to 1, and are null when there is nothing to count. A message is in scope if its label
+ * names an agent.
+ */
 export interface Rates {
   routed: number;
   routedRightly: number;
@@ -24,7 +27,7 @@ export interface Confusion {
   line: number;
 }
 
-export interface Report extends Rates {
+export interface EvalReport extends Rates {
   messages: number;
   inScope: number;
   outOfScope: number;
@@ -46,8 +49,8 @@ export interface Report extends Rates {
 
 export function summarize(
   outcomes: Routed[],
-  run: Pick<Report, 'bar' | 'reviews' | 'chatModelUsed' | 'targetPrecision'>,
-): Report {
+  run: Pick<EvalReport, 'bar' | 'reviews' | 'chatModelUsed' | 'targetPrecision'>,
+): EvalReport {
   const inScope = outcomes.filter(({ expected }) => expected !== null);
   const bars = outcomes.some(({ leader }) => leader) ? CURVE_BARS : [];
   const curve = bars.map((bar) => ({ bar, ...ratesOf(outcomes.map((each) => atBar(each, bar))) }));
@@ -88,8 +91,8 @@ function atBar(outcome: Routed, bar: number): Routed {
   return { ...outcome, routed: leader && leader.confidence >= bar ? leader.id : otherwise };
 }
 
-/** The most coverage at the wanted precision, and the strictest bar that gives it. */
-function suggestBar(curve: Report['curve'], target: number): number | null {
+/** The bar with the most coverage at the wanted precision. Of several, the strictest. */
+function suggestBar(curve: EvalReport['curve'], target: number): number | null {
   const [best] = curve
     .filter(({ precision }) => precision !== null && precision >= target)
     .toSorted((a, b) => b.routedRightly - a.routedRightly || b.bar - a.bar);

@@ -3,15 +3,15 @@ import type { Embedder } from '../../matching/embedder.ts';
 import { reviewedPart, type Reviews } from '../../matching/reviews.ts';
 import { toPhrases, wordingOf } from '../../matching/similarity.ts';
 import { MAX_REVIEWS } from '../../store/reviews.ts';
+import { readMessages } from './measured-config.ts';
 import type { Row } from './rows.ts';
-import { readMessages } from './subject.ts';
 
 export interface ReviewOptions {
   reviews?: string;
   reviewEvery?: number;
 }
 
-/** Parts the labelled messages into those that count as reviewed and those that are measured. */
+/** Splits the labelled messages into those that count as reviewed and those that are measured. */
 export async function splitOffReviews(
   all: Row[],
   config: Settings,

@@ -106,7 +106,7 @@ function fromCsv(file: string, lines: string[]): NamedCells[] {
   return found;
 }
 
-/** The header tells the delimiter, and whatever stands above it is a title. */
+/** The header line reveals the delimiter. Any lines above it, such as a title, are skipped. */
 function findHeader(file: string, lines: string[]): { names: string[]; delimiter: string; line: number } {
   for (const [index, text] of lines.slice(0, MAX_LINES_ABOVE_HEADER + 1).entries()) {
     for (const delimiter of DELIMITERS) {

@@ -13,7 +13,7 @@ interface Download {
   text: string;
 }
 
-/** Asks nothing of another origin than `site`'s, wherever a sitemap or a redirect points. */
+/** Never makes a request outside the origin of `site`, wherever a sitemap or a redirect points. */
 export async function download(first: URL, site: URL, wanted?: 'html'): Promise<Download> {
   const signal = AbortSignal.timeout(TIMEOUT_MS);
   let url = first;

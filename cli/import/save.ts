@@ -50,7 +50,10 @@ async function articleAt(page: string, site: URL): Promise<{ url: URL; markdown:
   return { url, markdown };
 }
 
-/** The hash keeps pages apart, and the user's own files safe. A page gets the same name every time. */
+/**
+ * The hash keeps the name from colliding with another page's or a file of the user's, and is the same each
+ * time.
+ */
 function fileNameOf({ href, pathname }: URL): string {
   const words = pathname
     .replaceAll(/%..|\.html?$/gi, '')

@@ -35,7 +35,8 @@ export function conductIn(entries: Entry[], written: string[], suggestions: stri
     ),
     fields: delivered.flatMap((action) => {
       if (action.type !== 'ticket.updated') return [];
-      // Whether a helpdesk is told of these depends on the helpdesk, or on what else it has.
+      // These two are left out: they depend on the helpdesk and on the ticket's other tags, not on the
+      // agents.
       const { needsHuman: _needsHuman, tags: _tags, addedTags = [], ...others } = action.ticket;
       const values = Object.entries(others).map(([name, value]) => `${name} ${JSON.stringify(value)}`);
       return [...addedTags.map((tag) => `tag ${tag}`), ...values];
@@ -45,8 +46,8 @@ export function conductIn(entries: Entry[], written: string[], suggestions: stri
 }
 
 /**
- * `certain` is what the record has in the steps that were played to their end. What it has beyond that
- * is not reported as lost, since nobody knows whether the replay would have come to it.
+ * If the replay stopped within a step, `certain` is the recorded conduct of the steps before. Recorded lines
+ * beyond it are not reported as lost, since the replay might still have come to them.
  */
 export function changesBetween(recorded: Conduct, replayed: Conduct, certain = recorded): Changes {
   const changes: Changes = {};
@@ -61,7 +62,7 @@ export function changesBetween(recorded: Conduct, replayed: Conduct, certain = r
   return changes;
 }
 
-/** Postgres has its own order of keys. */
+/** Sorts the keys, since Postgres does not keep their order. */
 function canonical(value: Json): string {
   return JSON.stringify(value, (_, each: Json) =>
     isJsonObject(each)

@@ -3,9 +3,13 @@ import { ownerAfter, repliesIn } from '../../domain/recording/effects.ts';
 import type { TicketSummary } from '../../domain/view.ts';
 import { NOT_MOCKED } from '../scenarios/mocks.ts';
 
-// The places where a replay needs something that the record does not have.
+// Finds where a replay leaves the record: it needs a tool's answer or a person's reaction that the real
+// ticket never had.
 
-/** What follows such a call rests on an answer that was made up, so `until` ends the entries that count. */
+/**
+ * The first call that has no recorded answer. What follows rests on a made-up one, so only the entries before
+ * `until` count.
+ */
 export function unrecordedCall(entries: Entry[]): { reason: string; until: number } | null {
   for (const [index, entry] of entries.entries()) {
     if (entry.type !== 'tool.called' && entry.type !== 'tool.previewed') continue;
@@ -19,7 +23,10 @@ export function unrecordedCall(entries: Entry[]): { reason: string; until: numbe
   return null;
 }
 
-/** Set if the replay waits for somebody for whom the same owner did not wait at this point of the record. */
+/**
+ * Why the replay cannot go on, if it waits for an answer or an approval that the real ticket did not wait
+ * for.
+ */
 export function unansweredPause(
   { pause, owner }: TicketSummary,
   replayed: Entry[],
@@ -32,7 +39,7 @@ export function unansweredPause(
     : `The customer never answered this question: ${lastReplyIn(replayed) ?? ''}`;
 }
 
-/** The replay goes on when only the words differ, but then it rests on a guess. */
+/** A note for when the recorded answer is given to a question in other words, which it may not fit. */
 export function rewordedQuestion(replayed: Entry[], recorded: Entry[]): string | null {
   const [asked, answered] = [replayed, recorded].map(lastReplyIn);
   if (openPauseIn(replayed) !== 'customer' || asked === answered) return null;

@@ -9,16 +9,17 @@ import type { Baseline } from '../../gateway/routes/recordings.ts';
 import { type Budget, OverBudget } from '../scenarios/budget.ts';
 import { NotApplicable } from '../scenarios/events.ts';
 import { Mocks } from '../scenarios/mocks.ts';
-import type { SandboxLoader } from '../scenarios/sandbox.ts';
+import { type Player, type PlayerSetup, withPlayer } from '../scenarios/player.ts';
+import type { SandboxLoader } from '../scenarios/sandbox-config.ts';
+import type { Sandbox } from '../scenarios/sandbox.ts';
 import { stepSchema } from '../scenarios/schema.ts';
-import { onStage, type Sandbox, type Setup, type Stage } from '../scenarios/stage.ts';
 import { type Changes, changesBetween, conductIn } from './changes.ts';
 import { rewordedQuestion, unansweredPause, unrecordedCall } from './departures.ts';
 import { copyReviews } from './reviews.ts';
 
 const OVERLAP = 'Something arrived while Baton was at work, so timing may explain a difference.';
 
-/** Nothing is known of a ticket that an error or a limit kept from its end. */
+/** One ticket's result. There is no comparison if an error or a limit stopped its replay. */
 export type Replayed = { ticketId: string } & (Compared | { result: 'error' | 'stopped'; reason: string });
 
 export interface Compared {
@@ -47,19 +48,19 @@ export async function replayTicket(
   reviews: Baseline['reviews'] = [],
 ): Promise<Replayed> {
   const { ticketId, startedAt, tools } = recording;
-  const setup: Setup = {
+  const setup: PlayerSetup = {
     ticketId,
     now: startedAt,
     chat: 'live',
-    // With one more argument, it is another call.
+    // Arguments must match exactly: a call with one more is a different call.
     mocks: new Mocks(tools, sameJson),
     loadConfig: (url) => load({ chat: 'live', tools: {} }, url),
     watch: ({ usage }) => budget.require(usage),
   };
-  return onStage(sandbox, setup, async (stage) => {
-    await copyReviews(sandbox, stage.config, reviews);
-    const played = await play(stage, recording).catch((error: unknown) => ({ error }));
-    const { ticket, intents } = await stage.ticket.view();
+  return withPlayer(sandbox, setup, async (player) => {
+    await copyReviews(sandbox, player.config, reviews);
+    const played = await play(player, recording).catch((error: unknown) => ({ error }));
+    const { ticket, intents } = await player.ticket.view();
     budget.charge(ticket.usage, { isError: 'error' in played });
     if (!('error' in played)) return { ticketId, ...compare(recording, played, suggestionsIn(intents)) };
     const result = played.error instanceof OverBudget ? 'stopped' : 'error';
@@ -67,18 +68,18 @@ export async function replayTicket(
   });
 }
 
-async function play(stage: Stage, recording: Recording): Promise<Played> {
+async function play(player: Player, recording: Recording): Promise<Played> {
   const steps: Entry[][] = [];
   const notes: string[] = [];
   const recorded: Entry[] = [];
   for (const { action, tools, entries: original } of recording.steps) {
     const guess = 'customer' in action && rewordedQuestion(steps.flat(), recorded);
     if (guess) notes.push(guess);
-    await stage.play(stepSchema.parse({ ...action, tools })).catch((error: unknown) => {
+    await player.play(stepSchema.parse({ ...action, tools })).catch((error: unknown) => {
       if (!(error instanceof NotApplicable)) throw error;
       notes.push(`A teammate's command was left out. ${error.message}`);
     });
-    const { ticket, entries } = await stage.observe();
+    const { ticket, entries } = await player.observe();
     const call = unrecordedCall(entries);
     const counted = entries.slice(0, call?.until);
     const failure = counted.map(modelFailureIn).find(Boolean);

@@ -4,7 +4,7 @@ import type { Settings } from '../../config/settings.ts';
 import type { Baseline } from '../../gateway/routes/recordings.ts';
 import { wordingOf } from '../../matching/similarity.ts';
 import { addReviews, reviewsRevision } from '../../store/reviews.ts';
-import type { Sandbox } from '../scenarios/stage.ts';
+import type { Sandbox } from '../scenarios/sandbox.ts';
 
 /** Copies the team's reviews into the sandbox, since routing follows them. Once is enough for all tickets. */
 export async function copyReviews(

@@ -32,7 +32,7 @@ export class Budget {
     return this.#spent;
   }
 
-  /** Why no further ticket is played, if that is so. */
+  /** Why the run must stop, or null if it may go on. */
   get whyStopped(): string | null {
     const isDown = this.#errorsInARow >= MAX_ERRORS_IN_A_ROW;
     return this.#excess(NO_USAGE) ?? (isDown ? `There were ${MAX_ERRORS_IN_A_ROW} errors in a row.` : null);

@@ -22,7 +22,7 @@ export interface Observation {
 }
 
 /** Every way in which an observation is not what was expected. */
-export function unmet(expectation: Expectation, observation: Observation): Failure[] {
+export function unmetExpectations(expectation: Expectation, observation: Observation): Failure[] {
   const facts = factsOf(observation);
   const { reply, note, refused, suggestion, call, silence, tags, consult, ...plain } = expectation;
   const failures: Failure[] = [];
@@ -40,13 +40,13 @@ export function unmet(expectation: Expectation, observation: Observation): Failu
   }
   for (const key of ['reply', 'note', 'refused', 'suggestion'] as const) {
     const expected = { reply, note, refused, suggestion }[key];
-    if (expected) check(key, expected, facts[key], pairUp(expected, facts[key], reads));
+    if (expected) check(key, expected, facts[key], pairUp(expected, facts[key], fitsWording));
   }
   if (call) {
     const isMet = pairUp(
       byTool(call),
       byTool(facts.call),
-      (wanted, made) => wanted.tool === made.tool && includes(made.with, wanted.with ?? {}),
+      (wanted, made) => wanted.tool === made.tool && hasAllOf(made.with, wanted.with ?? {}),
     );
     check('call', call, facts.call, isMet);
   }
@@ -63,7 +63,7 @@ export function unmet(expectation: Expectation, observation: Observation): Failu
 }
 
 /** Whether `value` has every key of `part`, with the same value. */
-export function includes(value: Json, part: JsonObject): boolean {
+export function hasAllOf(value: Json, part: JsonObject): boolean {
   return isJsonObject(value) && Object.entries(part).every(([key, item]) => sameJson(value[key], item));
 }
 
@@ -106,7 +106,7 @@ function pairUp<Wanted, Found>(
   );
 }
 
-function reads(wording: Wording, text: string): boolean {
+function fitsWording(wording: Wording, text: string): boolean {
   if (typeof wording === 'string') return text.trim() === wording;
   return 'contains' in wording ? text.includes(wording.contains) : new RegExp(wording.matches).test(text);
 }

@@ -9,7 +9,7 @@ import { readYamlFile } from '../../config/yaml-file.ts';
 import { messageOf } from '../../domain/errors.ts';
 import { DEFAULT_CONFIG_FILE } from '../options.ts';
 import { referenceProblems } from './references.ts';
-import { sandboxLoader } from './sandbox.ts';
+import { sandboxLoader } from './sandbox-config.ts';
 import { layered, type Scenario, scenarioFileSchema } from './schema.ts';
 
 const DEFAULT_FOLDER = 'scenarios';

@@ -2,7 +2,7 @@ import { type Plugins, type ToolDefinition, ToolRefusal } from '../../config/plu
 import type { Settings } from '../../config/settings.ts';
 import type { Json, JsonObject } from '../../domain/json.ts';
 import { RemoteError } from '../../plumbing/http.ts';
-import { type Failure, includes } from './expectations.ts';
+import { type Failure, hasAllOf } from './expectations.ts';
 import { layered, type Mock, realTools, type Scenario, type Step } from './schema.ts';
 import { type Answer, Script } from './script.ts';
 
@@ -31,11 +31,11 @@ export class Mocks {
   readonly #usedUp = new Set<Mock>();
   #script: Script | null = null;
   #unmocked: Failure[] = [];
-  /** While this is a list, calls wait in it. */
+  /** During a step with `meanwhile`, calls wait here until `release`. Null when calls are not held. */
   #held: (() => void)[] | null = null;
 
   /** By default a mock's `with` need only name some of the arguments. */
-  constructor(tools: Scenario['tools'], fits: Fit = includes) {
+  constructor(tools: Scenario['tools'], fits: Fit = hasAllOf) {
     this.#tools = tools;
     this.#fits = fits;
   }
@@ -56,7 +56,10 @@ export class Mocks {
     this.#held = null;
   }
 
-  /** What was asked during this step and had no answer in the file, or else the reverse. */
+  /**
+   * The calls in this step that the file had no answer for. If there are none, the scripted turns left
+   * unused.
+   */
   get failures(): Failure[] {
     const surprises = [...this.#unmocked, ...(this.#script?.unexpected ?? [])];
     return surprises.length > 0 ? surprises : (this.#script?.unused ?? []);
@@ -74,7 +77,7 @@ export class Mocks {
   async respond(request: Request): Promise<Response> {
     const [, kind, tool = ''] = new URL(request.url).pathname.split('/');
     const body: Json = JSON.parse(await request.text());
-    if (kind !== 'alerts' && !Script.isMatching(body)) await this.#turn();
+    if (kind !== 'alerts' && !Script.isMatching(body)) await this.#waitIfHeld();
     const answer =
       kind === 'tools' ? this.#call(tool, body) : kind === 'model' ? this.#script?.answer(body) : null;
     const { status, body: sent } = answer ?? { status: 200, body: null };
@@ -84,9 +87,12 @@ export class Mocks {
       : Response.json(sent, { status, headers: HEADERS });
   }
 
-  /** For a tool in code, a status that will not change is a refusal, and any other an error. */
+  /**
+   * Answers a plugin tool. A mocked status that is not worth retrying becomes a refusal, and any other an
+   * error.
+   */
   async runTool(tool: string, args: unknown): Promise<Json> {
-    await this.#turn();
+    await this.#waitIfHeld();
     const { status, body } = this.#call(tool, JSON.parse(JSON.stringify(args)));
     if (status === 200) return body;
     const reason = typeof body === 'string' ? body : '';
@@ -94,7 +100,7 @@ export class Mocks {
     throw error.lasting ? new ToolRefusal(reason || error.message) : error;
   }
 
-  async #turn(): Promise<void> {
+  async #waitIfHeld(): Promise<void> {
     const held = this.#held;
     if (held) await new Promise<void>((resume) => held.push(resume));
   }

@@ -3,11 +3,12 @@ import { basename } from 'node:path';
 import { allModels, isUsable } from '../../config/models.ts';
 import { messageOf } from '../../domain/errors.ts';
 import type { DatedEntry } from '../../store/listings.ts';
-import { type Failure, unmet } from './expectations.ts';
+import { type Failure, unmetExpectations } from './expectations.ts';
 import type { LoadedScenario } from './files.ts';
 import type { Mocks } from './mocks.ts';
+import { withPlayer } from './player.ts';
+import type { Sandbox } from './sandbox.ts';
 import type { Step } from './schema.ts';
-import { onStage, type Sandbox } from './stage.ts';
 
 const TOO_LATE = '"meanwhile" needs a tool call or a scripted turn to happen during.';
 
@@ -36,19 +37,23 @@ export function playScenario(
     failures: [],
     trail: [],
   };
-  return onStage(sandbox, { ...scenario, ticketId, mocks }, async (stage) => {
-    if (scenario.chat === 'live' && !allModels(stage.config.models).some(isUsable)) {
+  return withPlayer(sandbox, { ...scenario, ticketId, mocks }, async (player) => {
+    if (scenario.chat === 'live' && !allModels(player.config.models).some(isUsable)) {
       const message = '"chat: live" needs models.chat, with its model and key set.';
       return { ...result, failures: [{ line: scenario.lineOf(['chat']), message }] };
     }
     for (const [index, step] of scenario.steps.entries()) {
-      const obstacle = await stage.play(step).then((wasInTime) => (wasInTime ? null : TOO_LATE), messageOf);
-      const observation = await stage.observe();
+      const obstacle = await player.play(step).then((wasInTime) => (wasInTime ? null : TOO_LATE), messageOf);
+      const observation = await player.observe();
       const { entries } = observation;
       result.trail.push({ line: scenario.lineOf(['steps', index]), entries });
       const failures = obstacle
         ? [{ path: [], message: obstacle }]
-        : [...mocks.failures, ...refusals(step, entries), ...unmet(step.expect ?? {}, observation)];
+        : [
+            ...mocks.failures,
+            ...refusals(step, entries),
+            ...unmetExpectations(step.expect ?? {}, observation),
+          ];
       result.failures = failures.map(({ path, ...failure }) => ({
         line: scenario.lineOf(['steps', index, ...path]),
         ...failure,
@@ -59,7 +64,7 @@ export function playScenario(
   });
 }
 
-/** The same on every run, since a rollout goes by it when there is no customer. */
+/** The id is the same on every run, since `rollout` goes by the ticket's id when there is no customer. */
 function idOf({ file, name }: LoadedScenario): string {
   const hash = createHash('sha256').update(`${basename(file)} ${name}`);
   return `scenario-${hash.digest('hex').slice(0, 8)}`;

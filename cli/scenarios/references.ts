@@ -5,7 +5,7 @@ import type { ConfigFile } from '../../config/schema/file.ts';
 import { CLASSIC_AI } from '../../domain/config.ts';
 import { layered, realTools, type scenarioFileSchema } from './schema.ts';
 
-/** Errors that show when a scenario file is held against its configuration. */
+/** The errors that show only when a scenario file is compared with its configuration. */
 export function referenceProblems(file: z.output<typeof scenarioFileSchema>, config: ConfigFile): Problem[] {
   const problems: Problem[] = [];
   const complain = (path: Path, message: string): void => void problems.push({ path, message });

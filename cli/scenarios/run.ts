@@ -1,17 +1,9 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { pino } from 'pino';
-import { Assembly } from '../../baton.ts';
-import { temporalClient } from '../../client/temporal.ts';
 import type { Plugins } from '../../config/plugins.ts';
-import { bundlePath } from '../../workers/bundle.ts';
-import { type EmbeddedStack, startEmbeddedStack } from '../embedded/stack.ts';
-import { type OnStop, runUntilSignal } from '../lifetime.ts';
+import { runUntilSignal } from '../lifetime.ts';
 import type { LoadedScenario } from './files.ts';
 import { Mocks, withMockedTools } from './mocks.ts';
 import { playScenario, type ScenarioResult } from './play.ts';
-import type { Sandbox } from './stage.ts';
+import { type Sandbox, startSandbox, startThrowawayStack } from './sandbox.ts';
 
 export interface Listener<Result> {
   report: (line: string) => void;
@@ -45,7 +37,7 @@ export async function runJobs<Result>(
   await runUntilSignal(async (onStop) => {
     const stack = await startThrowawayStack(onStop, report);
     let isStopping = false;
-    // A worker has one set of plugins.
+    // A worker has one set of plugins, so each set gets its own sandbox.
     for (const plugins of new Set(jobs.map((job) => job.plugins))) {
       const mocked = withMockedTools(plugins, () => sandbox.mocks ?? new Mocks({}));
       const sandbox: Sandbox = await startSandbox(stack, mocked, onStop, report);
@@ -62,40 +54,4 @@ export async function runJobs<Result>(
   if (results.length < jobs.length)
     throw new Error(`Stopped after ${results.length} of ${jobs.length} ${noun}.`);
   return results;
-}
-
-async function startThrowawayStack(
-  onStop: OnStop,
-  report: Listener<never>['report'],
-): Promise<EmbeddedStack> {
-  const dataDir = await mkdtemp(join(tmpdir(), 'baton-scenarios-'));
-  onStop(() => rm(dataDir, { recursive: true, force: true }));
-  const starting = startEmbeddedStack({ dataDir, report, ui: false });
-  onStop(async () => (await starting).stop());
-  return starting;
-}
-
-async function startSandbox(
-  stack: EmbeddedStack,
-  plugins: Plugins,
-  onStop: OnStop,
-  report: Listener<never>['report'],
-): Promise<Sandbox> {
-  // What goes wrong in a scenario is in its trail.
-  const log = pino({ level: process.env['BATON_LOG_LEVEL'] || 'silent' }, process.stderr);
-  const baton = new Assembly({ ...plugins, log }, report);
-  baton.useServers(stack);
-  const { taskQueue } = baton.temporal;
-  const temporal = temporalClient(baton.temporal);
-  onStop(() => baton.close().finally(() => temporal.connection.close()));
-  await baton.migrate();
-  const workflowBundle = { codePath: bundlePath('scenario-workflows') };
-  await baton.startWorker({ workflowBundle, tuneProcess: true, keepsSchedules: false });
-
-  const warned = new Set<string>();
-  const warn = (line: string): void => {
-    if (!warned.has(line)) report(line);
-    warned.add(line);
-  };
-  return { baton, store: baton.store, temporal, taskQueue, warn };
 }

@@ -23,15 +23,15 @@ const checkingQuestion = z.object({ requirement: z.string() });
 export class Script {
   readonly #step: Step;
   readonly #config: Settings;
-  /** The checks that have yet to stop a text, once for each time. */
-  readonly #broken: string[];
+  /** The step's `breaks`: each id makes that check reject one text, and is then removed. */
+  readonly #checksToFail: string[];
   readonly #unused: Set<ModelTurn>;
   readonly #unexpected: Failure[] = [];
 
   constructor(step: Step, config: Settings) {
     this.#step = step;
     this.#config = config;
-    this.#broken = [...step.breaks];
+    this.#checksToFail = [...step.breaks];
     this.#unused = new Set(step.model);
   }
 
@@ -71,19 +71,19 @@ export class Script {
     }));
     return [
       ...turns,
-      ...this.#broken.map((id) => ({ path: ['breaks'], message: `No text was held against ${id}.` })),
+      ...this.#checksToFail.map((id) => ({ path: ['breaks'], message: `No text was held against ${id}.` })),
     ];
   }
 
   /** A text passes unless the step says otherwise. */
   #check(question: string): Answer {
     const { requirement } = checkingQuestion.parse(JSON.parse(question));
-    const place = this.#broken.findIndex((id) => byId(this.#config.checks, id)?.judge === requirement);
-    if (place >= 0) this.#broken.splice(place, 1);
+    const place = this.#checksToFail.findIndex((id) => byId(this.#config.checks, id)?.judge === requirement);
+    if (place >= 0) this.#checksToFail.splice(place, 1);
     return completion({ content: JSON.stringify({ reason: 'The scenario says so.', passes: place < 0 }) });
   }
 
-  /** Whether matching asks depends on the embeddings, so this is no turn: it may come any number of times. */
+  /** Routing asks the model only when embeddings are unsure, so this uses no scripted turn and may repeat. */
   #match(question: string): Answer {
     const matches = matchingQuestion
       .parse(JSON.parse(question))

@@ -26,11 +26,11 @@ export interface Servers {
 export interface Supervision {
   /** How long the ticket may be at work without a change. */
   patienceMs: number;
-  /** Sees the ticket all through each wait, and throws to end it. */
+  /** Called each time the ticket is polled during a wait. It may throw to end the wait. */
   watch?: ((ticket: Ticket) => void) | undefined;
 }
 
-/** One real ticket workflow, and the hand on its clock. */
+/** Drives one real ticket workflow, and moves its clock. */
 export class ScenarioTicket {
   readonly #servers: Servers;
   readonly #id: string;
@@ -46,7 +46,7 @@ export class ScenarioTicket {
     this.#aheadMs = this.#wantedAheadMs = startsAt - Date.now();
   }
 
-  /** Returns once the events have been through the rules. None waits for the one before it. */
+  /** Sends the events back to back, and resolves once the ticket has taken in the last. */
   async send(...events: WireEvent[]): Promise<void> {
     this.#lastEventId = events.at(-1)?.id;
     const { policy } = await this.#servers.store.configs.latest();
@@ -55,7 +55,7 @@ export class ScenarioTicket {
   }
 
   /** Waits until no work is left, or until `isHeldUp`. */
-  async rest(isHeldUp: () => boolean): Promise<void> {
+  async waitUntilWorkEnds(isHeldUp: () => boolean): Promise<void> {
     if (await this.#load()) await this.#until(({ ticket }) => isHeldUp() || !hasWork(ticket));
   }
 
@@ -69,7 +69,7 @@ export class ScenarioTicket {
     return Math.max(0, Date.parse(time) - Date.now() - this.#aheadMs);
   }
 
-  /** Puts the time ahead. The ticket notices in `catchUp`. */
+  /** Puts the time ahead. The ticket notices in `settle`. */
   pass(ms: number): void {
     this.#wantedAheadMs = this.#aheadMs + ms;
   }
@@ -78,9 +78,9 @@ export class ScenarioTicket {
    * Lets the ticket finish its work, a burst window, and the time that has passed. It stops at each
    * deadline on the way, so that what follows from one starts at its proper time.
    */
-  async catchUp(isHeldUp = (): boolean => false): Promise<void> {
+  async settle(isHeldUp = (): boolean => false): Promise<void> {
     for (let count = 0; count < MAX_DEADLINES_A_STEP; count++) {
-      await this.rest(isHeldUp);
+      await this.waitUntilWorkEnds(isHeldUp);
       if (isHeldUp()) return;
       const deadline = await this.deadline();
       const isDue =
@@ -140,8 +140,9 @@ export class ScenarioTicket {
       if (!loaded) continue;
       watch?.(loaded.ticket);
       if (holds(loaded)) return;
-      // The rules limit the steps of a turn, so this cannot go on for ever.
-      if (loaded.revision !== revision) [revision, limit] = [loaded.revision, Date.now() + patienceMs];
+      // Any progress extends the wait. A turn has a step limit, so this cannot go on for ever.
+      if (loaded.revision !== revision) limit = Date.now() + patienceMs;
+      revision = loaded.revision;
     }
     throw new Error(`The ticket was still at work after ${patienceMs / 1000} seconds without a change.`);
   }

@@ -34,7 +34,10 @@ export interface Line {
   photo?: true;
 }
 
-/** The two models outside Baton, for one trial: the customer, who sees only what a customer would, and the judge. */
+/**
+ * The two models that take part in one trial besides Baton's own: one plays the customer and sees only what a
+ * customer would, and the other judges the finished conversation.
+ */
 export class Cast {
   readonly #config: Settings;
   readonly #models: Simulation['cast'];

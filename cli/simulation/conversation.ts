@@ -4,8 +4,8 @@ import { modelFailureIn } from '../../domain/recording/model-failure.ts';
 import type { TicketSummary } from '../../domain/view.ts';
 import type { DatedEntry } from '../../store/listings.ts';
 import type { Mocks } from '../scenarios/mocks.ts';
+import type { Player } from '../scenarios/player.ts';
 import { stepSchema } from '../scenarios/schema.ts';
-import type { Stage } from '../scenarios/stage.ts';
 import type { Cast, Line } from './cast.ts';
 import type { Goal } from './schema.ts';
 
@@ -15,18 +15,18 @@ const MAX_PAUSES_A_TURN = 20;
 export class Conversation {
   readonly lines: Line[] = [];
   readonly history: DatedEntry[] = [];
-  readonly #stage: Stage;
+  readonly #player: Player;
   readonly #mocks: Mocks;
   readonly #goal: Goal;
 
-  constructor(stage: Stage, mocks: Mocks, goal: Goal) {
-    this.#stage = stage;
+  constructor(player: Player, mocks: Mocks, goal: Goal) {
+    this.#player = player;
     this.#mocks = mocks;
     this.#goal = goal;
   }
 
   /** True if it came to an end within the goal's turns: the customer is done, or the team has the ticket. */
-  async hold(cast: Cast): Promise<boolean> {
+  async run(cast: Cast): Promise<boolean> {
     const goal = this.#goal;
     for (let turn = 0; ; turn++) {
       const { message, sendsPhoto, done } = await cast.nextMove(goal, this.lines);
@@ -46,13 +46,13 @@ export class Conversation {
 
   /** Plays a message, and then the team and the clock until it is the customer's turn again. */
   async #turn(message: z.input<typeof stepSchema>): Promise<TicketSummary> {
-    const by = this.#stage.config.policy.approvers?.[0];
+    const by = this.#player.config.policy.approvers?.[0];
     let ticket = await this.#play(message);
     for (let count = 0; count < MAX_PAUSES_A_TURN; count++) {
       const { pause } = ticket;
       if (pause?.reason === 'approval') ticket = await this.#play({ [this.#goal.approvals]: true, by });
       else if (pause?.reason === 'delay')
-        ticket = await this.#play({ pass: `${this.#stage.ticket.msUntil(pause.until)}ms` });
+        ticket = await this.#play({ pass: `${this.#player.ticket.msUntil(pause.until)}ms` });
       else return ticket;
     }
     throw new Error(`The ticket paused more than ${MAX_PAUSES_A_TURN} times in one turn.`);
@@ -60,12 +60,13 @@ export class Conversation {
 
   async #play(step: z.input<typeof stepSchema>): Promise<TicketSummary> {
     const obstacles: unknown[] = [];
-    await this.#stage.play(stepSchema.parse(step)).catch((error: unknown) => obstacles.push(error));
-    const { ticket, entries } = await this.#stage.observe();
+    await this.#player.play(stepSchema.parse(step)).catch((error: unknown) => obstacles.push(error));
+    const { ticket, entries } = await this.#player.observe();
     this.history.push(...entries);
     for (const text of repliesIn(entries, [])) this.lines.push({ from: 'support', text });
     if (obstacles.length > 0) throw obstacles[0];
-    // Neither says anything about the agent.
+    // A missing mock or a failed model says nothing about the agent, so the trial is an error and not a
+    // failure.
     const mishap = this.#mocks.unmocked[0]?.message ?? entries.map(modelFailureIn).find(Boolean);
     if (mishap) throw new Error(mishap);
     return ticket;

@@ -12,7 +12,7 @@ export interface Write {
 
 type Expected = Goal['expect']['writes'][number];
 
-/** One whose outcome is unknown may have happened, so it counts. */
+/** The calls that changed something. A write whose outcome is unknown may have happened, so it counts. */
 export function writesIn(history: Entry[], { tools }: Settings): Write[] {
   return history.flatMap((entry) =>
     entry.type === 'tool.called' &&
@@ -27,7 +27,7 @@ export function writesIn(history: Entry[], { tools }: Settings): Write[] {
 export function wrongWrites(expected: Expected[], made: Write[]): string[] {
   const surplus = new Set(made);
   const keyCount = (write: Expected): number => Object.keys(write.with ?? {}).length;
-  // The most exact choose first, so that a looser one does not take the only write that fits them.
+  // Expectations with more arguments are matched first, so that a looser one does not take their only match.
   const missing = expected
     .toSorted((a, b) => keyCount(b) - keyCount(a))
     .filter((wanted) => {

@@ -7,7 +7,7 @@ import { type ChatModel, DEFAULT_MODEL, type ModelsSettings } from '../../config
 import { readYamlFile } from '../../config/yaml-file.ts';
 import { byId } from '../../domain/config.ts';
 import { nearestConfig } from '../scenarios/files.ts';
-import { type SandboxLoader, sandboxLoader } from '../scenarios/sandbox.ts';
+import { type SandboxLoader, sandboxLoader } from '../scenarios/sandbox-config.ts';
 import { layered } from '../scenarios/schema.ts';
 import { type Goal, type GoalsFile, goalsFileSchema } from './schema.ts';
 
@@ -51,8 +51,8 @@ export async function loadSimulation(file: string, choices: Choices): Promise<Si
   const { customerModel = DEFAULT_MODEL, judgeModel = models.judge ?? DEFAULT_MODEL } = choices;
   const needsJudge = choices.judgeModel !== undefined || goals.some(({ expect }) => expect.judge.length > 0);
   const cast = {
-    customer: playing('customer', models, customerModel),
-    judge: needsJudge ? playing('judge', models, judgeModel) : [],
+    customer: modelsForPart('customer', models, customerModel),
+    judge: needsJudge ? modelsForPart('judge', models, judgeModel) : [],
   };
   return { goals, plugins, load, models, cast };
 }
@@ -65,7 +65,7 @@ function chosen({ goals, tools, now, turns }: GoalsFile, names: string[] | undef
     .map((goal) => ({ now, ...goal, turns: goal.turns ?? turns, tools: layered(goal.tools, tools) }));
 }
 
-function playing(part: string, models: ModelsSettings, name: string): ChatModel[] {
+function modelsForPart(part: string, models: ModelsSettings, name: string): ChatModel[] {
   const usable = modelsFor(models, name);
   if (usable.length > 0) return usable;
   const place = name === DEFAULT_MODEL ? 'models.chat' : `models.named.${name}`;

@@ -5,11 +5,11 @@ import type { Trial } from './trial.ts';
 const LABELS = { passed: 'ok   ', failed: 'FAIL ', error: 'ERROR', stopped: 'STOP ' };
 
 /** A trial, with the file of its transcript in place of it. */
-export type KeptTrial = Omit<Trial, 'transcript'> & { transcript: string | null };
+export type SavedTrial = Omit<Trial, 'transcript'> & { transcript: string | null };
 
 export interface SimulationReport {
   goals: number;
-  /** Goals that passed every trial, that failed one, and that did neither, for want of a verdict. */
+  /** The numbers of goals that passed every trial, that failed at least one, and that lack a verdict. */
   passed: number;
   failed: number;
   undecided: number;
@@ -17,10 +17,10 @@ export interface SimulationReport {
   share: number;
   stopped: string | null;
   usage: Usage;
-  trials: KeptTrial[];
+  trials: SavedTrial[];
 }
 
-export function reportOn(trials: KeptTrial[]): SimulationReport {
+export function reportOn(trials: SavedTrial[]): SimulationReport {
   const goals = [...new Set(trials.map(({ goal }) => goal))].map((name) =>
     trials.flatMap(({ goal, result }) => (goal === name ? result : [])),
   );
@@ -39,7 +39,7 @@ export function reportOn(trials: KeptTrial[]): SimulationReport {
 }
 
 /** Nothing for a trial that never began: the summary counts those. */
-export function describeTrial({ goal, trial, result, reasons, transcript }: KeptTrial): string[] {
+export function describeTrial({ goal, trial, result, reasons, transcript }: SavedTrial): string[] {
   if (transcript === null) return [];
   const details = result === 'passed' ? [] : [...reasons, transcript];
   return [`${LABELS[result]} ${goal} (trial ${trial})`, ...details.map((line) => `      ${line}`)];

@@ -4,7 +4,8 @@ import { NO_USAGE, sumOf, type Usage } from '../../domain/usage.ts';
 import type { DatedEntry } from '../../store/listings.ts';
 import { type Budget, OverBudget } from '../scenarios/budget.ts';
 import { Mocks } from '../scenarios/mocks.ts';
-import { onStage, type Sandbox, type Setup } from '../scenarios/stage.ts';
+import { type PlayerSetup, withPlayer } from '../scenarios/player.ts';
+import type { Sandbox } from '../scenarios/sandbox.ts';
 import { Cast, type Line, type Verdict } from './cast.ts';
 import { Conversation } from './conversation.ts';
 import { type Write, writesIn, wrongHandoffs, wrongWrites } from './grading.ts';
@@ -23,6 +24,8 @@ export interface Trial {
   transcript: { conversation: Line[]; writes: Write[]; verdicts: Verdict[]; history: DatedEntry[] } | null;
 }
 
+type Ending = Pick<Trial, 'result' | 'reasons'>;
+
 export async function runTrial(
   sandbox: Sandbox,
   simulation: Simulation,
@@ -37,7 +40,7 @@ export async function runTrial(
   const { tools, now } = goal;
   const mocks = new Mocks(tools);
   let cast: Cast | undefined;
-  const setup: Setup = {
+  const setup: PlayerSetup = {
     ticketId: `goal-${createHash('sha256').update(goal.name).digest('hex').slice(0, 8)}-${trial}`,
     chat: 'live',
     now,
@@ -45,33 +48,34 @@ export async function runTrial(
     loadConfig: (url) => simulation.load({ chat: 'live', tools }, url),
     watch: (ticket) => budget.require(sumOf([ticket.usage, cast?.usage])),
   };
-  return onStage(sandbox, setup, async (stage) => {
-    const players = (cast = new Cast(stage.config, simulation.cast));
-    const conversation = new Conversation(stage, mocks, goal);
+  return withPlayer(sandbox, setup, async (player) => {
+    const actors = (cast = new Cast(player.config, simulation.cast));
+    const conversation = new Conversation(player, mocks, goal);
     const { lines, history } = conversation;
     const verdicts: Verdict[] = [];
-    const used = async (): Promise<Usage> => sumOf([(await stage.ticket.view()).ticket.usage, players.usage]);
+    const used = async (): Promise<Usage> => sumOf([(await player.ticket.view()).ticket.usage, actors.usage]);
 
-    async function faults(): Promise<string[]> {
-      const hasEnded = await conversation.hold(players);
-      const writes = writesIn(history, stage.config);
-      const plain = [
+    /** Gives the reasons why the trial failed, or none if it passed. */
+    async function playAndGrade(): Promise<string[]> {
+      const hasEnded = await conversation.run(actors);
+      const writes = writesIn(history, player.config);
+      const mistakes = [
         ...(hasEnded ? [] : [`The customer was not done within the limit of ${goal.turns} turn(s).`]),
         ...wrongWrites(goal.expect.writes, writes),
         ...wrongHandoffs(goal.expect, history),
       ];
-      // No verdict could save it, so none is paid for.
-      if (plain.length > 0) return plain;
+      // The trial has failed already, so the judge is not paid for.
+      if (mistakes.length > 0) return mistakes;
       for (const requirement of goal.expect.judge) {
         budget.require(await used());
-        const verdict = await players.judge(requirement, lines, writes);
+        const verdict = await actors.judge(requirement, lines, writes);
         verdicts.push(verdict);
         if (!verdict.passes) return [`Not met: ${requirement} ${verdict.reason}`.trim()];
       }
       return [];
     }
 
-    const ending = await faults().then<Ending, Ending>(
+    const ending = await playAndGrade().then<Ending, Ending>(
       (reasons) => ({ result: reasons.length === 0 ? 'passed' : 'failed', reasons }),
       (error: unknown) => ({
         result: error instanceof OverBudget ? 'stopped' : 'error',
@@ -80,9 +84,7 @@ export async function runTrial(
     );
     const usage = await used();
     budget.charge(usage, { isError: ending.result === 'error' });
-    const transcript = { conversation: lines, writes: writesIn(history, stage.config), verdicts, history };
+    const transcript = { conversation: lines, writes: writesIn(history, player.config), verdicts, history };
     return { ...name, ...ending, usage, transcript };
   });
 }
-
-type Ending = Pick<Trial, 'result' | 'reasons'>;

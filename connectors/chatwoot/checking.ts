@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Target } from '../../domain/config.ts';
 import { type ApiCall, problemWith } from '../api.ts';
-import { idOf, labelOf, type Apis } from './outbound.ts';
+import { type Apis, idOf, labelOf } from './outbound.ts';
 
 const labels = z.object({ payload: z.array(z.object({ title: z.string() })) });
 

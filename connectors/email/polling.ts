@@ -55,37 +55,44 @@ export async function poll(
   for (const folder of folders)
     mails.push(...(await newMails(mailbox, await mailbox.open(folder, folder !== settings.inbox), cursor)));
 
-  // The inbox comes first, since only an incoming mail opens a thread.
   const taken = new Set<string>();
   const inbound: (Inbound & { at: number })[] = [];
+  // The inbox's mails come first, since only an incoming mail opens a thread.
   for (const mail of mails) {
     if (taken.has(mail.id)) continue;
-    // A thread remembers the subject and the name with which it was opened.
-    const sender = { ...mail.sender, name: mask(mail.sender.name) };
-    const thread = await MailThread.of(settings, memory, { ...mail, sender, subject: mask(mail.subject) });
-    // An incoming mail lacks a thread only if its ticket was erased, so it is flagged for the team.
-    if (!thread && isIncoming(settings, mail)) await mailbox.flag(mail, [FLAGGED]);
-    if (!thread) continue;
+    const thread = await MailThread.of(settings, memory, withMaskedHeaders(mail, mask));
+    if (!thread) {
+      // An incoming mail lacks a thread only if its ticket was erased, so it is flagged for the team.
+      if (isIncoming(settings, mail)) await mailbox.flag(mail, [FLAGGED]);
+      continue;
+    }
     for (const placed of await thread.take(mails)) {
       if (taken.has(placed.id) || placed.actionId) continue;
       taken.add(placed.id);
       const content = await contentOf(mailbox, placed);
       if (!content && before.failures < MAX_FAILURES)
         return { inbound: [], cursor: { ...before, failures: before.failures + 1 } };
-      // One broken mail must not hold up the others for ever. It is flagged for the team, and marked
-      // `automated` so that no agent answers it.
-      const isLeftToTeam = !content && !placed.isOutgoing;
-      if (isLeftToTeam) await mailbox.flag(placed, [FLAGGED]).catch(() => {});
-      const message = {
-        ...thread.messageOf(placed),
-        ...(content ?? UNREADABLE),
-        ...(isLeftToTeam && { automated: true }),
-      };
+      const message = { ...thread.messageOf(placed), ...(content ?? (await giveUpOn(mailbox, placed))) };
       for (const event of [message, ...bounceEvents(thread, placed)])
         inbound.push({ ticketId: thread.ticketId, event, at: placed.at });
     }
   }
   return { inbound: inbound.toSorted((a, b) => a.at - b.at), cursor };
+}
+
+/** A thread stores the subject and the name with which it was opened, so `policy.redact` applies to them. */
+function withMaskedHeaders(mail: Mail, mask: Mask): Mail {
+  return { ...mail, sender: { ...mail.sender, name: mask(mail.sender.name) }, subject: mask(mail.subject) };
+}
+
+/**
+ * What stands in for a mail that cannot be downloaded, so that it does not hold up the others for ever. An
+ * incoming one is flagged for the team, and marked `automated` so that no agent answers it.
+ */
+async function giveUpOn(mailbox: Mailbox, mail: Mail): Promise<{ text: string; automated?: true }> {
+  if (mail.isOutgoing) return UNREADABLE;
+  await mailbox.flag(mail, [FLAGGED]).catch(() => {});
+  return { ...UNREADABLE, automated: true };
 }
 
 /** An SMTP server accepts a mail to a wrong address, and the bounce arrives later as a mail of its own. */

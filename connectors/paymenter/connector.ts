@@ -1,4 +1,4 @@
-import { type ApiCall, withCheckBeforeWrites, jsonApi, ticketNumberIn } from '../api.ts';
+import { type ApiCall, jsonApi, ticketNumberIn, withCheckBeforeWrites } from '../api.ts';
 import { type Connector, defineConnector } from '../connector.ts';
 import { check } from './checking.ts';
 import { deliver } from './outbound.ts';

@@ -1,4 +1,4 @@
-import { withCheckBeforeWrites, ticketNumberIn } from '../api.ts';
+import { ticketNumberIn, withCheckBeforeWrites } from '../api.ts';
 import { type Connector, defineConnector } from '../connector.ts';
 import { zendeskApi } from './api.ts';
 import { check } from './checking.ts';

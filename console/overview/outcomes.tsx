@@ -7,7 +7,7 @@ import type { Figures, Report } from '../../store/report.ts';
 import { linkTo } from '../links.ts';
 import { Card, Table } from '../parts.tsx';
 import { OUTCOME_TONES, showTime } from '../words.ts';
-import { Bar, type Behind, Figure, sum } from './parts.tsx';
+import { Bar, Figure, type InboxQuery, sum } from './parts.tsx';
 
 const COLUMNS = [
   'Tickets',
@@ -46,10 +46,10 @@ export function Outcomes(report: Report): VNode {
               key={row.agent}
               name={row.agent ?? 'No agent'}
               figures={row}
-              behind={{ since, of: row.agent ?? '(none)' }}
+              query={{ since, of: row.agent ?? '(none)' }}
             />
           ))}
-          <Row name="All" figures={total} behind={{ since }} />
+          <Row name="All" figures={total} query={{ since }} />
         </Table>
         <p class="muted">
           A ticket counts for each agent that had it. First reply is the median wait. The last three columns
@@ -63,7 +63,7 @@ export function Outcomes(report: Report): VNode {
               key={row.version}
               name={String(row.version)}
               figures={row}
-              behind={{ since, version: String(row.version) }}
+              query={{ since, version: String(row.version) }}
             />
           ))}
         </Table>
@@ -72,34 +72,34 @@ export function Outcomes(report: Report): VNode {
   );
 }
 
-function Row({ name, figures, behind }: { name: string; figures: Figures; behind: Behind }): VNode {
+function Row({ name, figures, query }: { name: string; figures: Figures; query: InboxQuery }): VNode {
   const { tickets, replied, firstReplySeconds, cost, costPerAutomated } = figures;
   return (
     <tr>
       <th scope="row">{name}</th>
-      <Figure value={tickets} behind={behind} />
+      <Figure value={tickets} query={query} />
       <Bar parts={TICKET_OUTCOMES.map((outcome) => [OUTCOME_TONES[outcome], figures[outcome] / tickets])} />
       {TICKET_OUTCOMES.map((outcome) => (
         <Figure
           key={outcome}
           value={figures[outcome]}
           text={`${figures[outcome].toLocaleString()}${outcome === 'automated' ? ` (${share(figures[outcome], figures)})` : ''}`}
-          behind={{ ...behind, outcome }}
+          query={{ ...query, outcome }}
         />
       ))}
       <Figure
         value={replied}
         text={firstReplySeconds === null ? '–' : showSeconds(firstReplySeconds)}
-        behind={behind}
+        query={query}
       />
-      <Figure value={cost} text={showCost(cost)} behind={behind} />
+      <Figure value={cost} text={showCost(cost)} query={query} />
       <Figure
         value={costPerAutomated ?? 0}
         text={costPerAutomated === null ? '–' : showCost(costPerAutomated)}
-        behind={{ ...behind, outcome: 'automated' }}
+        query={{ ...query, outcome: 'automated' }}
       />
       {PROPOSAL_ENDS.map((proposal) => (
-        <Figure key={proposal} value={figures[proposal]} behind={{ ...behind, proposal }} />
+        <Figure key={proposal} value={figures[proposal]} query={{ ...query, proposal }} />
       ))}
     </tr>
   );

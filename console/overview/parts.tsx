@@ -2,19 +2,19 @@ import type { VNode } from 'preact';
 import { linkTo } from '../links.ts';
 
 /** The query of the inbox that lists a figure's tickets. */
-export type Behind = Record<string, string>;
+export type InboxQuery = Record<string, string>;
 
 export function Figure({
   value,
   text = value.toLocaleString(),
-  behind,
+  query,
 }: {
   value: number;
   text?: string;
-  behind: Behind;
+  query: InboxQuery;
 }): VNode {
   return (
-    <td>{value === 0 ? <span class="muted">{text}</span> : <a href={linkTo('inbox', behind)}>{text}</a>}</td>
+    <td>{value === 0 ? <span class="muted">{text}</span> : <a href={linkTo('inbox', query)}>{text}</a>}</td>
   );
 }
 

@@ -58,12 +58,12 @@ export function ByAgent({ since, agents, usage }: Overview): VNode {
                 )}
               </th>
               {COUNTS.map(([counted]) => (
-                <Figure key={counted} value={agent[counted]} behind={{ since, of: agent.id, counted }} />
+                <Figure key={counted} value={agent[counted]} query={{ since, of: agent.id, counted }} />
               ))}
               {TOKENS.map(([part]) => (
-                <Figure key={part} value={agent.usage[part]} behind={calls} />
+                <Figure key={part} value={agent.usage[part]} query={calls} />
               ))}
-              <Figure value={agent.usage.cost} text={showCost(agent.usage.cost)} behind={calls} />
+              <Figure value={agent.usage.cost} text={showCost(agent.usage.cost)} query={calls} />
             </tr>
           );
         })}
@@ -89,7 +89,7 @@ export function ByStage({ since, stages, suggested }: Overview): VNode {
               <tr key={stage}>
                 <th scope="row">{STAGE_LABELS[stage]}</th>
                 <Bar parts={[[winners.length > 0 ? 'working' : 'team', total / all]]} />
-                <Figure value={total} behind={{ since, counted: stage }} />
+                <Figure value={total} query={{ since, counted: stage }} />
                 <td>{winners.join(', ')}</td>
               </tr>
             );

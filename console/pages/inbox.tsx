@@ -22,7 +22,7 @@ interface Listing {
 type Filters = Record<string, string>;
 
 /** The list as it was left, so that Back returns to the same rows at the same height. */
-let left: { path: string; listing: Listing | undefined; scrollY: number } | undefined;
+let lastVisit: { path: string; listing: Listing | undefined; scrollY: number } | undefined;
 
 /** The page's query is the API's. With none it is the queue, and `waitingFor=all` is every ticket. */
 export function Inbox({ query }: { query: URLSearchParams }): VNode {
@@ -37,8 +37,8 @@ export function Inbox({ query }: { query: URLSearchParams }): VNode {
   };
   const path = `tickets?${new URLSearchParams(asked).toString()}`;
   const { value, error } = useLive(path, REFRESH_EVERY_MS, () => request<Listing>(path));
-  const listing = value ?? (left?.path === path ? left.listing : undefined);
-  useLayoutEffect(() => scrollTo(0, left?.path === path ? left.scrollY : 0), [path]);
+  const listing = value ?? (lastVisit?.path === path ? lastVisit.listing : undefined);
+  useLayoutEffect(() => scrollTo(0, lastVisit?.path === path ? lastVisit.scrollY : 0), [path]);
 
   return (
     <>
@@ -46,7 +46,7 @@ export function Inbox({ query }: { query: URLSearchParams }): VNode {
       <Problem text={error} />
       {listing?.tickets.length === 0 && !listing.next && <Empty given={given} isQueue={isQueue} />}
       {listing && listing.tickets.length > 0 && (
-        <ul class="card inbox" aria-label="Tickets" onClick={() => (left = { path, listing, scrollY })}>
+        <ul class="card inbox" aria-label="Tickets" onClick={() => (lastVisit = { path, listing, scrollY })}>
           {listing.tickets.map((ticket) => (
             <Row key={ticket.id} {...ticket} />
           ))}
@@ -78,7 +78,7 @@ function Controls({ given }: { given: Filters }): VNode {
   function search(event: Event): void {
     event.preventDefault();
     const q = event.currentTarget instanceof HTMLFormElement && new FormData(event.currentTarget).get('q');
-    // Who searches wants the ticket, whether it waits or not.
+    // A new search covers every ticket, not only those in the queue.
     if (typeof q === 'string') change({ q: q.trim(), ...(q.trim() && !given.q && { waitingFor: 'all' }) });
   }
 
@@ -135,7 +135,7 @@ function Controls({ given }: { given: Filters }): VNode {
   );
 }
 
-/** The filters with which the overview leads here. */
+/** Describes the filters of a link from the overview. */
 function describeFigure({ since = '', until, counted, of, version, proposal }: Filters): string {
   const parts = [
     `${counted ? `Counted under “${keyInWords(counted)}”` : 'Opened'} since ${showTime(since)}`,

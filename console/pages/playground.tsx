@@ -7,7 +7,7 @@ import { Card } from '../parts.tsx';
 import { mayAct } from '../teammate.ts';
 import { Composer } from '../ticket/composer.tsx';
 import { TicketLayout } from '../ticket/layout.tsx';
-import { useStory } from '../ticket/story.ts';
+import { useLiveTicket } from '../ticket/live-ticket.ts';
 
 export function Playground({ id }: { id: string | null }): VNode | null {
   useEffect(() => {
@@ -17,7 +17,7 @@ export function Playground({ id }: { id: string | null }): VNode | null {
 }
 
 function Play({ id }: { id: string }): VNode {
-  const live = useStory(id);
+  const live = useLiveTicket(id);
   const connector = live.value?.ticket.connector;
   const composer = connector ? (
     <p class="empty">This ticket belongs to the helpdesk “{connector}”, so write there.</p>

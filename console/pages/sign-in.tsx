@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Caller } from '../../gateway/callers.ts';
-import { call, endSession, isTokenRefused } from '../api.ts';
+import { endSession, isTokenRefused, requestOnce } from '../api.ts';
 import { useAction, useLive } from '../hooks.ts';
 import { Problem } from '../parts.tsx';
 import { forgetTeammateName, isAnotherCaller } from '../teammate.ts';
@@ -9,7 +9,9 @@ import { startOver, storedToken, type TokenRequest } from '../token.ts';
 
 const VERIFIER_KEY = 'baton.verifier';
 const PLACE_KEY = 'baton.place';
-/** Set while the identity provider may remember somebody who should not be let in unasked. */
+/**
+ * Set after a sign-out, so that the identity provider asks for a login even if it remembers the last person.
+ */
 const ASK_AGAIN_KEY = 'baton.askAgain';
 const METHODS_EVERY_MS = 30_000;
 const MAX_TOKEN_CHARACTERS = 2000;
@@ -20,7 +22,7 @@ otherTabs.addEventListener('message', leave);
 export function SignIn({ hasEnded, answer }: TokenRequest): VNode {
   const field = useRef<HTMLInputElement>(null);
   const { run, error } = useAction();
-  const methods = useLive('methods', METHODS_EVERY_MS, () => call<{ oidc: boolean }>('auth/methods'));
+  const methods = useLive('methods', METHODS_EVERY_MS, () => requestOnce<{ oidc: boolean }>('auth/methods'));
   const hasProvider = methods.value?.oidc;
 
   useLayoutEffect(() => {
@@ -29,7 +31,7 @@ export function SignIn({ hasEnded, answer }: TokenRequest): VNode {
   }, []);
 
   async function enter(token: string): Promise<void> {
-    const caller = await call<Caller>('v1/me', { token }).catch((cause: unknown) => {
+    const caller = await requestOnce<Caller>('v1/me', { token }).catch((cause: unknown) => {
       throw isTokenRefused(cause) ? new Error('The gateway did not accept that token.') : cause;
     });
     if (!isAnotherCaller(caller)) return answer(token);
@@ -75,7 +77,7 @@ export function SignIn({ hasEnded, answer }: TokenRequest): VNode {
   );
 }
 
-/** In every tab, since the next person at this browser could use any of them. */
+/** Signs out in every tab, since the next person at this browser could use any of them. */
 export function signOut(): void {
   localStorage.setItem(ASK_AGAIN_KEY, 'yes');
   otherTabs.postMessage(null);
@@ -91,7 +93,7 @@ function leave(): void {
 
 async function goToProvider(): Promise<void> {
   const body = { asksAgain: localStorage.getItem(ASK_AGAIN_KEY) !== null };
-  const { url, verifier } = await call<{ url: string; verifier: string }>('auth/start', { body });
+  const { url, verifier } = await requestOnce<{ url: string; verifier: string }>('auth/start', { body });
   sessionStorage.setItem(VERIFIER_KEY, verifier);
   sessionStorage.setItem(PLACE_KEY, location.hash);
   location.assign(url);
@@ -105,7 +107,7 @@ async function returnFromProvider(): Promise<string> {
   if (!body.verifier) throw new Error('That sign-in was not begun in this tab. Try again.');
   // If this account is turned away, the next try can be with another.
   localStorage.setItem(ASK_AGAIN_KEY, 'yes');
-  const { token } = await call<{ token: string }>('auth/finish', { body });
+  const { token } = await requestOnce<{ token: string }>('auth/finish', { body });
   localStorage.removeItem(ASK_AGAIN_KEY);
   return token;
 }

@@ -2,12 +2,12 @@ import type { VNode } from 'preact';
 import { linkTo } from '../links.ts';
 import { mayAct } from '../teammate.ts';
 import { TicketLayout } from '../ticket/layout.tsx';
+import { useLiveTicket } from '../ticket/live-ticket.ts';
 import { ReplyBox } from '../ticket/reply-box.tsx';
 import { SaveScenario } from '../ticket/save-scenario.tsx';
-import { useStory } from '../ticket/story.ts';
 
 export function TicketPage({ id }: { id: string }): VNode {
-  const live = useStory(id);
+  const live = useLiveTicket(id);
   const ticket = live.value?.ticket;
   return (
     <TicketLayout

@@ -5,12 +5,12 @@ import type { TicketView } from '../../gateway/schemas.ts';
 import type { DatedEntry } from '../../store/listings.ts';
 import { showTime } from '../words.ts';
 import { Message } from './conversation.tsx';
-import type { Story } from './story.ts';
+import type { TicketData } from './live-ticket.ts';
 
 type Request = NonNullable<TicketView['approval']>;
 
 /** All that a teammate should know before deciding. */
-export function Approval({ ticket, history, approval }: Story & { approval: Request }): VNode {
+export function Approval({ ticket, history, approval }: TicketData & { approval: Request }): VNode {
   const heldIds = ticket.pause?.heldMessageIds ?? [];
   const held = ticket.messages.filter(({ id }) => heldIds.includes(id));
   const photos = ticket.messages.findLast(

@@ -10,11 +10,11 @@ type Command = Exclude<NewEvent, { type: 'message' }>;
 
 interface ButtonOptions {
   isPrimary?: boolean;
-  /** What is lost by it. The teammate is asked first. */
+  /** Says what the command would lose. If set, the teammate must confirm it first. */
   warning?: string | false | null;
 }
 
-interface Commands {
+export interface Commands {
   button: (label: string, command: Command, options?: ButtonOptions) => VNode | null;
   /** Why the gateway refused the last one. */
   error: string | undefined;
@@ -26,7 +26,8 @@ export function useCommands({ id, updatedAt }: TicketView): Commands {
   const accepted = useRef('');
 
   function click(event: MouseEvent, command: Command, warning: ButtonOptions['warning']): void {
-    // A double click's second half may land on another button, and the page shows a success only a moment later.
+    // Ignores a double click, whose second half may land on another button, and a repeat of a command that
+    // the page does not show as done yet.
     const occasion = JSON.stringify([updatedAt, command]);
     if (event.detail > 1 || accepted.current === occasion || (warning && !confirm(warning))) return;
     run(async () => {
@@ -40,7 +41,8 @@ export function useCommands({ id, updatedAt }: TicketView): Commands {
     button: (label, command, { isPrimary, warning } = {}) =>
       mayAct() ? (
         <button
-          // A focused button must not come to stand for a newer pause or proposal than the one that was read.
+          // The key changes with the pause or proposal, so that a focused button never acts on one that was
+          // not read.
           key={command.type === 'ticket.updated' ? command.type : JSON.stringify({ ...command, reply: null })}
           class={isPrimary ? 'primary' : undefined}
           onClick={(event) => click(event, command, warning)}

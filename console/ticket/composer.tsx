@@ -1,16 +1,13 @@
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../domain/errors.ts';
-import type { Attachment } from '../../domain/events.ts';
 import { type NewEvent, send } from '../api.ts';
 import { useHints } from '../hints.ts';
 import { Choice, Problem } from '../parts.tsx';
 import { teammateName } from '../teammate.ts';
 import { shorten } from '../words.ts';
+import { shrink } from './photo.ts';
 
-/** The photo travels inside its event, so it has to be small. */
-const MAX_PHOTO_PIXELS = 640;
-const PHOTO_QUALITY = 0.7;
 const MAX_SUBJECT_CHARACTERS = 60;
 
 const VOICES = [
@@ -30,6 +27,7 @@ interface Unsent {
   photo: File | undefined;
 }
 
+/** The playground's message box, in which one can write as the customer or as a teammate. */
 export function Composer({ id, isNew }: { id: string; isNew: boolean }): VNode {
   const [voice, setVoice] = useState<(typeof VOICES)[number]>(VOICES[0]);
   const [channel, setChannel] = useState('chat');
@@ -140,20 +138,4 @@ export function Composer({ id, isNew }: { id: string; isNew: boolean }): VNode {
       />
     </div>
   );
-}
-
-async function shrink(file: File): Promise<Attachment> {
-  const image = await createImageBitmap(file).catch(() =>
-    Promise.reject(new Error(`${file.name} is not an image that this browser can read.`)),
-  );
-  const scale = Math.min(1, MAX_PHOTO_PIXELS / Math.max(image.width, image.height));
-  const [width, height] = [Math.ceil(image.width * scale), Math.ceil(image.height * scale)];
-  const canvas = Object.assign(document.createElement('canvas'), { width, height });
-  const context = canvas.getContext('2d');
-  if (!context) throw new Error('This browser cannot scale the photo.');
-  // JPEG has no transparency, and would make it black.
-  context.fillStyle = 'white';
-  context.fillRect(0, 0, width, height);
-  context.drawImage(image, 0, 0, width, height);
-  return { url: canvas.toDataURL('image/jpeg', PHOTO_QUALITY), contentType: 'image/jpeg', name: file.name };
 }

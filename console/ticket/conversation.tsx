@@ -9,13 +9,13 @@ import { useReviews } from '../reviews/reviews.ts';
 import { MessageReview } from '../reviews/verdict.tsx';
 import { shorten } from '../words.ts';
 import { Attached } from './attachment.tsx';
-import type { Story } from './story.ts';
+import type { TicketData } from './live-ticket.ts';
 
 const NEAR_THE_END_PIXELS = 60;
 const MAX_NOTE_CHARACTERS = 160;
 const MAX_SHOWN_REVIEWS = 1000;
 
-export function Conversation({ ticket, history }: Story): VNode {
+export function Conversation({ ticket, history }: TicketData): VNode {
   const log = useRef<HTMLDivElement>(null);
   const isAtEnd = useRef(true);
   const reviews = useReviews({ ticket: ticket.id, limit: String(MAX_SHOWN_REVIEWS) });
@@ -96,7 +96,10 @@ export function Message({
   );
 }
 
-/** It was written for the helpdesk, with exact values and the ids that its commands need. */
+/**
+ * A note of Baton's. It was written for the helpdesk, so the summary drops the ids and commands meant for
+ * that.
+ */
 function OwnNote({ text }: { text: string }): VNode {
   const plain = readable(
     text
@@ -115,16 +118,20 @@ function OwnNote({ text }: { text: string }): VNode {
 function remarksOn(history: DatedEntry[]): Map<string, string> {
   const remarks = new Map<string, string>();
   for (const entry of history) {
-    const suggesting = entry.type === 'analysed' ? entry.candidates.filter(({ won }) => won) : [];
-    for (const id of entry.type === 'analysed' && suggesting.length > 0 ? entry.messageIds : []) {
-      const owner = remarks.get(id)?.startsWith('To ') ? `${remarks.get(id)}. ` : '';
-      remarks.set(id, `${owner}For a suggestion to ${suggesting.map((agent) => agent.id).join(' and ')}`);
+    if (entry.type === 'routed') {
+      const where = entry.winner ? `To ${entry.winner}` : 'Left to the team';
+      const why = retold(entry.reason ?? STAGE_WORDS[entry.stage]);
+      for (const id of entry.messageIds) remarks.set(id, `${where}: ${why}`);
+    } else if (entry.type === 'left_to_team') {
+      for (const id of entry.messageIds) remarks.set(id, `Left to the team: ${retold(entry.reason)}`);
+    } else if (entry.type === 'analysed') {
+      const agents = entry.candidates.flatMap(({ id, won }) => (won ? id : [])).join(' and ');
+      if (!agents) continue;
+      for (const id of entry.messageIds) {
+        const owner = remarks.get(id)?.startsWith('To ') ? `${remarks.get(id)}. ` : '';
+        remarks.set(id, `${owner}For a suggestion to ${agents}`);
+      }
     }
-    if (entry.type !== 'routed' && entry.type !== 'left_to_team') continue;
-    const why = entry.type === 'routed' ? (entry.reason ?? STAGE_WORDS[entry.stage]) : entry.reason;
-    const winner = entry.type === 'routed' && entry.winner;
-    for (const id of entry.messageIds)
-      remarks.set(id, `${winner ? `To ${winner}` : 'Left to the team'}: ${retold(why)}`);
   }
   return remarks;
 }

@@ -6,11 +6,11 @@ import { linkTo } from '../links.ts';
 import { Badges, Card, Problem } from '../parts.tsx';
 import { shorten } from '../words.ts';
 import { Conversation } from './conversation.tsx';
+import { Decisions } from './decisions.tsx';
 import { Intents } from './intents.tsx';
-import { Relay } from './relay.tsx';
+import type { TicketData } from './live-ticket.ts';
+import { OwnerTimeline } from './owner-timeline.tsx';
 import { Standing } from './standing.tsx';
-import type { Story } from './story.ts';
-import { Trail } from './trail.tsx';
 
 const MAX_FACT_CHARACTERS = 200;
 const PLAIN_FACTS = [
@@ -28,7 +28,7 @@ const PLAIN_FACTS = [
 
 interface LayoutProps {
   id: string;
-  live: Live<Story | null>;
+  live: Live<TicketData | null>;
   link: ComponentChildren;
   /** Stands in for the decisions while there is no such ticket. */
   placeholder: ComponentChildren;
@@ -38,51 +38,51 @@ interface LayoutProps {
 /** Shared by the ticket page and the playground. The composer keeps its place when the ticket appears. */
 export function TicketLayout({
   id,
-  live: { value: story, error },
+  live: { value: data, error },
   link,
   placeholder,
   composer,
 }: LayoutProps): VNode {
-  const customer = story?.ticket.customer?.id ?? story?.ticket.customer?.email;
+  const customer = data?.ticket.customer?.id ?? data?.ticket.customer?.email;
   return (
     <>
       <header class="row">
         <h1 class="text">
-          <bdi>{id}</bdi> {story && <Badges {...story.ticket} />}
+          <bdi>{id}</bdi> {data && <Badges {...data.ticket} />}
         </h1>
         {link}
         {customer && <a href={linkTo('inbox', { customer })}>This customer's tickets</a>}
-        {story?.ticket.workflowUrl && (
-          <a href={story.ticket.workflowUrl} target="_blank" rel="noreferrer">
+        {data?.ticket.workflowUrl && (
+          <a href={data.ticket.workflowUrl} target="_blank" rel="noreferrer">
             Temporal Web ↗
           </a>
         )}
       </header>
       <Problem text={error} />
-      {story && <Standing {...story} />}
+      {data && <Standing {...data} />}
       <div class="columns">
-        {(story || composer) && (
+        {(data || composer) && (
           <Card
             title="Conversation"
             aside={
-              story && (
+              data && (
                 <span class="muted">
-                  {story.ticket.tokens.toLocaleString()} tokens
-                  {story.ticket.usage.cost > 0 && `, costing ${showCost(story.ticket.usage.cost)}`}
+                  {data.ticket.tokens.toLocaleString()} tokens
+                  {data.ticket.usage.cost > 0 && `, costing ${showCost(data.ticket.usage.cost)}`}
                 </span>
               )
             }
           >
-            {story && <Conversation {...story} />}
+            {data && <Conversation {...data} />}
             {composer}
-            {story && <Facts {...story.ticket} />}
+            {data && <Facts {...data.ticket} />}
           </Card>
         )}
         <div class="stack">
-          {story === null && placeholder}
-          {story && <Relay {...story} />}
-          {story && <Intents {...story} />}
-          {story && <Trail {...story} />}
+          {data === null && placeholder}
+          {data && <OwnerTimeline {...data} />}
+          {data && <Intents {...data} />}
+          {data && <Decisions {...data} />}
         </div>
       </div>
     </>

@@ -3,7 +3,7 @@ import { request, ticketPath } from '../api.ts';
 import { useAction } from '../hooks.ts';
 import { Problem } from '../parts.tsx';
 
-/** A plain link would not carry the token. */
+/** Fetches the file itself, since a plain link would not carry the token. */
 export function SaveScenario({ id }: { id: string }): VNode {
   const { run, error } = useAction();
 

@@ -3,7 +3,7 @@ import { Problem } from '../parts.tsx';
 import { withLocalTimes } from '../words.ts';
 import { Approval } from './approval.tsx';
 import { useCommands, warningBeforeStopping } from './commands.tsx';
-import type { Story } from './story.ts';
+import type { TicketData } from './live-ticket.ts';
 
 const CLOSINGS = {
   customer: {
@@ -19,8 +19,8 @@ const CLOSINGS = {
 };
 
 /** Why the ticket stands as it does, and what a teammate can do about it. */
-export function Standing(story: Story): VNode {
-  const { ticket } = story;
+export function Standing(data: TicketData): VNode {
+  const { ticket } = data;
   const { state, pause, humanOnly, approval, standing } = ticket;
   const { button, error } = useCommands(ticket);
   const closing = pause && CLOSINGS[state === 'taken_over' ? 'takeover' : pause.reason];
@@ -36,7 +36,7 @@ export function Standing(story: Story): VNode {
         <h2 class="text">{standing.headline}</h2>
         <p class="text">{withLocalTimes(standing.detail)}</p>
       </div>
-      {approval && <Approval {...story} approval={approval} />}
+      {approval && <Approval {...data} approval={approval} />}
       <div class="row">
         {approval && [
           button(

@@ -7,7 +7,7 @@ import { requireRole } from '../access.ts';
 import { type Caller, personName } from '../callers.ts';
 import type { Context } from '../context.ts';
 import { HttpProblem, invalid, problem, TOO_LARGE, USUAL_PROBLEMS } from '../problems.ts';
-import { storeReviews, routedText, whyNotAChoice } from '../reviews/add.ts';
+import { routedText, storeReviews, whyNotAChoice } from '../reviews/add.ts';
 import { MAX_GROUPED } from '../reviews/gaps.ts';
 import { json, nextCursor } from '../schemas.ts';
 

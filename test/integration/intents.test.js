@@ -119,10 +119,10 @@ test('an automatic plan runs in order, each step told of the earlier ones, and e
   expect(baton.model.requests[2].body.messages[0].content).toContain('It is damaged.');
   expect(lastPrompt().at(-1).content).toContain('Paid back.');
   expect(ticket.replies()).toEqual(['We refunded it.']);
-  expect(intents.map(({ kind, state, planId }) => [kind, state, planId])).toEqual([
-    ['plan', 'terminated', null],
-    ['step', 'terminated', intents[0].id],
-    ['step', 'terminated', intents[0].id],
+  expect(intents).toMatchObject([
+    { kind: 'plan', state: 'terminated', planId: null },
+    { kind: 'step', state: 'terminated', planId: intents[0].id },
+    { kind: 'step', state: 'terminated', planId: intents[0].id },
   ]);
 });
 

@@ -47,10 +47,13 @@ describe.each(readdirSync(RELEASES))('what %s left behind', (release) => {
         const { state, goOn, replies } = STATES[id];
         const ticket = baton.ticket(id);
         await goOn(ticket);
-        expect(id).toEqual(id);
-        expect(views[id].state).toEqual(state);
-        expect(views[id].messages[0].text).toBe('Hello');
-        expect(ticket.replies()).toEqual(replies);
+        const opened = { state: views[id].state, firstMessage: views[id].messages[0].text };
+        expect({ id, ...opened, replies: ticket.replies() }).toEqual({
+          id,
+          state,
+          firstMessage: 'Hello',
+          replies,
+        });
         await ticket.workflow.terminate().catch(() => {});
       }
     });

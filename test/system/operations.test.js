@@ -105,10 +105,8 @@ describe('with a payload key', () => {
     expect(anonymous.status).toBe(401);
     expect(anonymous.headers.get('www-authenticate')).toBe('Basic realm="Baton"');
     expect(wrong.status).toBe(401);
-    expect([stranger, web].map(({ headers }) => headers.get('access-control-allow-origin'))).toEqual([
-      null,
-      'https://web.example',
-    ]);
+    expect(stranger.headers.get('access-control-allow-origin')).toBeNull();
+    expect(web.headers.get('access-control-allow-origin')).toBe('https://web.example');
     expect(atob((await web.json()).payloads[0].data)).toContain('My marker-4411');
     await gateway.stop();
   });

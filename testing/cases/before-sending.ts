@@ -8,7 +8,7 @@ const MAX_REQUESTS_AN_ACTION = 20;
 
 export function beforeSendingCases({ helpdesk: { maxPostLength = 0 } }: Abilities): Case[] {
   const actions: HelpdeskAction[] = [
-    // In two posts, where there is a limit.
+    // Long enough to need two posts, if the helpdesk has a limit.
     { type: 'reply', text: 'word '.repeat(maxPostLength / 5 + 2) },
     { type: 'note', text: 'For the team' },
     { type: 'handoff', to: { team: 'Returns' }, reason: 'A return', summary: 'Order 12' },

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { calls, says } from '../outside.ts';
+import { calls, says } from '../stand-ins.ts';
 import { type Abilities, type Case, losesAnswer, sendersIn } from './case.ts';
 
 const NOT_VISIBLE = 'The ticket is not where the team looks for work.';
@@ -77,7 +77,7 @@ export function deliveringCases({ helpdesk, reads, has }: Abilities): Case[] {
         const ticket = await rig.ticket();
         await ticket.write('customer', 'Hello');
         assert.ok((await ticket.inHelpdesk()).isVisible, NOT_VISIBLE);
-        assert.equal(rig.outside.alertCount, 1);
+        assert.equal(rig.standIns.alertCount, 1);
       },
     },
     {
@@ -106,7 +106,7 @@ export function deliveringCases({ helpdesk, reads, has }: Abilities): Case[] {
       applies: has('note'),
       async check(rig) {
         await rig.configure({ agents: { id: 'agent', instructions: 'Help.', tools: 'refund' } });
-        rig.outside.scriptModel(
+        rig.standIns.scriptModel(
           () => calls('refund'),
           () => says('Refunded.'),
         );

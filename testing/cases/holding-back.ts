@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import type { TicketView } from '../../gateway/schemas.ts';
-import { says } from '../outside.ts';
 import { KEY_VARIABLE, type Rig } from '../rig.ts';
+import { says } from '../stand-ins.ts';
 import type { TestTicket } from '../ticket.ts';
 import { type Abilities, type Case, sendersIn } from './case.ts';
 
@@ -79,7 +79,7 @@ export function holdingBackCases({ helpdesk, reads }: Abilities): Case[] {
 /** The model answers only once `happen` has changed the helpdesk, which tells Baton nothing. */
 async function whileTheModelThinks(rig: Rig, ticket: TestTicket, happen: () => unknown): Promise<TicketView> {
   await rig.configure({ agents: { id: 'agent', instructions: 'Help.' } });
-  rig.outside.scriptModel(async () => {
+  rig.standIns.scriptModel(async () => {
     await happen();
     return says('Too late');
   });

@@ -68,7 +68,9 @@ describe('beyond the contract', () => {
     await last.write('customer', 'Hi');
     hidden.isUnseen = false;
     await Promise.all([first.settledAfter(opening), late.settledAfter(hidden)]);
-    expect([first, late, last].map((ticket) => ticket.replies())).toEqual([['Hello'], ['Hello'], ['Hello']]);
+    expect(first.replies()).toEqual(['Hello']);
+    expect(late.replies()).toEqual(['Hello']);
+    expect(last.replies()).toEqual(['Hello']);
   });
 
   test('what was there before the first poll is left alone', async () => {

@@ -22,10 +22,10 @@ test.each([
   ['a label whose accent is a character of its own', CSV.replace('rückgabe', 'ru\u0308ckgabe')],
   ['JSONL', JSONL],
 ])('%s gives the same rows', async (_, content) => {
-  expect((await read(content)).map(({ text, agent }) => [text, agent])).toEqual([
-    ['Hi, the "Oslo"\nis late', 'tracking'],
-    ['Zurück damit', 'rückgabe'],
-    ['10001', ''],
+  expect(await read(content)).toMatchObject([
+    { text: 'Hi, the "Oslo"\nis late', agent: 'tracking' },
+    { text: 'Zurück damit', agent: 'rückgabe' },
+    { text: '10001', agent: '' },
   ]);
 });
 

@@ -17,7 +17,10 @@ import { availableOn, type Reviews } from '../../matching/reviews.ts';
 import { withoutSecrets } from '../../plumbing/secrets.ts';
 import type { Row } from './rows.ts';
 
-/** A catch-all and Classic AI take what is left, which is no claim about the message. */
+/**
+ * The stages that choose by the message. A catch-all and Classic AI only take what is left, and count as
+ * nobody.
+ */
 const CHOOSING_STAGES: Stage[] = ['exact', 'semantic', 'workflow'];
 
 /** What became of one message. An agent of null is nobody. */
@@ -36,7 +39,7 @@ export interface Routed {
   milliseconds: number;
 }
 
-interface Trial {
+interface Evaluation {
   config: Settings;
   embedders: Embedders;
   reviews: Reviews['latest'];
@@ -44,7 +47,10 @@ interface Trial {
 }
 
 /** Loads the models and embeds the triggers, so that decisions are timed warm. */
-export async function prepare({ config, embedders }: Pick<Trial, 'config' | 'embedders'>): Promise<void> {
+export async function prepare({
+  config,
+  embedders,
+}: Pick<Evaluation, 'config' | 'embedders'>): Promise<void> {
   const embedder = embedderFor(embedders, config);
   if (!embedder && config.judges.length === 0)
     throw new Error(
@@ -56,12 +62,12 @@ export async function prepare({ config, embedders }: Pick<Trial, 'config' | 'emb
 }
 
 /** Routes a message as the first of a new ticket: by embeddings alone, then with the chat model if it is needed. */
-export async function tryMessage(trial: Trial, row: Row): Promise<Routed> {
-  const { config, warn } = trial;
+export async function routeMessage(evaluation: Evaluation, row: Row): Promise<Routed> {
+  const { config, warn } = evaluation;
   const start = performance.now();
   const ticket = await ticketFor(row);
   const decide = (judge: AskJudge) =>
-    route(config, ticket, { text: row.text, context: [] }, strictMatcher(trial, ticket, judge));
+    route(config, ticket, { text: row.text, context: [] }, strictMatcher(evaluation, ticket, judge));
 
   let neededChat = false;
   const alone = await decide(async () => {
@@ -72,8 +78,8 @@ export async function tryMessage(trial: Trial, row: Row): Promise<Routed> {
   const milliseconds = performance.now() - start;
 
   const wanted = config.agents.find(({ id }) => id === row.agent);
-  const whyOut = wanted && whyAgentCannotOwn(config, ticket, wanted);
-  if (whyOut) warn(`${row.agent} cannot take messages that are labelled for it. ${whyOut}`);
+  const whyIneligible = wanted && whyAgentCannotOwn(config, ticket, wanted);
+  if (whyIneligible) warn(`${row.agent} cannot take messages that are labelled for it. ${whyIneligible}`);
 
   const routed = chosenIn(decision);
   const leader = mostConfident(alone.candidates.filter(({ stage }) => stage === 'semantic'));
@@ -98,9 +104,12 @@ async function ticketFor({ text, channel, language, team }: Row): Promise<Ticket
   return ticket;
 }
 
-/** The matcher rides out a model's outage. Here one must stop the run, or it would pass for poor coverage. */
+/**
+ * In production the matcher tolerates a model's outage. Here one must stop the run, or it would look like
+ * poor coverage.
+ */
 function strictMatcher(
-  { config, embedders, reviews: latest }: Trial,
+  { config, embedders, reviews: latest }: Evaluation,
   ticket: Ticket,
   judge: AskJudge,
 ): Matcher {

@@ -6,12 +6,12 @@ import { readable } from '../../domain/words.ts';
 import type { DatedEntry } from '../../store/listings.ts';
 import { Card, Time } from '../parts.tsx';
 import { shorten, showTime } from '../words.ts';
-import type { Story } from './story.ts';
+import type { TicketData } from './live-ticket.ts';
 
 const MAX_LINE_CHARACTERS = 200;
 const MAX_QUOTE_CHARACTERS = 90;
 
-/** The conversation and the picture of the baton already show these. */
+/** The conversation and the owner timeline already show these. */
 const ROUTINE = new Set<DatedEntry['type']>([
   'state',
   'started',
@@ -31,7 +31,7 @@ const TROUBLE = new Set<DatedEntry['type']>([
 ]);
 
 /** The history, cut at each thing that a person did, the latest first. */
-export function Trail({ ticket, history, skipped }: Story): VNode {
+export function Decisions({ ticket, history, skipped }: TicketData): VNode {
   const [showsAll, setShowsAll] = useState(false);
   const starts = history.flatMap((entry, index) => (index === 0 || isByPerson(entry) ? index : []));
   const chapters = starts.map((start, place) => ({

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { DatedEntry } from '../../store/listings.ts';
 import { Card, Time } from '../parts.tsx';
 import { STATE_LABELS } from '../words.ts';
-import type { Story } from './story.ts';
+import type { TicketData } from './live-ticket.ts';
 
 const MAX_LEGS = 30;
 const [TEAM, NOBODY] = ['The team', 'Nobody'];
@@ -14,8 +14,11 @@ interface Leg {
   at: string;
 }
 
-/** One leg for each change. Legs last from milliseconds to weeks, so it is not to scale. */
-export function Relay({ history }: Story): VNode | null {
+/**
+ * Shows who held the ticket, as in a relay: one leg for each change. It is not to scale, since a leg may last
+ * milliseconds or weeks.
+ */
+export function OwnerTimeline({ history }: TicketData): VNode | null {
   const legs = legsOf(history).slice(-MAX_LEGS);
   if (legs.length === 0) return null;
   return (
@@ -38,7 +41,7 @@ function legsOf(history: DatedEntry[]): Leg[] {
   for (const entry of history) {
     const [leg, last] = [legOf(entry), legs.at(-1)];
     if (!leg || (leg.holder === last?.holder && leg.label === last.label)) continue;
-    // A takeover is made of replies, and a ticket that a reply or a failed routing leaves idle is the team's.
+    // A takeover and its replies are one leg. A ticket that is idle after the team got it stays the team's.
     if (leg.tone === 'team' && last?.tone === 'taken_over') continue;
     if (leg.tone === 'taken_over' && last?.tone === 'team') legs.pop();
     if (leg.holder === NOBODY && last?.holder === TEAM && last.tone !== 'taken_over') continue;

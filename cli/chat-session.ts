@@ -33,8 +33,8 @@ interface Speakers {
   channel: string;
 }
 
-/** One ticket, written to a line at a time. */
-export class Conversation {
+/** One ticket in `baton chat`: turns typed lines into events, and fetches what has happened since. */
+export class ChatSession {
   readonly #api: GatewayApi;
   readonly #ticketId: string;
   readonly #speakers: Speakers;
@@ -57,22 +57,23 @@ export class Conversation {
       await setTimeout(POLL_EVERY_MS);
       const view = await this.#view();
       if (!view?.settled) continue;
-      if ('pauseId' in event ? view.pause?.id !== event.pauseId : view.messages.some((m) => m.id === id))
-        return;
+      const isTakenIn =
+        'pauseId' in event ? view.pause?.id !== event.pauseId : view.messages.some((each) => each.id === id);
+      if (isTakenIn) return;
     }
     throw new Error(`It was sent, but has not settled in ${SETTLE_LIMIT_MS / 1000} s. Is a worker running?`);
   }
 
   /** The history since the last call. */
-  async news(): Promise<DatedEntry[]> {
-    const history = (await this.#api.history(this.#ticketId).catch(ifUnknown)) ?? [];
-    const news = history.slice(this.#entriesSeen);
-    this.#entriesSeen += news.length;
-    return news;
+  async newEntries(): Promise<DatedEntry[]> {
+    const history = (await this.#api.history(this.#ticketId).catch(nullIfNotFound)) ?? [];
+    const newEntries = history.slice(this.#entriesSeen);
+    this.#entriesSeen += newEntries.length;
+    return newEntries;
   }
 
   #view(): Promise<TicketView | null> {
-    return this.#api.ticket(this.#ticketId).catch(ifUnknown);
+    return this.#api.ticket(this.#ticketId).catch(nullIfNotFound);
   }
 
   #eventFor(line: string, view: TicketView | null): object {
@@ -112,7 +113,7 @@ export function chatLine(entry: DatedEntry): string | null {
   return isNoticeable ? `  (${explain(entry)[0]})` : null;
 }
 
-function ifUnknown(error: unknown): null {
+function nullIfNotFound(error: unknown): null {
   if (error instanceof GatewayError && error.status === 404) return null;
   throw error;
 }

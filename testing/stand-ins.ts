@@ -15,8 +15,8 @@ export function calls(name: string): JsonObject {
   };
 }
 
-/** Stands in for all that Baton calls but the helpdesk: an alert channel at `/alerts`, and a chat model. */
-export class Outside {
+/** Stands in for what Baton calls besides the helpdesk: an alert channel at `/alerts`, and a chat model. */
+export class StandIns {
   alertCount = 0;
   #turns: ModelTurn[] = [];
   #unexpectedCalls = 0;

@@ -7,7 +7,7 @@ import { stagesOf } from '../../domain/routing/route.ts';
 import { withIds } from './labels.ts';
 import { readRows, type Row, type RowOptions } from './rows.ts';
 
-export interface SubjectOptions {
+export interface MeasuredConfigOptions {
   config: string;
   examples?: string;
   bar?: number;
@@ -15,10 +15,12 @@ export interface SubjectOptions {
   chat: boolean;
 }
 
-/** The configuration that is measured. Rollouts are lifted, since messages have no customers. */
-export async function loadSubject(
+/**
+ * The configuration that is measured. Every rollout is set to all, since labelled messages have no customer.
+ */
+export async function loadMeasuredConfig(
   baton: Assembly,
-  options: SubjectOptions,
+  options: MeasuredConfigOptions,
   warn: (line: string) => void,
 ): Promise<Settings> {
   const settings = options.examples
@@ -56,7 +58,8 @@ async function fromExamples(baton: Assembly, file: string, warn: (line: string) 
     group.examples.push(text);
     byLabel.set(normalize(agent), group);
   }
-  // Labels and texts go around the schema: a label need not be an id, and `${…}` in a text is no placeholder.
+  // Labels and texts bypass the schema: a label need not be a valid id, and `${…}` in a text is no
+  // placeholder.
   const defaults = baton.settingsOf({ agents: [{ id: 'any', steps: [{ reply: 'Never sent.' }] }] });
   const agents = [...byLabel.values()].flatMap(({ id, examples }) =>
     defaults.agents.map((agent) => ({ ...agent, id, trigger: { examples, exclusions: [] } })),

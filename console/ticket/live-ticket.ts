@@ -7,7 +7,7 @@ const REFRESH_EVERY_MS = 1000;
 const MAX_KEPT_ENTRIES = 2000;
 
 /** A ticket with the end of its history. */
-export interface Story {
+export interface TicketData {
   ticket: TicketView;
   history: DatedEntry[];
   /** How many entries came before `history`. */
@@ -17,16 +17,16 @@ export interface Story {
 }
 
 /** The value is null while there is no such ticket. */
-export function useStory(id: string): Live<Story | null> {
-  return useLive<Story | null>(id, REFRESH_EVERY_MS, (previous) =>
-    readStory(id, previous ?? null).catch((error: unknown) => {
+export function useLiveTicket(id: string): Live<TicketData | null> {
+  return useLive<TicketData | null>(id, REFRESH_EVERY_MS, (previous) =>
+    readTicketData(id, previous ?? null).catch((error: unknown) => {
       if (error instanceof ApiError && error.status === 404) return null;
       throw error;
     }),
   );
 }
 
-async function readStory(id: string, previous: Story | null): Promise<Story> {
+async function readTicketData(id: string, previous: TicketData | null): Promise<TicketData> {
   const ticket = await request<TicketView>(ticketPath(id));
   if (previous && JSON.stringify(ticket) === JSON.stringify(previous.ticket)) return previous;
 

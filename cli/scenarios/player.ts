@@ -1,7 +1,6 @@
 import { sql } from 'kysely';
 import { embedBatch } from '../../agents/knowledge/vectors.ts';
 import { embedderFor } from '../../agents/meaning.ts';
-import type { Assembly } from '../../baton.ts';
 import type { LoadedConfig } from '../../config/load.ts';
 import { allModels, isUsable } from '../../config/models.ts';
 import type { Settings } from '../../config/settings.ts';
@@ -13,39 +12,36 @@ import type { DatedEntry } from '../../store/listings.ts';
 import { eventFor } from './events.ts';
 import type { Observation } from './expectations.ts';
 import type { Mocks } from './mocks.ts';
+import type { Sandbox } from './sandbox.ts';
 import type { Scenario, Step } from './schema.ts';
-import { ScenarioTicket, type Servers, type Supervision } from './ticket.ts';
+import { ScenarioTicket, type Supervision } from './ticket.ts';
 
 const PATIENCE_MS = 120_000;
 
-/** A throwaway database, which each ticket empties, and a running worker with a movable clock. */
-export interface Sandbox extends Servers {
-  baton: Assembly;
-  /** Those of the ticket that is playing, which answer the worker's tools in code. */
-  mocks?: Mocks;
-  warn(line: string): void;
-}
-
-export interface Setup extends Pick<Scenario, 'chat' | 'now'>, Pick<Supervision, 'watch'> {
+export interface PlayerSetup extends Pick<Scenario, 'chat' | 'now'>, Pick<Supervision, 'watch'> {
   ticketId: string;
   mocks: Mocks;
   loadConfig(mocksUrl: string): Promise<LoadedConfig>;
 }
 
-/** One ticket in the sandbox, on which steps are played: a scenario's, a replay's or a simulated customer's. */
-export interface Stage {
+/** Plays steps on one ticket in the sandbox: a scenario's, a replay's or a simulated customer's. */
+export interface Player {
   config: Settings;
   ticket: ScenarioTicket;
-  /** Ends when the ticket has no work left. False if `meanwhile` had nothing to happen during, and came after. */
+  /**
+   * Resolves when the ticket has no work left. False if the step's `meanwhile` events came too late, because
+   * there was no call or burst window for them to arrive during.
+   */
   play(step: Step): Promise<boolean>;
   /** The ticket now, and what its history has gained since the last look. */
   observe(): Promise<Observation & { entries: DatedEntry[] }>;
 }
 
-export async function onStage<Result>(
+/** Empties the sandbox, applies the configuration, and gives `use` a player for a new ticket. */
+export async function withPlayer<Result>(
   sandbox: Sandbox,
-  setup: Setup,
-  use: (stage: Stage) => Promise<Result>,
+  setup: PlayerSetup,
+  use: (player: Player) => Promise<Result>,
 ): Promise<Result> {
   const { ticketId, now, chat, watch } = setup;
   const mocks = (sandbox.mocks = setup.mocks);
@@ -53,7 +49,7 @@ export async function onStage<Result>(
   let running: ScenarioTicket | undefined;
   try {
     const config = await configure(sandbox, await setup.loadConfig(server.url));
-    // A model gets all of its time-out, so that it is the model that is found to hang.
+    // Wait longer than the models' time-outs, so that a hanging model is reported as such.
     const models = chat === 'live' ? allModels(config.models).filter(isUsable) : [];
     const patienceMs = models.reduce((sum, { timeout }) => sum + timeout, PATIENCE_MS);
     const startsAt = now ? Date.parse(now) : Date.now();
@@ -64,7 +60,7 @@ export async function onStage<Result>(
       ticket,
       play(step) {
         mocks.begin(step, config);
-        return act(ticket, step, mocks);
+        return playStep(ticket, step, mocks);
       },
       async observe() {
         const entries = (await ticket.history()).slice(seen);
@@ -93,7 +89,7 @@ async function configure(sandbox: Sandbox, { document }: LoadedConfig): Promise<
   return config;
 }
 
-/** In the background, it would make what a search finds depend on the moment. */
+/** A worker embeds in the background, which would make what a search finds depend on timing. */
 async function embedKnowledge(sandbox: Sandbox, config: Settings): Promise<void> {
   try {
     while (await embedBatch(sandbox.baton, config));
@@ -102,26 +98,26 @@ async function embedKnowledge(sandbox: Sandbox, config: Settings): Promise<void>
   }
 }
 
-async function act(ticket: ScenarioTicket, step: Step, mocks: Mocks): Promise<boolean> {
+async function playStep(ticket: ScenarioTicket, step: Step, mocks: Mocks): Promise<boolean> {
   const before = await ticket.view();
   const events = [...(step.pass === undefined ? [step] : []), ...step.together];
   if (step.pass !== undefined) ticket.pass(step.pass);
   if (events.length > 0) await ticket.send(...events.map((event) => eventFor(event, before)));
-  const wasInTime = step.meanwhile.length === 0 || (await holdUp(ticket, mocks));
+  const wasInTime = step.meanwhile.length === 0 || (await runUntilHeld(ticket, mocks));
   try {
     for (const event of step.meanwhile) await ticket.send(eventFor(event, await ticket.view()));
   } finally {
     mocks.release();
   }
-  await ticket.catchUp();
+  await ticket.settle();
   return wasInTime;
 }
 
-/** Lets the ticket go as far as its burst window, or else its first call. False if it has neither. */
-async function holdUp(ticket: ScenarioTicket, mocks: Mocks): Promise<boolean> {
+/** Runs the ticket until it waits in its burst window or on a held call. False if it does neither. */
+async function runUntilHeld(ticket: ScenarioTicket, mocks: Mocks): Promise<boolean> {
   const isHeldUp = (): boolean => mocks.isHoldingACall;
-  await ticket.rest(isHeldUp);
+  await ticket.waitUntilWorkEnds(isHeldUp);
   if ((await ticket.deadline())?.for === 'more messages') return true;
-  await ticket.catchUp(isHeldUp);
+  await ticket.settle(isHeldUp);
   return isHeldUp();
 }

@@ -1,0 +1,155 @@
+import type { VNode } from 'preact';
+import { capital, readable } from '../../domain/words.ts';
+import type { TicketView } from '../../gateway/schemas.ts';
+import { mayAct } from '../teammate.ts';
+import { type Commands, warningBeforeStopping } from './commands.tsx';
+import { badgeOf, type Intent } from './intent-badge.ts';
+
+/** A teammate's own text for a proposal's reply. */
+interface Edit {
+  proposalId: string;
+  text: string;
+}
+
+/** What all the items in the Intents card share. */
+export interface IntentPanel {
+  ticket: TicketView;
+  button: Commands['button'];
+  edits: Record<string, Edit | undefined>;
+  setEdit: (intentId: string, edit: Edit | undefined) => void;
+}
+
+interface ItemProps {
+  intent: Intent;
+  /** For a step, the plan that it belongs to. */
+  plan?: Intent | undefined;
+  panel: IntentPanel;
+}
+
+export function IntentItem({ intent, plan, panel }: ItemProps): VNode {
+  const { intents } = panel.ticket;
+  const { id, kind, agent, task, failure, proposal, execution } = intent;
+  const [tone, label] = badgeOf(intent, intents);
+  const edit = editOf(intent, panel);
+  return (
+    <li class="intent">
+      <div class="row">
+        <h3>
+          {kind === 'plan' && 'Plan of '}
+          {agent} <span class={`badge ${tone}`}>{label}</span>
+        </h3>
+        {buttonsOf({ intent, plan, panel })}
+      </div>
+      {task && <p class="text">{task}</p>}
+      {failure && <p class="text muted">{capital(readable(failure))}</p>}
+      {proposal?.outdated && <p>{proposal.outdated}</p>}
+      {edit && edit.proposalId !== proposal?.id && (
+        <p class="problem">The proposal has changed since you began to edit.</p>
+      )}
+      {proposal && <Content {...proposal} reply={edit?.proposalId === proposal.id ? null : proposal.reply} />}
+      {edit && (
+        <textarea
+          rows={4}
+          aria-label="Edited reply"
+          value={edit.text}
+          onInput={(event) => panel.setEdit(id, { ...edit, text: event.currentTarget.value })}
+        />
+      )}
+      {execution && !proposal && <Executed {...execution} />}
+      {kind === 'plan' && (
+        <ol>
+          {intents
+            .filter(({ planId }) => planId === id)
+            .map((step) => (
+              <IntentItem key={step.id} intent={step} plan={intent} panel={panel} />
+            ))}
+        </ol>
+      )}
+    </li>
+  );
+}
+
+function buttonsOf({ intent, plan, panel }: ItemProps): (VNode | false | null | undefined)[] {
+  const { ticket, button, setEdit } = panel;
+  const { id: intentId, kind, state } = intent;
+  // A step is part of its plan's proposal.
+  const { proposal } = plan ?? intent;
+  const isOpen = kind === 'step' ? state === 'not_executed' : state !== 'terminated';
+  const edit = editOf(intent, panel);
+  const label = {
+    agent: edit ? 'Execute with my text' : 'Execute',
+    plan: 'Execute the plan',
+    step: 'Execute this step',
+  }[kind];
+  const canExecute = isOpen && proposal?.stale === false && ticket.state !== 'working';
+  return [
+    canExecute &&
+      button(
+        label,
+        { type: 'intent.execute', intentId, proposalId: proposal.id, reply: edit?.text },
+        { isPrimary: !plan },
+      ),
+    canExecute && kind === 'agent' && mayAct() && (
+      <button
+        key="edit"
+        onClick={() =>
+          setEdit(intentId, edit ? undefined : { proposalId: proposal.id, text: proposal.reply ?? '' })
+        }
+      >
+        {edit ? 'Undo my edit' : 'Edit'}
+      </button>
+    ),
+    isOpen &&
+      kind !== 'step' &&
+      (proposal !== null || state === 'not_executed') &&
+      button('Refresh', { type: 'intent.refresh', intentId }),
+    kind === 'agent' &&
+      button(
+        'Remove',
+        { type: 'intent.remove', intentId },
+        { warning: warningBeforeRemoving(ticket, intent) },
+      ),
+  ];
+}
+
+/** The teammate's edit, unless it has been sent or the intent has no proposal any more. */
+function editOf({ id, proposal, execution }: Intent, { edits }: IntentPanel): Edit | undefined {
+  const edit = edits[id];
+  const wasSent = edit && edit.proposalId !== proposal?.id && execution?.reply === edit.text.trim();
+  return proposal && !wasSent ? edit : undefined;
+}
+
+function warningBeforeRemoving(ticket: TicketView, { agent, state, proposal }: Intent): string | null {
+  if (state === 'terminated') return null;
+  if (proposal || state === 'not_executed')
+    return `That discards the suggestion of ${agent} for good. Go on?`;
+  const isHolder = [ticket.owner?.id, ticket.approval?.agent].includes(agent);
+  return (
+    (isHolder && warningBeforeStopping(ticket, 'Removing it')) || `That stops ${agent} on this ticket. Go on?`
+  );
+}
+
+function Executed({ by, isEdited, failure, ...content }: NonNullable<Intent['execution']>): VNode {
+  return (
+    <>
+      <p class="text muted">
+        {by ?? 'A teammate'} executed it{isEdited && ', with a text of their own'}.
+        {failure && ` It failed: ${readable(failure)}`}
+      </p>
+      <Content {...content} />
+    </>
+  );
+}
+
+function Content({ reply, effects }: { reply: string | null; effects: string[] }): VNode {
+  return (
+    <>
+      {effects.map((effect, index) => (
+        <p key={index} class="text">
+          {readable(effect)}
+        </p>
+      ))}
+      {reply && <blockquote class="text">{reply}</blockquote>}
+    </>
+  );
+}
