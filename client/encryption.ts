@@ -55,8 +55,8 @@ function decrypt(keys: Buffer[], payload: Payload): Payload {
       Buffer.concat([decipher.update(data.subarray(IV_BYTES, -TAG_BYTES)), decipher.final()]),
     );
   } catch {
-    // The payload is damaged, so retrying is useless. The ticket refuses it as a malformed event, and moves
-    // on.
+    // The payload is damaged, so retrying is useless.
+    // The ticket refuses it as a malformed event, and moves on.
     return payload;
   }
 }

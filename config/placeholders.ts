@@ -83,9 +83,7 @@ export function stringsIn(value: Json): { text: string; path: Path }[] {
   return found;
 }
 
-/**
- * The parts of a variable's value that must be kept secret. `before` is the text in front of its placeholder.
- */
+/** The parts of a variable's value that are secret. `before` is the text in front of its placeholder. */
 function secretsIn(value: string, path: Path, before: string): string[] {
   // A server that refuses a request tends to quote its path, or a part of it.
   const [, pathAndQuery = ''] = /^https?:\/\/[^/?]+(.*)/.exec(value) ?? [];

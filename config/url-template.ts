@@ -11,8 +11,8 @@ export function urlTemplateProblem(template: string): string | null {
 }
 
 /**
- * Null when a value would change the path's structure. Encoding stops `/` and `?`, but not `..` or an empty
- * value.
+ * Null when a value would change the path's structure.
+ * Encoding stops `/` and `?`, but not `..` or an empty value.
  */
 export function renderUrl(template: string, scope: object): string | null {
   const url = template.replaceAll(OUTPUT, (_, expression: string) =>

@@ -4,9 +4,7 @@ import type { OidcSettings } from './oidc-options.ts';
 
 export type Claims = Record<string, unknown>;
 
-/**
- * The person's name, or null. An unverified address is refused, since many providers let anybody enter any.
- */
+/** The person's name. An unverified address gives null, since many providers let anybody enter any. */
 export function nameIn(claims: Claims, { nameClaim }: OidcSettings): string | null {
   const { [nameClaim]: name, email, email_verified: verified } = claims;
   // Some providers write a boolean as text, and some copy the address into the user name.

@@ -24,9 +24,7 @@ const PROBE_LIMIT_MS = 2000;
 /** More than nearly any customer has, and few enough to start within a request. */
 const MAX_ERASURES_STARTED = 50;
 
-/**
- * The gateway's connection to Temporal. Sending an event needs no Postgres, so it works while that is down.
- */
+/** The gateway's connection to Temporal. Sending an event works even while Postgres is down. */
 export class EventSender {
   readonly #client: Client;
   readonly #target: TemporalTarget;

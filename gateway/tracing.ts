@@ -8,8 +8,8 @@ interface Route {
 }
 
 /**
- * Gives each POST to a route a span. Only routes that take events are traced, so each trace follows one
- * event.
+ * Gives each POST to a route a span.
+ * Only routes that take events are traced, so each trace follows one event.
  */
 export function traceRoute(app: OpenAPIHono, route: Route): void {
   app.post(route.getRoutingPath(), (c, next) => {

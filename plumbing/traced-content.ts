@@ -6,8 +6,8 @@ const ASKS_FOR_CONTENT = /^(true|span_only|span_and_event)$/i;
 const MAX_TEXT_CHARACTERS = 8000;
 
 /**
- * Messages and tool data reach a span only through this: as JSON, without secrets, and if the operator opts
- * in.
+ * Messages and tool data reach a span only through this:
+ * as JSON, without secrets, and if the operator opts in.
  */
 export function contentAttributes(content: Record<string, unknown>, secrets: string[]): Attributes {
   if (!ASKS_FOR_CONTENT.test(process.env['OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT'] ?? ''))

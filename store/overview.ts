@@ -104,9 +104,7 @@ export function isCounted(what: Count, id: string | undefined, since: Date): Raw
   )`;
 }
 
-/**
- * Merges each period's rows. The trigger only ever adds rows, so that tickets never contend for a counter.
- */
+/** Merges each period's rows. The trigger only adds rows, so that tickets never contend for a counter. */
 export async function sumTallies(db: Database): Promise<void> {
   await sql`
     with parts as (

@@ -86,9 +86,7 @@ export async function reportSince(db: Database, since: Date, now: Date): Promise
   };
 }
 
-/**
- * Postgres expects one group per ticket and would sort on disk. There are few, so more memory avoids that.
- */
+/** Postgres expects one group per ticket and would sort on disk. More `work_mem` avoids that. */
 function runGrouping<Row>(db: Database, query: RawBuilder<Row>): Promise<Row[]> {
   return db.transaction().execute(async (tx) => {
     await sql`set local work_mem = '128MB'; set local jit = off`.execute(tx);

@@ -4,9 +4,7 @@ import type { Database } from './database.ts';
 import { hashOf, newToken } from './secret-tokens.ts';
 import type { Person } from './users.ts';
 
-/**
- * Long enough for a shift. Nothing renews a session, so a change at the identity provider applies after this.
- */
+/** One long shift. Nothing renews a session, so a change at the identity provider applies after this. */
 const SESSION_MS = 12 * 60 * 60 * 1000;
 
 /** Whom an identity provider has vouched for. */

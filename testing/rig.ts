@@ -28,8 +28,8 @@ const REFUND = { id: 'refund', approval: true, run: (): Json => ({ refunded: tru
 /** A running Baton, connected to one helpdesk. */
 export class Rig {
   /**
-   * Also the name of its database and task queue. It is random, so runs that share a Temporal share no
-   * ticket.
+   * Also the name of its database and task queue.
+   * It is random, so runs that share a Temporal share no ticket.
    */
   readonly connectorId = `contract_${randomBytes(6).toString('hex')}`;
   readonly standIns = new StandIns();

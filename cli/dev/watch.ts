@@ -31,8 +31,8 @@ export function watchSources(watch: Watch): () => Promise<void> {
       const isBeingWritten = seen !== previous;
       if (isBeingWritten || (seen === loaded && reported === null)) continue;
       loaded = seen;
-      // A broken file is tried on every poll, since the fix may be to create a folder that is not watched
-      // yet.
+      // A broken file is tried on every poll,
+      // since the fix may be to create a folder that is not watched yet.
       try {
         sources = await watch.reload();
         reported = null;

@@ -4,9 +4,7 @@ import type { Row } from './rows.ts';
 
 const MAX_LISTED_LABELS = 10;
 
-/**
- * Replaces each label with the id that it matches. `unknown` is the complaint about one that matches none.
- */
+/** Replaces each label with the id that it matches. `unknown` is the error for one that matches none. */
 export function withIds(file: string, rows: Row[], ids: string[], unknown: string): Row[] {
   const idByLabel = new Map(ids.map((id) => [normalize(id), id]));
   const firstLines = new Map<string, number>();

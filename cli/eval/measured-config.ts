@@ -15,9 +15,7 @@ export interface MeasuredConfigOptions {
   chat: boolean;
 }
 
-/**
- * The configuration that is measured. Every rollout is set to all, since labelled messages have no customer.
- */
+/** The configuration that is measured. Rollouts are ignored, since labelled messages have no customer. */
 export async function loadMeasuredConfig(
   baton: Assembly,
   options: MeasuredConfigOptions,
@@ -58,8 +56,8 @@ async function fromExamples(baton: Assembly, file: string, warn: (line: string) 
     group.examples.push(text);
     byLabel.set(normalize(agent), group);
   }
-  // Labels and texts bypass the schema: a label need not be a valid id, and `${…}` in a text is no
-  // placeholder.
+  // Labels and texts bypass the schema:
+  // a label need not be a valid id, and `${…}` in a text is no placeholder.
   const defaults = baton.settingsOf({ agents: [{ id: 'any', steps: [{ reply: 'Never sent.' }] }] });
   const agents = [...byLabel.values()].flatMap(({ id, examples }) =>
     defaults.agents.map((agent) => ({ ...agent, id, trigger: { examples, exclusions: [] } })),

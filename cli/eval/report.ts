@@ -5,8 +5,8 @@ const CURVE_BARS = Array.from({ length: 19 }, (_, index) => (index + 1) / 20);
 const MAX_CONFUSED_PAIRS = 10;
 
 /**
- * Shares run from 0 to 1, and are null when there is nothing to count. A message is in scope if its label
- * names an agent.
+ * Shares run from 0 to 1, and are null when there is nothing to count.
+ * A message is in scope if its label names an agent.
  */
 export interface Rates {
   routed: number;

@@ -18,8 +18,8 @@ import { withoutSecrets } from '../../plumbing/secrets.ts';
 import type { Row } from './rows.ts';
 
 /**
- * The stages that choose by the message. A catch-all and Classic AI only take what is left, and count as
- * nobody.
+ * The stages that choose by the message.
+ * A catch-all and Classic AI only take what is left, and count as nobody.
  */
 const CHOOSING_STAGES: Stage[] = ['exact', 'semantic', 'workflow'];
 
@@ -105,8 +105,8 @@ async function ticketFor({ text, channel, language, team }: Row): Promise<Ticket
 }
 
 /**
- * In production the matcher tolerates a model's outage. Here one must stop the run, or it would look like
- * poor coverage.
+ * In production the matcher tolerates a model's outage.
+ * Here one must stop the run, or it would look like poor coverage.
  */
 function strictMatcher(
   { config, embedders, reviews: latest }: Evaluation,

@@ -51,8 +51,8 @@ async function articleAt(page: string, site: URL): Promise<{ url: URL; markdown:
 }
 
 /**
- * The hash keeps the name from colliding with another page's or a file of the user's, and is the same each
- * time.
+ * The hash keeps the name from colliding with another page's or a file of the user's,
+ * and is the same each time.
  */
 function fileNameOf({ href, pathname }: URL): string {
   const words = pathname

@@ -35,8 +35,8 @@ export function conductIn(entries: Entry[], written: string[], suggestions: stri
     ),
     fields: delivered.flatMap((action) => {
       if (action.type !== 'ticket.updated') return [];
-      // These two are left out: they depend on the helpdesk and on the ticket's other tags, not on the
-      // agents.
+      // These two are left out:
+      // they depend on the helpdesk and on the ticket's other tags, not on the agents.
       const { needsHuman: _needsHuman, tags: _tags, addedTags = [], ...others } = action.ticket;
       const values = Object.entries(others).map(([name, value]) => `${name} ${JSON.stringify(value)}`);
       return [...addedTags.map((tag) => `tag ${tag}`), ...values];

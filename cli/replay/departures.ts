@@ -7,8 +7,8 @@ import { NOT_MOCKED } from '../scenarios/mocks.ts';
 // ticket never had.
 
 /**
- * The first call that has no recorded answer. What follows rests on a made-up one, so only the entries before
- * `until` count.
+ * The first call that has no recorded answer.
+ * What follows rests on a made-up one, so only the entries before `until` count.
  */
 export function unrecordedCall(entries: Entry[]): { reason: string; until: number } | null {
   for (const [index, entry] of entries.entries()) {
@@ -24,8 +24,8 @@ export function unrecordedCall(entries: Entry[]): { reason: string; until: numbe
 }
 
 /**
- * Why the replay cannot go on, if it waits for an answer or an approval that the real ticket did not wait
- * for.
+ * Why the replay cannot go on,
+ * if it waits for an answer or an approval that the real ticket did not wait for.
  */
 export function unansweredPause(
   { pause, owner }: TicketSummary,

@@ -57,8 +57,8 @@ export class Mocks {
   }
 
   /**
-   * The calls in this step that the file had no answer for. If there are none, the scripted turns left
-   * unused.
+   * The calls in this step that the file had no answer for.
+   * If there are none, the scripted turns left unused.
    */
   get failures(): Failure[] {
     const surprises = [...this.#unmocked, ...(this.#script?.unexpected ?? [])];
@@ -88,8 +88,8 @@ export class Mocks {
   }
 
   /**
-   * Answers a plugin tool. A mocked status that is not worth retrying becomes a refusal, and any other an
-   * error.
+   * Answers a plugin tool.
+   * A mocked status that is not worth retrying becomes a refusal, and any other an error.
    */
   async runTool(tool: string, args: unknown): Promise<Json> {
     await this.#waitIfHeld();

@@ -65,8 +65,8 @@ export class Conversation {
     this.history.push(...entries);
     for (const text of repliesIn(entries, [])) this.lines.push({ from: 'support', text });
     if (obstacles.length > 0) throw obstacles[0];
-    // A missing mock or a failed model says nothing about the agent, so the trial is an error and not a
-    // failure.
+    // A missing mock or a failed model says nothing about the agent,
+    // so the trial is an error and not a failure.
     const mishap = this.#mocks.unmocked[0]?.message ?? entries.map(modelFailureIn).find(Boolean);
     if (mishap) throw new Error(mishap);
     return ticket;

@@ -55,8 +55,8 @@ async function newMessage(
   const reading = pageBefore(user, `/conversations/${conversation.id}`, message.id);
   const earlier = await within(READ_LIMIT_MS, reading).catch(() => null);
   if (earlier) return isEcho(message, earlier) ? [] : toMessages(settings, conversation, message);
-  // Chatwoot did not answer in time. `catchUp` makes the ticket read the conversation, with Temporal's
-  // retries.
+  // Chatwoot did not answer in time.
+  // `catchUp` makes the ticket read the conversation, with Temporal's retries.
   return [
     { type: 'ticket.updated', id: `unread:${message.id}`, ticket: { connector: settings.id }, catchUp: true },
   ];

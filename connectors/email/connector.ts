@@ -42,8 +42,8 @@ function create(settings: EmailSettings, memory: ConnectorMemory, mask: Mask): C
         // The ticket has these already, and every download delays the reply after the check for a teammate.
         const isKnown = mail.id === since || (since !== null && mail.actionId);
         const content = isKnown ? { text: '' } : await contentOf(mailbox, mail);
-        // An unreadable incoming mail is left to the poll. A teammate's reply counts even if it is
-        // unreadable.
+        // An unreadable incoming mail is left to the poll.
+        // A teammate's reply counts even if it is unreadable.
         if (content || mail.isOutgoing)
           messages.push({ ...thread.messageOf(mail), ...(content ?? UNREADABLE) });
       }

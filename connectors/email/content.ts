@@ -85,9 +85,7 @@ async function attachmentsOf(
   return attachments;
 }
 
-/**
- * The photo as a data URL, shrunk if need be. Null if it is no valid image, or cannot be made small enough.
- */
+/** The photo as a data URL, shrunk if need be. Null if it is no valid image, or stays too large. */
 async function fitted(photo: Buffer, contentType: string, maxBytes: number): Promise<Attachment | null> {
   if (photo.length <= maxBytes)
     return { url: `data:${contentType};base64,${photo.toString('base64')}`, contentType };

@@ -21,9 +21,7 @@ export function isResolved(mails: PlacedMail[]): boolean {
   return latestIncoming(mails)?.flags.has(RESOLVED_FLAG) ?? false;
 }
 
-/**
- * A reply is sent as a mail, and other actions flag or move mails. Notes and tags show only in the console.
- */
+/** A reply is sent as a mail, and other actions flag or move mails. A mailbox has no notes or tags. */
 export async function deliver(
   opened: OpenThread,
   delivery: Delivery,

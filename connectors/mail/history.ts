@@ -83,9 +83,7 @@ function withoutQuotes(lines: string[]): string[] {
   return kept.flat();
 }
 
-/**
- * Splits the lines into alternating runs, the sender's own first and then quoted. A blank line ends no run.
- */
+/** Splits the lines into runs that alternate: the sender's own, then quoted. A blank line ends no run. */
 function runsOf(lines: string[]): string[][] {
   let run: string[] = [];
   const runs = [run];

@@ -61,8 +61,8 @@ export async function receive(
 }
 
 /**
- * Reads the comment from the API, since the webhook lacks its attachments and whether it is ours or
- * automatic.
+ * Reads the comment from the API,
+ * since the webhook lacks its attachments and whether it is ours or automatic.
  */
 async function commentOf(
   settings: ZendeskSettings,

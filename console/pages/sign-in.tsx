@@ -9,9 +9,7 @@ import { startOver, storedToken, type TokenRequest } from '../token.ts';
 
 const VERIFIER_KEY = 'baton.verifier';
 const PLACE_KEY = 'baton.place';
-/**
- * Set after a sign-out, so that the identity provider asks for a login even if it remembers the last person.
- */
+/** Set after a sign-out, so that the identity provider asks for a login even if it remembers one. */
 const ASK_AGAIN_KEY = 'baton.askAgain';
 const METHODS_EVERY_MS = 30_000;
 const MAX_TOKEN_CHARACTERS = 2000;

@@ -2,9 +2,7 @@ import type { VNode } from 'preact';
 
 /** More would bury the messages under their buttons. */
 const MAX_BUTTONS = 12;
-/**
- * On a closed menu these keys would choose at once and review a message by accident, so they open it instead.
- */
+/** On a closed menu these keys would review a message by accident, so they open the menu instead. */
 const CHOOSING_KEY = /^(Arrow\w+|Page\w+|Home|End|\S)$/;
 
 interface ChoicesProps {

@@ -41,8 +41,8 @@ export function useCommands({ id, updatedAt }: TicketView): Commands {
     button: (label, command, { isPrimary, warning } = {}) =>
       mayAct() ? (
         <button
-          // The key changes with the pause or proposal, so that a focused button never acts on one that was
-          // not read.
+          // The key changes with the pause or proposal,
+          // so that a focused button never acts on one that was not read.
           key={command.type === 'ticket.updated' ? command.type : JSON.stringify({ ...command, reply: null })}
           class={isPrimary ? 'primary' : undefined}
           onClick={(event) => click(event, command, warning)}

@@ -97,8 +97,8 @@ export function Message({
 }
 
 /**
- * A note of Baton's. It was written for the helpdesk, so the summary drops the ids and commands meant for
- * that.
+ * A note of Baton's.
+ * It was written for the helpdesk, so the summary drops the ids and commands meant for that.
  */
 function OwnNote({ text }: { text: string }): VNode {
   const plain = readable(

@@ -13,9 +13,7 @@ import type { FoundCustomer } from './find.ts';
 const MESSAGES_A_PAGE = 25;
 const ENTRIES_A_PAGE = 200;
 
-/**
- * Streams one JSON document. It is closed only at the very end, so an export that broke off does not parse.
- */
+/** Streams one JSON document. It is closed only at the end, so an export that broke off does not parse. */
 export async function* exportOf(
   store: Store,
   { customer, ticketIds, related }: FoundCustomer,

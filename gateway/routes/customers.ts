@@ -100,9 +100,7 @@ export function customerRoutes(app: OpenAPIHono, { store, sender, log }: Context
   });
 }
 
-/**
- * Reads the next piece only when the client has taken the last, so a slow client does not fill the memory.
- */
+/** Reads the next piece only when the client has taken the last, so a slow client costs no memory. */
 function streamOf(pieces: AsyncGenerator<string>, log: Logger): ReadableStream<Uint8Array> {
   return new ReadableStream({
     async pull(controller) {

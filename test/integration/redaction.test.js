@@ -127,6 +127,19 @@ describe('while the database is away', () => {
     expect(await everythingStored(baton, [ticket.id])).not.toMatch(LEAK);
   });
 
+  test('the gateway goes by a policy that it saw only while loading a known ticket', async () => {
+    await configure([]);
+    const ticket = baton.ticket();
+    await ticket.customer('Hello');
+    await configure(['card', 'iban']);
+    await ticket.customer('Hello again');
+    baton.postgres.cut();
+    await ticket.send(message());
+    baton.postgres.thaw();
+    await ticket.settled();
+    expect(await everythingStored(baton, [ticket.id])).not.toMatch(LEAK);
+  });
+
   test('a gateway that has seen no policy takes no event', async () => {
     baton.postgres.cut();
     const gateway = await baton.startGateway();
