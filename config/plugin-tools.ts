@@ -12,13 +12,13 @@ export function entriesOf(document: Json, section: 'tools' | 'checks'): Json[] {
   return isJsonObject(document) ? [document[section] ?? []].flat() : [];
 }
 
-/** Puts each definition under its entry, and adds an entry for those that have none. */
+/** Merges each plugin tool with its entry, whose keys win, and adds an entry for each tool that has none. */
 export function withPluginTools(document: Json, { tools }: Installed): Json {
   if (!isJsonObject(document) || tools.length === 0) return document;
   const entries = entriesOf(document, 'tools').map((entry) => {
-    const isOwn = !isJsonObject(entry) || 'http' in entry || 'mcp' in entry;
-    const definition = isOwn ? undefined : tools.find(({ id }) => id === entry['id']);
-    return definition && !isOwn ? { ...entryOf(definition), ...entry } : entry;
+    if (!isJsonObject(entry) || 'http' in entry || 'mcp' in entry) return entry;
+    const definition = tools.find(({ id }) => id === entry['id']);
+    return definition ? { ...entryOf(definition), ...entry } : entry;
   });
   const others = tools.filter(
     ({ id }) => !entries.some((entry) => isJsonObject(entry) && entry['id'] === id),
@@ -26,7 +26,7 @@ export function withPluginTools(document: Json, { tools }: Installed): Json {
   return { ...document, tools: [...entries, ...others.map(entryOf)] };
 }
 
-/** The first `written` tools have an entry. Of the others, only those stay that something names. */
+/** Drops the plugin tools that nothing uses. The first `written` tools are listed in the file, and stay. */
 export function usedTools(file: ConfigFile, written: number): ToolSettings[] {
   const named = [
     ...file.agents.flatMap(({ tools }) => tools),
@@ -36,7 +36,7 @@ export function usedTools(file: ConfigFile, written: number): ToolSettings[] {
   return file.tools.filter((tool) => used.includes(tool) || used.some(({ preview }) => preview === tool.id));
 }
 
-/** What is stored names every tool and check, so that a process without the plugins can tell what it lacks. */
+/** Adds the plugins' tools and checks by id, so that a process without the plugins can tell what it lacks. */
 export function withAllEntries(document: JsonObject, file: ConfigFile): JsonObject {
   const whole = { ...document };
   for (const section of ['tools', 'checks'] as const) {
@@ -50,11 +50,10 @@ export function withAllEntries(document: JsonObject, file: ConfigFile): JsonObje
 export function lackingTools({ tools, mcp }: ConfigFile, plugins: Installed): Problem[] {
   return tools.flatMap((tool, index): Problem | [] => {
     const server = tool.mcp?.server;
-    if (
-      tool.http ||
-      (server ? byId<{ id: string }>([...mcp, ...plugins.mcp], server) : byId(plugins.tools, tool.id))
-    )
-      return [];
+    const provider = server
+      ? byId<{ id: string }>([...mcp, ...plugins.mcp], server)
+      : byId(plugins.tools, tool.id);
+    if (tool.http || provider) return [];
     const message = server
       ? `the tool ${tool.id} needs the MCP server ${server}, which is neither under mcp nor in the plugins`
       : `the tool ${tool.id} has no http and no mcp, and is not in the plugins`;

@@ -1,8 +1,11 @@
-// A helpdesk cuts a mail's history by rules of its own, which also drop signatures and postscripts. So
-// its cut can bring words back, but removes only what the ticket's earlier messages prove to be old.
+// Baton cuts the quoted history from a mail, and some helpdesks offer their own cut. Theirs also drops
+// signatures and postscripts, so it is only a second opinion: words that it kept are restored, and what it
+// removed is removed here only if it repeats an earlier message of the ticket.
 
 const MAX_CHARACTERS = 100_000;
 const MAX_HEADER_LINES = 8;
+const MIN_HEADER_FIELDS = 3;
+const FIELD = /^\p{L}[\p{L} -]{0,20}[:：]\s*\S/u;
 /** A shorter message, such as "Yes", may well be written again. */
 const MIN_QUOTED_LETTERS = 12;
 
@@ -12,7 +15,9 @@ const lettersOf = (text: string): string => wordsOf(text).join('');
 interface Cuts {
   /** The mail as it came. */
   whole: string;
+  /** Without its history, as Baton cut it. */
   own: string;
+  /** The same, as the helpdesk cut it. */
   helpdesks: string;
 }
 
@@ -37,7 +42,10 @@ export function withSecondOpinion({ whole, own, helpdesks }: Cuts, earlier: stri
   return [text, lost.join('\n')].filter(Boolean).join('\n\n') || own;
 }
 
-/** Only whole messages go, so an answer typed into one keeps its question. */
+/**
+ * Removes the quoted `messages`, each with its header unless the letters in `spared` include that. Only a
+ * whole message is removed, so an answer typed into the middle of one keeps its question.
+ */
 function withoutQuoted(lines: string[], messages: string[], spared: string): string[] {
   let rest = lines;
   for (const message of messages) {
@@ -47,7 +55,7 @@ function withoutQuoted(lines: string[], messages: string[], spared: string): str
   return rest;
 }
 
-/** The last lines that spell exactly this message. */
+/** Finds the last run of lines whose letters are exactly those of the message. */
 function runOf(lines: string[], message: string): { start: number; end: number } | null {
   const at = lines.join('').lastIndexOf(message);
   let offset = 0;
@@ -57,13 +65,18 @@ function runOf(lines: string[], message: string): { start: number; end: number }
   return at === -1 || start === -1 || last === -1 ? null : { start, end: last + 1 };
 }
 
-/** A header has an address and a time of day: in one line that ends in a colon, or in lines of `name: value`. */
+/** Removes a header from the end of the lines. To count as one, it must hold an address and a time of day. */
 function withoutHeader(lines: string[], spared: string): string[] {
   const written = lines.slice(0, lines.findLastIndex((line) => line.trim() !== '') + 1);
-  const fields =
-    written.length - 1 - written.findLastIndex((line) => !/^\p{L}[\p{L} -]{0,20}[:：]\s*\S/u.test(line));
-  const length = /[:：]\s*$/.test(written.at(-1) ?? '') ? 1 : fields > 2 ? fields : 0;
+  const length = closingHeaderLength(written);
   const header = written.slice(written.length - length).join('\n');
   const isHeader = length <= MAX_HEADER_LINES && /\S@\S/.test(header) && /\d[:.]\d\d/.test(header);
   return isHeader && !spared.includes(lettersOf(header)) ? written.slice(0, -length) : lines;
+}
+
+/** A header is one line that ends in a colon, or several lines of `name: value`. */
+function closingHeaderLength(lines: string[]): number {
+  if (/[:：]\s*$/.test(lines.at(-1) ?? '')) return 1;
+  const fields = lines.length - 1 - lines.findLastIndex((line) => !FIELD.test(line));
+  return fields >= MIN_HEADER_FIELDS ? fields : 0;
 }

@@ -1,6 +1,6 @@
 import { entriesOf } from '../../config/plugin-tools.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../domain/json.ts';
-import { inForce, previous } from '../../store/config-versions.ts';
+import { inForce, previousVersion } from '../../store/config-versions.ts';
 import { withBaton } from '../open.ts';
 import { type Difference, differencesBetween } from './differences.ts';
 import type { Versions } from './versions.ts';
@@ -37,11 +37,13 @@ export function describeDiff({ from, to, differences }: Diff): string {
   return [`From ${old} to ${now}:`, ...blocks].join('\n\n');
 }
 
-/** What is left out is the version in force: an old version leads up to it, and a file would follow it. */
+/** A missing side is the version in force. It comes after an old version, and before a file. */
 async function sidesOf(versions: Versions, [first, second]: Side[]): Promise<[Side, Side]> {
   if (first !== undefined && second !== undefined) return [first, second];
   const recent = await versions.list(2);
-  return typeof first === 'string' ? [inForce(recent), first] : [first ?? previous(recent), inForce(recent)];
+  return typeof first === 'string'
+    ? [inForce(recent), first]
+    : [first ?? previousVersion(recent), inForce(recent)];
 }
 
 /** A file gets its MCP tools' schemas only when it is applied. */
