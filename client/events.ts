@@ -26,11 +26,15 @@ const reply = z.string().trim().min(1).max(MAX_REPLY_CHARACTERS);
 /** Any other key is taken for an attribute, so that none is dropped. */
 const customer = z
   .looseObject({
-    id: z.union([name, z.int().transform(String)]),
-    email: name,
-    name,
-    verified: z.boolean(),
-    attributes: z.record(z.string(), z.unknown()),
+    id: z.union([name, z.int().transform(String)]).describe('Their id in the helpdesk.'),
+    email: name.describe('Their mail address.'),
+    name: name.describe('Their name.'),
+    verified: z.boolean().describe('Whether the helpdesk has checked who they are.'),
+    attributes: z
+      .record(z.string(), z.unknown())
+      .describe(
+        `Any JSON of up to ${MAX_ATTRIBUTES_CHARACTERS} characters, for conditions, templates and \`bind\`. Attributes are merged by key, and are not shown to models.`,
+      ),
   })
   .partial()
   .transform(({ id, email, name, verified, attributes, ...others }) => {
@@ -46,54 +50,104 @@ const customer = z
 
 const ticketFields = z
   .object({
-    connector: name.nullable(),
-    subject: z.string().nullable(),
-    channel: name.nullable(),
-    language: name.nullable(),
-    team: name.nullable(),
-    department: name.nullable(),
-    assignee: name.nullable(),
-    contract: name.nullable(),
-    tags: z.array(name).max(MAX_TAGS).nullable(),
-    customer: customer.nullable(),
-    status: z.enum(STATUSES),
-    humanOnly: z.boolean().nullable(),
+    connector: name
+      .nullable()
+      .describe(
+        'The connector that delivers for the ticket. A ticket keeps its first one, which by default is the first `webhook` connector.',
+      ),
+    subject: z.string().nullable().describe("The ticket's subject."),
+    channel: name.nullable().describe('Its channel, such as `chat` or `email`.'),
+    language: name.nullable().describe('Its language, such as `de-AT`. Without one, Baton detects it.'),
+    team: name.nullable().describe('Its team.'),
+    department: name.nullable().describe('Its department, which Classic AI can be limited to.'),
+    assignee: name.nullable().describe('The person who is assigned. Assigning somebody stops no owner.'),
+    contract: name
+      .nullable()
+      .describe(
+        'The contract that it is about. An intent is shown only while the ticket has the contract under which it was made.',
+      ),
+    tags: z.array(name).max(MAX_TAGS).nullable().describe(`Its tags, ${MAX_TAGS} at most.`),
+    customer: customer.nullable().describe('Who the customer is. Keys other than these become attributes.'),
+    status: z.enum(STATUSES).describe('Its status. `resolved` stops work and closes pauses.'),
+    humanOnly: z.boolean().nullable().describe('`true` stops the owner and keeps all owners off the ticket.'),
   })
   .partial();
 
 const common = {
-  id: identifier,
+  id: identifier.describe(
+    "The event's id. A ticket takes each id once, so it is always safe to send an event again.",
+  ),
   at: z.iso
     .datetime({ offset: true })
     .refine((at) => at >= '1970' && at < '9999', 'must be between the years 1970 and 9998')
-    .optional(),
+    .optional()
+    .describe('When it happened, in ISO 8601. By default it is now.'),
   claimed: z
     .boolean()
     .optional()
     .describe('Nobody has checked the name in `by` or `author`. The gateway sets this.'),
 };
 
-const command = { ...common, by: name.optional() };
+const command = {
+  ...common,
+  by: name.optional().describe('The teammate who did it. A `message` has `author` instead.'),
+};
+
+const fieldsBeside = ticketFields
+  .optional()
+  .describe("Changes to the ticket's fields, which are applied first.");
+const pauseId = identifier.describe("The `pause.id` of the ticket's view.");
+const intentId = identifier.describe("The `id` of one of the `intents` in the ticket's view.");
 
 const message = z
   .object({
     ...common,
-    type: z.literal('message'),
-    from: z.enum(['customer', 'teammate', 'bot']),
-    text: z.string().optional(),
-    html: z.string().optional(),
-    newText: z.string().optional(),
-    edits: identifier.optional(),
-    author: name.optional(),
-    private: z.boolean().optional(),
-    automated: z.boolean().optional(),
-    thirdParty: z.boolean().optional(),
-    historical: z.boolean().optional(),
+    type: z
+      .literal('message')
+      .describe('Somebody wrote a message or a note. It needs `text`, `html` or an attachment.'),
+    from: z
+      .enum(['customer', 'teammate', 'bot'])
+      .describe('Who wrote it. A public message from a teammate stops the owner.'),
+    text: z.string().optional().describe('The message as plain text.'),
+    html: z.string().optional().describe('The message as HTML, which Baton turns into text.'),
+    newText: z
+      .string()
+      .optional()
+      .describe(
+        "The helpdesk's own cut of a mail, without the quoted history, beside the whole `text` or `html`. It counts only for a public message on the channel `email`.",
+      ),
+    edits: identifier
+      .optional()
+      .describe(
+        "The id of the message that this one replaces. Send the whole message again under a new `id`, with the time of the change in `at`. A voice note's late transcript is an edit too.",
+      ),
+    author: name.optional().describe("The writer's name."),
+    private: z.boolean().optional().describe('It is a note that the customer does not see.'),
+    automated: z
+      .boolean()
+      .optional()
+      .describe(
+        'A program wrote it, as with a bounce or an out-of-office reply. It starts and resumes nothing.',
+      ),
+    thirdParty: z
+      .boolean()
+      .optional()
+      .describe(
+        'With `from: customer`: somebody else wrote it, such as a person in CC. It cannot confirm a call.',
+      ),
+    historical: z.boolean().optional().describe('It is only recorded, and starts and stops nothing.'),
     attachments: z
-      .array(z.object({ url: z.string().min(1), contentType: name.optional(), name: name.optional() }))
+      .array(
+        z.object({
+          url: z.string().min(1).describe('Where the file is.'),
+          contentType: name.optional().describe('Its media type, such as `image/png`.'),
+          name: name.optional().describe('Its file name.'),
+        }),
+      )
       .max(MAX_ATTACHMENTS, `must be ${MAX_ATTACHMENTS} attachments at most`)
-      .optional(),
-    ticket: ticketFields.optional(),
+      .optional()
+      .describe(`Up to ${MAX_ATTACHMENTS} files.`),
+    ticket: fieldsBeside,
   })
   .refine(({ text, html, attachments }) => text !== undefined || html !== undefined || attachments?.length, {
     path: ['text'],
@@ -109,39 +163,80 @@ export const eventSchema = z.discriminatedUnion('type', [
   message,
   z.object({
     ...command,
-    type: z.literal('ticket.updated'),
-    ticket: ticketFields,
-    catchUp: z.boolean().optional(),
-    movedToTeam: z.boolean().optional(),
+    type: z.literal('ticket.updated').describe("The ticket's fields changed in the helpdesk."),
+    ticket: ticketFields.describe('The fields that changed.'),
+    catchUp: z.boolean().optional().describe('Makes Baton read the conversation from the helpdesk.'),
+    movedToTeam: z
+      .boolean()
+      .optional()
+      .describe(
+        "The ticket went from the bot's queue to the team's, and you cannot tell who moved it. Send its `assignee` then or later.",
+      ),
   }),
   z.object({
     ...command,
-    type: z.literal(['ticket.taken_over', 'ticket.handed_back']),
-    ticket: ticketFields.optional(),
+    type: z
+      .literal(['ticket.taken_over', 'ticket.handed_back'])
+      .describe(
+        'A teammate took the ticket over without a reply, or handed it back. Give `at` if the two may arrive out of order.',
+      ),
+    ticket: fieldsBeside,
   }),
   z.object({
     ...command,
-    type: z.literal('message.failed'),
-    messageId: identifier,
-    reason: z.string().max(MAX_REASON_CHARACTERS).optional(),
-    ticket: ticketFields.optional(),
+    type: z
+      .literal('message.failed')
+      .describe('The helpdesk took a reply from Baton, and then could not send it.'),
+    messageId: identifier.describe('The `id` of the action that carried the reply.'),
+    reason: z
+      .string()
+      .max(MAX_REASON_CHARACTERS)
+      .optional()
+      .describe(`Why it could not be sent, in up to ${MAX_REASON_CHARACTERS} characters.`),
+    ticket: fieldsBeside,
   }),
-  z.object({ ...command, type: z.literal('approval.decided'), pauseId: identifier, approved: z.boolean() }),
   z.object({
     ...command,
-    type: z.literal('reply.written'),
-    text: reply,
+    type: z.literal('approval.decided').describe('A teammate decides the approval that is waiting.'),
+    pauseId,
+    approved: z.boolean().describe('`true` approves and `false` rejects.'),
   }),
-  z.object({ ...command, type: z.literal('pause.closed'), pauseId: identifier }),
-  z.object({ ...command, type: z.literal(['intents.reset', 'intents.rerun', 'ticket.dealt_with']) }),
   z.object({
     ...command,
-    type: z.literal('intent.execute'),
-    intentId: identifier,
-    proposalId: identifier.optional(),
-    reply: reply.optional(),
+    type: z
+      .literal('reply.written')
+      .describe('A teammate wrote a reply outside the helpdesk, and Baton is to deliver it.'),
+    text: reply.describe(`The reply, of up to ${MAX_REPLY_CHARACTERS} characters.`),
   }),
-  z.object({ ...command, type: z.literal(['intent.refresh', 'intent.remove']), intentId: identifier }),
+  z.object({
+    ...command,
+    type: z.literal('pause.closed').describe('Ends a pause now, as its deadline would.'),
+    pauseId,
+  }),
+  z.object({
+    ...command,
+    type: z
+      .literal(['intents.reset', 'intents.rerun', 'ticket.dealt_with'])
+      .describe(
+        '`intents.rerun` has the agents look at the last 10 customer messages again. `intents.reset` does so from scratch, and stops the owner. `ticket.dealt_with` clears `needsHuman`.',
+      ),
+  }),
+  z.object({
+    ...command,
+    type: z.literal('intent.execute').describe('A teammate accepts what an agent proposes.'),
+    intentId,
+    proposalId: identifier
+      .optional()
+      .describe('The proposal that the teammate saw. The event is refused if another has replaced it.'),
+    reply: reply.optional().describe('The text to send in place of all that the proposal would have said.'),
+  }),
+  z.object({
+    ...command,
+    type: z
+      .literal(['intent.refresh', 'intent.remove'])
+      .describe('Asks an agent for a new proposal, or removes its intent.'),
+    intentId,
+  }),
 ]);
 
 export type WireEvent = z.input<typeof eventSchema>;

@@ -15,7 +15,8 @@ export function lastHours({
     .int()
     .min(1)
     .max(maxDays * 24)
-    .default(usually);
+    .default(usually)
+    .describe('How many hours to look back.');
 }
 
 export function hoursAgo(hours: number, now = new Date()): Date {

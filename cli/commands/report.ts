@@ -34,7 +34,11 @@ const MARKS = { automated: '█', assisted: '▓', human: '▒', abandoned: '░
 
 export const reportCommand = new Command('report')
   .description("count tickets' outcomes, reply times, cost and proposals, by agent and by configuration")
-  .option('--last <time>', 'the tickets that opened in this time, such as 12h or 30d', hoursIn, 7 * 24)
+  .addOption(
+    new Option('--last <time>', 'the tickets that opened in this time, such as 12h or 30d')
+      .argParser(hoursIn)
+      .default(7 * 24, '7d'),
+  )
   .addOption(new Option('--csv', 'print CSV').conflicts('json'))
   .addOption(urlOption())
   .addOption(jsonOption())

@@ -40,33 +40,36 @@ function countOf(value: object, keys: readonly string[]): number {
 
 export const fields = z
   .strictObject({
-    subject: clearable,
-    channel: clearable,
-    language: clearable,
-    team: clearable,
-    department: clearable,
-    assignee: clearable,
-    contract: clearable,
-    tags: list(name),
+    subject: clearable.describe("The ticket's subject."),
+    channel: clearable.describe('Its channel, such as `chat` or `email`.'),
+    language: clearable.describe('Its language, such as `de-AT`.'),
+    team: clearable.describe('Its team.'),
+    department: clearable.describe('Its department.'),
+    assignee: clearable.describe('The person who is assigned.'),
+    contract: clearable.describe('Its contract.'),
+    tags: list(name).describe('Its tags.'),
     customer: z
       .strictObject({
-        id: name,
-        email: name,
-        name,
-        verified: z.boolean(),
-        attributes: z.record(z.string(), z.json()),
+        id: name.describe('Their id.'),
+        email: name.describe('Their mail address.'),
+        name: name.describe('Their name.'),
+        verified: z.boolean().describe('Whether the helpdesk has checked who they are.'),
+        attributes: z.record(z.string(), z.json()).describe('Anything else that is known of them.'),
       })
       .partial()
-      .nullable(),
-    status,
-    humanOnly: z.boolean(),
+      .nullable()
+      .describe('Who the customer is.'),
+    status: status.describe("The ticket's status."),
+    humanOnly: z.boolean().describe('Keeps all owners off the ticket.'),
   })
   .partial();
 
-const wording = z.union(
-  [name, z.strictObject({ contains: name }), z.strictObject({ matches: text.pipe(pattern) })],
-  'must be a text, { contains: TEXT } or { matches: REGEX }',
-);
+const wording = z
+  .union(
+    [name, z.strictObject({ contains: name }), z.strictObject({ matches: text.pipe(pattern) })],
+    'must be a text, { contains: TEXT } or { matches: REGEX }',
+  )
+  .meta({ title: 'expected text' });
 
 export const call = z.union(
   [id.transform((tool) => ({ tool, with: undefined })), z.strictObject({ tool: id, with: args.optional() })],
@@ -75,25 +78,32 @@ export const call = z.union(
 
 const expectation = z
   .strictObject({
-    state: z.enum(STATES),
-    status,
-    owner: id.nullable(),
-    pause: z.enum(['customer', 'delay', 'approval', 'takeover']).nullable(),
-    needsHuman: z.boolean(),
-    humanOnly: z.boolean(),
-    team: clearable,
-    tags: list(name),
-    stage: z.enum(STAGES),
-    winner: id.nullable(),
-    reply: list(wording),
-    note: list(wording),
-    refused: list(wording),
-    suggestion: list(wording),
-    call: list(call),
-    consult: list(id),
-    handoff: list(target),
-    alert: z.boolean(),
-    silence: z.literal(true),
+    state: z.enum(STATES).describe("The ticket's state after the step."),
+    status: status.describe('Its status.'),
+    owner: id.nullable().describe('The id of its owner, or `null` for nobody.'),
+    pause: z
+      .enum(['customer', 'delay', 'approval', 'takeover'])
+      .nullable()
+      .describe('What it is paused for, or `null` if it is not.'),
+    needsHuman: z.boolean().describe('Whether it needs a teammate.'),
+    humanOnly: z.boolean().describe('Whether it is human-only.'),
+    team: clearable.describe('Its team.'),
+    tags: list(name).describe('Its tags.'),
+    stage: z.enum(STAGES).describe("The stage of the step's last routing decision."),
+    winner: id.nullable().describe('The winner of that decision, or `null` for nobody.'),
+    reply: list(wording).describe('All replies that the step sent, in order. `[]` means none.'),
+    note: list(wording).describe('All private notes that it left, in order.'),
+    refused: list(wording).describe(
+      'Why its calls or commands were refused. A refused command fails a step that does not expect it.',
+    ),
+    suggestion: list(wording).describe('The replies of the open proposals.'),
+    call: list(call).describe(
+      'All its tool calls but previews. `with` lists some of the arguments. Order counts only among the calls of one tool.',
+    ),
+    consult: list(id).describe('The specialists that were consulted.'),
+    handoff: list(target).describe('Where the ticket was handed off.'),
+    alert: z.boolean().describe('Whether the step would alert, if a channel were set.'),
+    silence: z.literal(true).describe('The step sent no reply and made no handoff.'),
   })
   .partial()
   .refine((it) => Object.keys(it).length > 0, {
@@ -103,11 +113,15 @@ const expectation = z
 
 const turn = z
   .strictObject({
-    as: id,
-    says: name,
-    calls: list(z.record(id, args).refine((it) => Object.keys(it).length > 0, 'must name a function')),
-    agrees: z.union([z.boolean(), z.literal('unclear')], 'must be true, false or unclear'),
-    fails: z.literal(true),
+    as: id.describe('Keeps this turn for that agent, or for `classic`.'),
+    says: name.describe('The text that the model writes.'),
+    calls: list(
+      z.record(id, args).refine((it) => Object.keys(it).length > 0, 'must name a function'),
+    ).describe('The functions that it calls, each as `{ FUNCTION: ARGUMENTS }`.'),
+    agrees: z
+      .union([z.boolean(), z.literal('unclear')], 'must be true, false or unclear')
+      .describe('Its verdict on an answer to a `confirm` that was no plain yes or no.'),
+    fails: z.literal(true).describe('The request to the model fails.'),
   })
   .partial()
   .refine((it) => countOf(it, [it.calls ? 'calls' : 'says', 'agrees', 'fails']) === 1, {
@@ -117,12 +131,14 @@ const turn = z
 
 const mock = z
   .strictObject({
-    with: args,
-    returns: z.json(),
-    fails: number.pipe(z.int().min(400).max(599)),
-    reason: z.string(),
-    once: z.literal(true),
-    real: z.literal(true),
+    with: args.describe('The mock answers only calls that have these arguments.'),
+    returns: z.json().describe("The tool's result."),
+    fails: number
+      .pipe(z.int().min(400).max(599))
+      .describe('The HTTP status with which the tool fails, from 400 to 599.'),
+    reason: z.string().describe('With `fails`: what the failure says.'),
+    once: z.literal(true).describe('The mock answers one call only.'),
+    real: z.literal(true).describe('Runs the tool itself. It cannot be set in a step.'),
   })
   .partial()
   .refine((it) => countOf(it, ['returns', 'fails', 'real']) === 1, {
@@ -135,30 +151,39 @@ const mock = z
 
 const mocks = z.record(id, list(mock)).default({});
 
-export const attachment = z.strictObject({ url: text, contentType: text.optional(), name: name.optional() });
+export const attachment = z.strictObject({
+  url: text.describe('Where the file is.'),
+  contentType: text.optional().describe('Its media type, such as `image/png`.'),
+  name: name.optional().describe('Its file name.'),
+});
 
 const eventKeys = z
   .strictObject({
-    customer: z.union([z.literal(''), z.null(), name], 'must be a text'),
-    teammate: name,
-    note: name,
-    approve: z.literal(true),
-    reject: z.literal(true),
-    execute: id,
-    edited: name,
-    discard: id,
-    takeOver: z.literal(true),
-    handBack: z.literal(true),
-    update: fields,
-    attachments: list(attachment).refine(
-      ({ length }) => length <= MAX_ATTACHMENTS,
-      `must be ${MAX_ATTACHMENTS} at most`,
-    ),
-    ticket: fields,
-    automated: z.boolean(),
-    thirdParty: z.boolean(),
-    historical: z.boolean(),
-    by: name,
+    customer: z
+      .union([z.literal(''), z.null(), name], 'must be a text')
+      .describe('The customer writes this. It may be empty if there are attachments.'),
+    teammate: name.describe('A teammate replies with this.'),
+    note: name.describe('A teammate leaves this private note.'),
+    approve: z.literal(true).describe('A teammate approves what is waiting.'),
+    reject: z.literal(true).describe('A teammate rejects what is waiting.'),
+    execute: id.describe("A teammate executes this agent's suggestion."),
+    edited: name.describe('With `execute`: the text that is sent in place of the suggested reply.'),
+    discard: id.describe("A teammate removes this agent's intent, and its suggestion with it."),
+    takeOver: z.literal(true).describe('A teammate takes the ticket over without a reply.'),
+    handBack: z.literal(true).describe('A teammate hands the ticket back.'),
+    update: fields.describe("The ticket's fields change, such as to `{ status: resolved }`."),
+    attachments: list(attachment)
+      .refine(({ length }) => length <= MAX_ATTACHMENTS, `must be ${MAX_ATTACHMENTS} at most`)
+      .describe("With `customer` or `teammate`: the message's attachments."),
+    ticket: fields.describe('With `customer`: the fields that come with the message.'),
+    automated: z
+      .boolean()
+      .describe('With a message or note: a program wrote it, as with an out-of-office reply.'),
+    thirdParty: z.boolean().describe('With `customer`: somebody else wrote it, such as a person in CC.'),
+    historical: z
+      .boolean()
+      .describe('With a message or note: it was written before Baton met the ticket, and starts nothing.'),
+    by: name.describe('The name of the teammate who acts.'),
   })
   .partial();
 
@@ -178,42 +203,74 @@ const events = list(eventKeys.superRefine(oneAction)).default([]);
 
 export const stepSchema = eventKeys
   .extend({
-    pass: duration.optional(),
-    together: events,
-    meanwhile: events,
-    tools: mocks.refine(
-      (tools) =>
-        !Object.values(tools)
-          .flat()
-          .some(({ real }) => real),
-      'cannot make a tool real; say that for the whole scenario',
+    pass: duration.optional().describe('This much time passes, and each deadline on the way takes effect.'),
+    together: events.describe("Actions that arrive right behind the step's own, before it is routed."),
+    meanwhile: events.describe(
+      "Actions that arrive during the step's burst window, or else during its first tool call or scripted turn.",
     ),
-    means: list(id).default([]),
-    breaks: list(id).default([]),
-    model: list(turn).default([]),
-    expect: expectation.optional(),
+    tools: mocks
+      .refine(
+        (tools) =>
+          !Object.values(tools)
+            .flat()
+            .some(({ real }) => real),
+        'cannot make a tool real; say that for the whole scenario',
+      )
+      .describe('Mocks that come before all others, from this step on.'),
+    means: list(id)
+      .default([])
+      .describe(
+        'The agents, workflows or tags that the scripted model names if routing asks it. Routing asks only when the embeddings are unsure or missing, so this may go unused.',
+      ),
+    breaks: list(id)
+      .default([])
+      .describe(
+        'The `judge` checks that stop a text in this step, one text for each mention. Any other text passes.',
+      ),
+    model: list(turn)
+      .default([])
+      .describe("The scripted model's turns, in order. An unexpected or unused turn fails the step."),
+    expect: expectation.optional().describe('What must hold after the step.'),
   })
   .superRefine(oneAction);
 
 export const setting = {
-  tools: mocks,
-  chat: z.enum(['scripted', 'live', 'none']).optional(),
+  tools: mocks.describe('The mocks of each tool, by its id.'),
+  chat: z
+    .enum(['scripted', 'live', 'none'])
+    .optional()
+    .describe(
+      '`scripted`, the default, replaces every chat model and needs no key. `live` calls the real ones, and `none` runs without any.',
+    ),
   now: z
     .string()
     .transform((time) => time.replace(' ', 'T'))
     .pipe(z.iso.datetime({ offset: true, error: 'must be a time such as 2026-03-02T10:00:00+01:00' }))
-    .optional(),
+    .optional()
+    .describe(
+      'When the conversation starts, such as `2026-03-02T10:00:00+01:00`. By default it is the real time. Set it when `hours` matter.',
+    ),
 };
 
 const scenario = z
-  .strictObject({ name, ticketId: ticketIdSchema.optional(), ...setting, steps: list(stepSchema) })
+  .strictObject({
+    name: name.describe('Its name in the report.'),
+    ticketId: ticketIdSchema.optional().describe("The ticket's id, for templates and rollouts that read it."),
+    ...setting,
+    steps: list(stepSchema).describe('What happens, in order. At least one step needs an `expect`.'),
+  })
   .refine(({ steps }) => steps.some(({ expect }) => expect), {
     error: 'asserts nothing; give a step an "expect"',
     when: ({ issues }) => issues.length === 0,
   });
 
 export const scenarioFileSchema = z.strictObject(
-  { ...setting, scenarios: list(scenario).refine(({ length }) => length > 0, 'must list a scenario') },
+  {
+    ...setting,
+    scenarios: list(scenario)
+      .refine(({ length }) => length > 0, 'must list a scenario')
+      .describe('The scenarios, each of which is one ticket.'),
+  },
   { error: ({ code }) => (code === 'invalid_type' ? 'must hold "scenarios:"' : undefined) },
 );
 

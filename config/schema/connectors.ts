@@ -15,11 +15,15 @@ export interface ConnectorSettings extends Record<string, unknown> {
   type: string;
 }
 
+const connectorId = id.describe(
+  'The first part of the ids of its tickets, such as `cw` in `cw:77`. Do not rename it.',
+);
+
 export function connectorOf(definitions: ConnectorDefinition[]): z.ZodType<ConnectorSettings> {
   const [first, ...others] = definitions.map(({ type, settings }) =>
     settings
-      ? z.strictObject({ ...settings, id, type: z.literal(type) })
-      : z.looseObject({ id, type: z.literal(type) }),
+      ? z.strictObject({ ...settings, id: connectorId, type: z.literal(type) })
+      : z.looseObject({ id: connectorId, type: z.literal(type) }),
   );
   const error = `must be one of ${definitions.map(({ type }) => type).join(', ')}, or come from the plugins file`;
   return first
@@ -31,7 +35,9 @@ export function connectorOf(definitions: ConnectorDefinition[]): z.ZodType<Conne
 const alertUrl = z.union([z.literal(''), z.null(), url]).optional();
 
 export const alerts = z.strictObject({
-  discord: alertUrl,
-  slack: alertUrl,
-  webhook: z.union([alertUrl, z.strictObject({ url, secret: signingSecret.optional() })]),
+  discord: alertUrl.describe('The URL of a Discord webhook.'),
+  slack: alertUrl.describe('The URL of a Slack incoming webhook.'),
+  webhook: z
+    .union([alertUrl, z.strictObject({ url, secret: signingSecret.optional() })])
+    .describe('A URL of your own. With a `secret`, each request is signed as Standard Webhooks describes.'),
 });

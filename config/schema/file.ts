@@ -27,30 +27,73 @@ import {
 const bar = number.pipe(z.number().min(0).max(1));
 
 const policy = z.strictObject({
-  followUpWindow: duration.prefault('30d'),
-  quietAfter: duration.prefault('24h'),
-  pauseLimit: duration.prefault('7d'),
-  outageLimit: duration.prefault('5m'),
-  burstWindow: duration.default(0),
-  retention: duration.optional(),
-  redact: list(z.enum(REDACTIONS)).default([]),
-  afterTeammateReply: z.enum(['reroute', 'stop']).default('reroute'),
-  afterHandoff: z.enum(['reroute', 'wait', 'stop']).default('reroute'),
-  approvalNotice: translated(text).optional(),
-  rejectionNotice: translated(text).optional(),
-  rematchPreviousAgent: flag.default(false),
-  fallback: target.default({ queue: 'support' }),
-  paused: flag.default(false),
-  replyLimit: count.default(30),
-  approvers: list(name).optional(),
-  budget: z.strictObject({ ticket: count.optional(), day: count.optional() }).default({}),
+  followUpWindow: duration
+    .prefault('30d')
+    .describe(
+      'How long an agent keeps the follow-up after its reply, and how long a question waits for an answer.',
+    ),
+  quietAfter: duration
+    .prefault('24h')
+    .describe('How long a ticket must be silent before it gets its outcome.'),
+  pauseLimit: duration.prefault('7d').describe('How long an approval or a takeover stays open.'),
+  outageLimit: duration
+    .prefault('5m')
+    .describe('How long an owner waits for a model or tool that is down, before it hands off.'),
+  burstWindow: duration
+    .default(0)
+    .describe('How long to wait for more chat messages before answering. Mail never waits.'),
+  retention: duration.optional().describe('Erases tickets that have not changed for this long.'),
+  redact: list(z.enum(REDACTIONS)).default([]).describe('The kinds of numbers to mask in what people write.'),
+  afterTeammateReply: z
+    .enum(['reroute', 'stop'])
+    .default('reroute')
+    .describe(
+      "After a teammate's reply, `reroute` routes the next message again, and `stop` makes the ticket human-only.",
+    ),
+  afterHandoff: z
+    .enum(['reroute', 'wait', 'stop'])
+    .default('reroute')
+    .describe(
+      'After a handoff, `reroute` routes the next message again, `wait` keeps owners off until a teammate has replied or resolved the ticket, and `stop` makes it human-only.',
+    ),
+  approvalNotice: translated(text).optional().describe('What the customer is told when an approval begins.'),
+  rejectionNotice: translated(text)
+    .optional()
+    .describe(
+      "What the customer is told when a rejection makes an owner with `steps` hand off. By default it is that owner's `handoffNotice`.",
+    ),
+  rematchPreviousAgent: flag
+    .default(false)
+    .describe('Lets an agent compete in the next routing decision after its follow-up has ended.'),
+  fallback: target
+    .default({ queue: 'support' })
+    .describe('Where an owner with no `handoff` of its own hands off.'),
+  paused: flag
+    .default(false)
+    .describe('Stops every owner and leaves all messages to the team. Automations go on.'),
+  replyLimit: count
+    .default(30)
+    .describe('The most automatic replies that one customer gets in an hour, across tickets.'),
+  approvers: list(name)
+    .optional()
+    .describe('The people who may decide an approval. By default any teammate may.'),
+  budget: z
+    .strictObject({
+      ticket: count.optional().describe('The most tokens for one ticket.'),
+      day: count.optional().describe('The most tokens for all tickets in one UTC day.'),
+    })
+    .default({})
+    .describe('Limits on model tokens. Past either, an agent hands off and alerts.'),
   confidence: z
     .strictObject({
-      agent: bar.default(DEFAULT_BARS.agent),
-      workflow: bar.default(DEFAULT_BARS.workflow),
-      tag: bar.default(DEFAULT_BARS.tag),
+      agent: bar.default(DEFAULT_BARS.agent).describe('The confidence that an agent needs.'),
+      workflow: bar
+        .default(DEFAULT_BARS.workflow)
+        .describe('The confidence that a prompted workflow or an interruption needs.'),
+      tag: bar.default(DEFAULT_BARS.tag).describe('The confidence that an automatic tag needs.'),
     })
-    .prefault({}),
+    .prefault({})
+    .describe('How sure a match by meaning must be, from 0 to 1.'),
 });
 
 const rollout = z
@@ -64,19 +107,26 @@ const rollout = z
     ],
     'must be a share such as 25% or 0.25',
   )
-  .pipe(z.number().min(0).max(1, 'must be 100% at most'));
+  .pipe(z.number().min(0).max(1, 'must be 100% at most'))
+  .meta({ title: 'share' });
 
 // An empty procedure would take messages and answer none.
 const procedure = steps.refine((given) => given.length > 0, 'must list at least one step');
 
 const owner = {
-  id,
-  enabled: flag.default(true),
-  filters: filters.optional(),
-  trigger: trigger.optional(),
-  handoff: list(target).default([]),
-  handoffNotice: translated(text).optional(),
-  interrupt: flag.default(false),
+  id: id.describe('Its name in decisions and in the history.'),
+  enabled: flag.default(true).describe('With `false` it takes no tickets, and its running turns stop.'),
+  filters: filters.optional().describe('The tickets that it may take.'),
+  trigger: trigger.optional().describe('The messages that it takes, matched by meaning.'),
+  handoff: list(target)
+    .default([])
+    .describe(
+      'Where it may hand off. The first target is used when it fails. By default it is `policy.fallback`.',
+    ),
+  handoffNotice: translated(text).optional().describe('What the customer is told on a handoff.'),
+  interrupt: flag
+    .default(false)
+    .describe('Lets its trigger take a message from another owner when the customer changes the subject.'),
 };
 
 const agent = z
@@ -84,20 +134,39 @@ const agent = z
     ...owner,
     createdAt: z
       .union([z.iso.date(), z.iso.datetime({ offset: true })], 'must be a date such as 2026-01-10')
-      .optional(),
-    consultOnly: flag.default(false),
-    catchAll: flag.default(false),
-    mode: z.enum(['auto', 'suggest']).default('auto'),
-    resolves: flag.default(false),
-    plans: flag.default(false),
-    rollout: rollout.default(1),
-    maxSteps: count.pipe(z.number().max(100)).default(10),
-    instructions: text.optional(),
-    model: id.optional(),
-    steps: procedure.optional(),
-    onFollowUp: procedure.optional(),
-    tools: list(id).default([]),
-    specialists: list(id).default([]),
+      .optional()
+      .describe(
+        'Of several agents that fit, the newest wins. By default this is when its id was first applied.',
+      ),
+    consultOnly: flag
+      .default(false)
+      .describe('Keeps it out of routing, so that it works only as a specialist.'),
+    catchAll: flag
+      .default(false)
+      .describe('Lets it compete in the `catch_all` stage although it has filters or a trigger.'),
+    mode: z
+      .enum(['auto', 'suggest'])
+      .default('auto')
+      .describe('With `suggest` it only proposes, and a teammate decides what is sent.'),
+    resolves: flag.default(false).describe('Lets its model resolve the ticket.'),
+    plans: flag.default(false).describe('Lets its model answer with a plan for its specialists.'),
+    rollout: rollout.default(1).describe('The share of customers that it takes.'),
+    maxSteps: count
+      .pipe(z.number().max(100))
+      .default(10)
+      .describe('The most model calls after each customer message, up to 100.'),
+    instructions: text
+      .optional()
+      .describe('Tells a chat model how to do the job. The model then chooses each action.'),
+    model: id.optional().describe('One of `models.named`. By default it uses `models.chat`.'),
+    steps: procedure.optional().describe('A fixed procedure, which needs no chat model.'),
+    onFollowUp: procedure
+      .optional()
+      .describe(
+        "The steps for the customer's next message. Without them, an agent with `steps` has no follow-up.",
+      ),
+    tools: list(id).default([]).describe('The tools that its model may call.'),
+    specialists: list(id).default([]).describe('The agents that its model may consult.'),
   })
   .refine((it) => !it.instructions !== !it.steps, 'needs either instructions or steps')
   .refine((it) => !it.instructions || !it.onFollowUp, {
@@ -110,37 +179,82 @@ const agent = z
     path: ['resolves'],
   });
 
-const knowledge = z.array(z.strictObject({ name: text, text: z.string() }), {
-  error: (issue) =>
-    typeof issue.input === 'string'
-      ? 'can name a folder only in a file; here, send [{ name, text }]'
-      : undefined,
-});
+const knowledge = z.array(
+  z.strictObject({
+    name: text.describe("The article's name, such as its file's path."),
+    text: z.string().describe("The article's text."),
+  }),
+  {
+    error: (issue) =>
+      typeof issue.input === 'string'
+        ? 'can name a folder only in a file; here, send [{ name, text }]'
+        : undefined,
+  },
+);
 
 const common = z.strictObject({
-  version: number.pipe(z.literal(1, 'must be 1')).default(1),
-  models: models.prefault({}),
-  policy: policy.prefault({}),
-  hours: hours.optional(),
-  voice: text.optional(),
-  knowledge: knowledge.default([]),
-  alerts: alerts.optional(),
-  checks: list(check).default([]),
-  mcp: list(mcpServer).default([]),
-  tools: list(tool).default([]),
-  agents: list(agent).default([]),
-  workflows: list(z.strictObject({ ...owner, repeat: flag.default(false), steps: procedure })).default([]),
-  rules: list(z.strictObject({ id, if: condition.optional(), steps: procedure })).default([]),
-  autoTags: list(z.strictObject({ tag: name, trigger })).default([]),
-  autoResolve: z.strictObject({ after: duration }).optional(),
+  version: number.pipe(z.literal(1, 'must be 1')).default(1).describe('The version of the file format.'),
+  models: models.prefault({}).describe('The chat models and the embedding model.'),
+  policy: policy.prefault({}).describe('Time limits, budgets and other settings for all tickets.'),
+  hours: hours.optional().describe('When the team is at work. Without it, `hours.open` is always true.'),
+  voice: text.optional().describe('Policy and tone of voice that every agent with `instructions` is given.'),
+  knowledge: knowledge
+    .default([])
+    .describe(
+      'The articles that agents search. In a file, write the path of a folder with up to 2,000 of them, relative to the file. They are stored with the configuration.',
+    ),
+  alerts: alerts.optional().describe('Where Baton reports failures and waiting approvals.'),
+  checks: list(check).default([]).describe('Checks on every text that a model writes for a customer.'),
+  mcp: list(mcpServer).default([]).describe('The MCP servers that tools can name.'),
+  tools: list(tool).default([]).describe('What agents and steps can call.'),
+  agents: list(agent).default([]).describe('The agents.'),
+  workflows: list(
+    z.strictObject({
+      ...owner,
+      repeat: flag
+        .default(false)
+        .describe('Runs a workflow without a trigger for every message, instead of once a ticket.'),
+      steps: procedure.describe('Its procedure.'),
+    }),
+  )
+    .default([])
+    .describe('Prompted and static workflows.'),
+  rules: list(
+    z.strictObject({
+      id: id.describe('Its name in the history.'),
+      if: condition.optional().describe('The rule runs only when this holds.'),
+      steps: procedure.describe('What the rule does.'),
+    }),
+  )
+    .default([])
+    .describe('Steps that run on each customer message, before it is routed.'),
+  autoTags: list(
+    z.strictObject({
+      tag: name.describe('The tag to add.'),
+      trigger: trigger.describe('The messages that get it.'),
+    }),
+  )
+    .default([])
+    .describe('Tags that are added by the meaning of a message.'),
+  autoResolve: z
+    .strictObject({ after: duration.describe('How long a ticket must have had the status `replied`.') })
+    .optional()
+    .describe('Resolves tickets on which the customer has stopped writing.'),
   classic: z
     .strictObject({
-      departments: list(name).optional(),
-      channels: list(name).optional(),
-      systemPrompt: text.default('You are a helpful customer support assistant.'),
-      companyInfo: text.optional(),
+      departments: list(name)
+        .optional()
+        .describe('The departments in which it answers. By default it answers in all.'),
+      channels: list(name)
+        .optional()
+        .describe('The channels on which it answers. By default it answers on all.'),
+      systemPrompt: text
+        .default('You are a helpful customer support assistant.')
+        .describe('The start of its system message.'),
+      companyInfo: text.optional().describe('Facts that are added to its system message.'),
     })
-    .optional(),
+    .optional()
+    .describe('Classic AI, which answers with one model call and no tools. `classic: {}` switches it on.'),
 });
 
 type FileSchema = z.ZodObject<
@@ -150,7 +264,9 @@ type FileSchema = z.ZodObject<
 
 /** Which connectors there are depends on the plugins. */
 export function fileSchemaFor(connectors: ConnectorDefinition[]): FileSchema {
-  return common.extend({ connectors: list(connectorOf(connectors)).default([]) });
+  return common.extend({
+    connectors: list(connectorOf(connectors)).default([]).describe('The helpdesks and mailboxes.'),
+  });
 }
 
 export type ConfigFile = z.output<FileSchema>;

@@ -10,27 +10,49 @@ export const DEFAULT_MODEL = 'chat';
 const amount = number.pipe(z.number().min(0).max(1e9));
 
 const endpoint = {
-  baseUrl: url.default('https://api.openai.com/v1'),
-  apiKey: z.string().optional(),
-  model: z.string(),
+  baseUrl: url.default('https://api.openai.com/v1').describe('The address of an OpenAI-compatible API.'),
+  apiKey: z
+    .string()
+    .optional()
+    .describe('Leave it out for a server that needs none. While it is empty, the model counts as absent.'),
+  model: z.string().describe("The model's name on that server."),
 };
 
 const chatModel = z.strictObject({
   ...endpoint,
-  api: z.enum(['chat', 'responses']).default('chat'),
+  api: z
+    .enum(['chat', 'responses'])
+    .default('chat')
+    .describe('`chat` is the Chat Completions API, and `responses` is the Responses API.'),
   parameters: z
     .record(z.string(), z.json())
     .superRefine((given, context) => {
       for (const key of OWN_PARAMETERS.filter((each) => each in given))
         context.addIssue({ code: 'custom', path: [key], message: 'is set by Baton' });
     })
-    .default({}),
-  headers: z.record(z.string().regex(/^[\w-]+$/, 'is no header name'), name).default({}),
-  timeout: duration.prefault('60s').refine((ms) => ms > 0 && ms <= 600_000, 'must be ten minutes at most'),
-  images: flag.default(true),
-  maxConcurrent: count.default(100),
-  price: z.strictObject({ input: amount, cachedInput: amount.optional(), output: amount }).optional(),
-  fallback: id.optional(),
+    .default({})
+    .describe(
+      'Added to each request as they are. `model`, `messages`, `input`, `tools` and `stream` are refused.',
+    ),
+  headers: z
+    .record(z.string().regex(/^[\w-]+$/, 'is no header name'), name)
+    .default({})
+    .describe('Headers that are added to each request.'),
+  timeout: duration
+    .prefault('60s')
+    .refine((ms) => ms > 0 && ms <= 600_000, 'must be ten minutes at most')
+    .describe('The time allowed for one request, up to ten minutes.'),
+  images: flag.default(true).describe('Whether the model takes images.'),
+  maxConcurrent: count.default(100).describe('The most requests that each worker has in flight.'),
+  price: z
+    .strictObject({
+      input: amount.describe('For input tokens.'),
+      cachedInput: amount.optional().describe('For input tokens that the provider had cached.'),
+      output: amount.describe('For output tokens.'),
+    })
+    .optional()
+    .describe('The price of a million tokens, from which Baton counts the cost.'),
+  fallback: id.optional().describe('The model to ask when this one fails: `chat`, or one of `models.named`.'),
 });
 
 const embeddings = z.union(
@@ -39,16 +61,25 @@ const embeddings = z.union(
 );
 
 export const models = z.strictObject({
-  chat: chatModel.optional(),
+  chat: chatModel.optional().describe('The model for Classic AI and for every agent that names no other.'),
   named: z
     .record(id, chatModel)
     .refine((given) => !(DEFAULT_MODEL in given), {
       error: 'is the name of models.chat',
       path: [DEFAULT_MODEL],
     })
-    .default({}),
-  judge: id.optional(),
-  embeddings: embeddings.default('local'),
+    .default({})
+    .describe('More chat models, by name.'),
+  judge: id
+    .optional()
+    .describe(
+      'The one of `models.named` that judges routing, confirmations and checks. By default it is `models.chat`.',
+    ),
+  embeddings: embeddings
+    .default('local')
+    .describe(
+      'The model that matches by meaning. `local` is the default model, run in the worker, and `{ local }` names another by its hub name or folder. `{ baseUrl, apiKey, model }` is an OpenAI-compatible endpoint.',
+    ),
 });
 
 export type ModelsSettings = z.output<typeof models>;

@@ -44,37 +44,48 @@ export const steps: z.ZodType<Step[]> = z.lazy(() => list(step));
 // One object with every key, not a union, so that a mistake is reported at its own line.
 const written = z
   .strictObject({
-    reply: translated(template),
-    ask: translated(template),
-    save: savedName,
-    expect: z.union([z.literal('image'), z.strictObject({ pattern })], 'must be image or { pattern }'),
-    wait: duration,
-    approval: template,
-    call: id,
-    with: z.record(z.string(), z.json()),
-    onError: steps,
-    consult: id,
-    task: template,
-    handoff: target,
-    notice: translated(template),
-    reason: template,
-    tag: list(name.pipe(template)),
-    note: template,
+    reply: translated(template).describe('Sends this message to the customer.'),
+    ask: translated(template).describe('Sends this question to the customer, and pauses until they answer.'),
+    save: savedName.describe(
+      'With `ask`, `call` or `consult`: the name under which later steps find the result. An `ask` saves `{ text, attachments, value }`, a `call` its JSON result, and a `consult` `{ report }`.',
+    ),
+    expect: z
+      .union([z.literal('image'), z.strictObject({ pattern })], 'must be image or { pattern }')
+      .describe('With `ask`: the answer must hold an image, or match this regular expression.'),
+    wait: duration.describe('Pauses for this long.'),
+    approval: template.describe('Shows this text to the team, and pauses until a teammate decides.'),
+    call: id.describe('Calls this tool.'),
+    with: z.record(z.string(), z.json()).describe('With `call`: the arguments, whose texts are templates.'),
+    onError: steps.describe(
+      'With `call` or `consult`: the steps that replace the rest of the procedure if it fails.',
+    ),
+    consult: id.describe('Consults this agent as a specialist.'),
+    task: template.describe('With `consult`: what the specialist is asked.'),
+    handoff: target.describe('Hands the ticket to a person, team or queue.'),
+    notice: translated(template).describe('With `handoff`: what the customer is told.'),
+    reason: template.describe('With `handoff`: what the team is told.'),
+    tag: list(name.pipe(template)).describe('Adds these tags.'),
+    note: template.describe('Leaves a private note.'),
     set: z
       .strictObject({
-        team: settable,
-        assignee: settable,
-        language: settable,
-        contract: settable,
-        humanOnly: flag,
+        team: settable.describe("The ticket's team."),
+        assignee: settable.describe('The person who is assigned.'),
+        language: settable.describe("The ticket's language."),
+        contract: settable.describe("The ticket's contract."),
+        humanOnly: flag.describe('Keeps all owners off the ticket.'),
       })
-      .partial(),
-    resolve: z.literal(true),
-    if: condition,
+      .partial()
+      .describe('Changes fields of the ticket. `null` clears a name.'),
+    resolve: z
+      .literal(true)
+      .describe('Resolves the ticket when the turn ends, unless another message is waiting.'),
+    if: condition.describe('Branches on this condition.'),
     // oxlint-disable-next-line unicorn/no-thenable -- a key of the file format; its value is never a function
-    then: steps,
-    else: steps,
-    end: z.literal(true),
+    then: steps.describe('With `if`: the steps for when it holds.'),
+    else: steps.describe(
+      'With `if`: the steps for when it does not hold. With `approval`: the steps that replace the rest of the procedure after a rejection.',
+    ),
+    end: z.literal(true).describe('Stops here. If nothing was sent, the turn ends quietly.'),
   })
   .partial();
 

@@ -28,28 +28,66 @@ const headerName = z.string().regex(/^[\w-]+$/);
 
 /** OAuth 2 client credentials. */
 export const auth = z.strictObject({
-  tokenUrl: url,
-  clientId: name,
-  clientSecret: text,
+  tokenUrl: url.describe('The token endpoint.'),
+  clientId: name.describe("The client's id."),
+  clientSecret: text.describe("The client's secret."),
   scope: list(text)
     .transform((scopes) => scopes.join(' '))
-    .optional(),
-  sendAs: z.enum(['basic', 'form', 'json']).default('basic'),
+    .optional()
+    .describe('The scopes to ask for.'),
+  sendAs: z
+    .enum(['basic', 'form', 'json'])
+    .default('basic')
+    .describe('Where the id and the secret go: in a Basic header, a form or a JSON body.'),
 });
 
 /** What a tool has, wherever it runs. */
 export const toolKeys = {
-  id,
-  description: text.optional(),
-  parameters: parameters.optional(),
-  timeout: duration.prefault('15s').refine((ms) => ms > 0 && ms <= 300_000, 'must be five minutes at most'),
-  readOnly: flag.default(false),
-  idempotent: flag.optional(),
-  identifies: z.union([flag, z.record(z.string(), template)]).default(false),
-  bind: z.record(z.string(), template).optional(),
-  confirm: translated(template.min(1)).optional(),
-  preview: id.optional(),
-  approval: z.union([flag, condition]).default(false),
+  id: id.describe(
+    'Its name in steps and for a model. It cannot be that of a built-in function, such as `wait` or `consult`.',
+  ),
+  description: text.optional().describe('Tells a model when to call it.'),
+  parameters: parameters
+    .optional()
+    .describe(
+      'A JSON Schema with `type: object`, against which the arguments are checked. By default it takes none.',
+    ),
+  timeout: duration
+    .prefault('15s')
+    .refine((ms) => ms > 0 && ms <= 300_000, 'must be five minutes at most')
+    .describe('The time allowed for one try, up to five minutes.'),
+  readOnly: flag
+    .default(false)
+    .describe('Says that it changes nothing, so that it may be repeated and may serve as a `preview`.'),
+  idempotent: flag
+    .optional()
+    .describe(
+      'Says that a write may be sent again under the same key. By default this is true with `http` or `readOnly`, and false otherwise.',
+    ),
+  identifies: z
+    .union([flag, z.record(z.string(), template)])
+    .default(false)
+    .describe(
+      "A successful call sets the ticket's `identity`. `true` takes the whole result, and a map picks from `result` and `args`.",
+    ),
+  bind: z
+    .record(z.string(), template)
+    .optional()
+    .describe(
+      'Arguments that Baton fills in from `ticket` or `identity`. A model neither sees nor sets them.',
+    ),
+  confirm: translated(template.min(1))
+    .optional()
+    .describe('A question to the customer. The call runs only after they agree.'),
+  preview: id
+    .optional()
+    .describe(
+      'A `readOnly` tool that is called first with the same arguments. `confirm` and `approval` see its result as `preview`.',
+    ),
+  approval: z
+    .union([flag, condition])
+    .default(false)
+    .describe('Whether a teammate must approve the call. A condition can use `args` and `preview`.'),
 };
 
 const http = z.strictObject({
@@ -57,22 +95,39 @@ const http = z.strictObject({
     .string()
     .toUpperCase()
     .pipe(z.enum(['GET', 'POST', 'PUT', 'PATCH', 'DELETE']))
-    .default('GET'),
-  url: checked((value) => urlTemplateProblem(value) ?? urlProblem(value)),
-  headers: z.record(headerName, name.pipe(template)).default({}),
-  body: z.json().optional(),
-  auth: auth.optional(),
+    .default('GET')
+    .describe("The request's method."),
+  url: checked((value) => urlTemplateProblem(value) ?? urlProblem(value)).describe(
+    'It may hold `{{ args.NAME }}` after the host. Values are percent-encoded, and an empty, `.` or `..` path segment is refused.',
+  ),
+  headers: z.record(headerName, name.pipe(template)).default({}).describe("The request's headers."),
+  body: z
+    .json()
+    .optional()
+    .describe("The request's body, whose texts are templates. By default it is the arguments."),
+  auth: auth.optional().describe('Gets a bearer token with OAuth 2 client credentials.'),
 });
 
 const mcp = z.strictObject({
-  server: id,
-  tool: text,
-  /** What the server said of the tool when the configuration was applied. */
-  pinned: z.strictObject({ description: z.string().optional(), parameters }).optional(),
+  server: id.describe('The id of a server under `mcp`, or in the plugins file.'),
+  tool: text.describe("The tool's name on that server."),
+  pinned: z
+    .strictObject({
+      description: z.string().optional().describe("The server's description of the tool."),
+      parameters: parameters.describe("The server's JSON Schema for the arguments."),
+    })
+    .optional()
+    .describe(
+      'What the server said of the tool when the configuration was applied. Baton writes this itself.',
+    ),
 });
 
 export const tool = z
-  .strictObject({ ...toolKeys, http: http.optional(), mcp: mcp.optional() })
+  .strictObject({
+    ...toolKeys,
+    http: http.optional().describe('Makes it an HTTP request.'),
+    mcp: mcp.optional().describe('Makes it a tool of an MCP server.'),
+  })
   .refine((it) => !it.http || !it.mcp, { path: ['mcp'], error: 'does not go with http' })
   .refine((it) => !it.readOnly || it.idempotent !== false, {
     path: ['idempotent'],
@@ -86,10 +141,10 @@ export const tool = z
   }));
 
 export const mcpServer = z.strictObject({
-  id,
-  url,
-  headers: z.record(headerName, name).default({}),
-  auth: auth.optional(),
+  id: id.describe('The name by which tools refer to it.'),
+  url: url.describe('Its Streamable HTTP endpoint.'),
+  headers: z.record(headerName, name).default({}).describe('Headers that are added to each request.'),
+  auth: auth.optional().describe('Gets a bearer token with OAuth 2 client credentials.'),
 });
 
 export type ToolSettings = z.output<typeof tool> & { isMissing?: boolean };

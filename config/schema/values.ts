@@ -13,23 +13,28 @@ export const name = z
   .union([z.string(), z.number().transform(String)])
   .pipe(z.string().trim().min(1, 'must not be empty'));
 
-export const id = z.string().regex(/^[\w-]{1,64}$/, 'must be 1 to 64 letters, digits, "-" or "_"');
+export const id = z
+  .string()
+  .regex(/^[\w-]{1,64}$/, 'must be 1 to 64 letters, digits, "-" or "_"')
+  .meta({ title: 'id' });
 
 export const text = z.string().trim().min(1, 'must not be empty');
 
 // A placeholder always gives text, so switches and numbers may be text too.
 export const flag = z.union([z.boolean(), z.stringbool()], 'must be true or false');
 
-export const number = z.union(
-  [
-    z.number(),
-    z
-      .string()
-      .regex(/^\d+(\.\d+)?$/)
-      .transform(Number),
-  ],
-  'must be a number',
-);
+export const number = z
+  .union(
+    [
+      z.number(),
+      z
+        .string()
+        .regex(/^\d+(\.\d+)?$/)
+        .transform(Number),
+    ],
+    'must be a number',
+  )
+  .meta({ title: 'number' });
 
 export const count = number.pipe(z.int().min(1));
 
@@ -41,7 +46,11 @@ function parseDuration(value: string): number | null {
 
 const DURATION_RULE = 'must be a duration such as 500ms, 2s or 30d, of ten years at most';
 
-export const duration = z.string(DURATION_RULE).transform(parseDuration).pipe(z.number(DURATION_RULE));
+export const duration = z
+  .string(DURATION_RULE)
+  .transform(parseDuration)
+  .pipe(z.number(DURATION_RULE))
+  .meta({ title: 'duration' });
 
 export function checked(problemOf: (value: string) => string | null): z.ZodString {
   return z.string().superRefine((value, context) => {
@@ -50,7 +59,7 @@ export function checked(problemOf: (value: string) => string | null): z.ZodStrin
   });
 }
 
-export const template = checked(templateProblem);
+export const template = checked(templateProblem).meta({ title: 'template' });
 
 const LANGUAGE = /^[a-z]{2,3}([-_][a-z\d]{2,8})*$/i;
 
@@ -72,10 +81,11 @@ export function translated(one: z.ZodString): z.ZodType<Text> {
       typeof given === 'string'
         ? given
         : Object.entries(given).map(([language, words]) => ({ language, text: words })),
-    );
+    )
+    .meta({ title: 'wording' });
 }
 
-export const condition = checked(conditionProblem);
+export const condition = checked(conditionProblem).meta({ title: 'condition' });
 
 export const pattern = checked((source) => {
   try {
@@ -84,7 +94,7 @@ export const pattern = checked((source) => {
   } catch (error) {
     return String(error);
   }
-});
+}).meta({ title: 'pattern' });
 
 export function urlProblem(value: string): string | null {
   // The process that validates need not be the one that has the variable.
@@ -94,30 +104,37 @@ export function urlProblem(value: string): string | null {
   return url.username || url.password ? 'must not hold a user name or password' : null;
 }
 
-export const url = checked(urlProblem);
+export const url = checked(urlProblem).meta({ title: 'URL' });
 
 /** A single value may stand where a list is expected. */
 export function list<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
   return z.preprocess((value) => [value ?? []].flat(), z.array(item).meta({ singleAllowed: true }));
 }
 
-export const target: z.ZodType<Target> = z.union(
-  [z.strictObject({ person: name }), z.strictObject({ team: name }), z.strictObject({ queue: name })],
-  'must name one person, team or queue, such as { team: support }',
-);
+export const target: z.ZodType<Target> = z
+  .union(
+    [z.strictObject({ person: name }), z.strictObject({ team: name }), z.strictObject({ queue: name })],
+    'must name one person, team or queue, such as { team: support }',
+  )
+  .meta({ title: 'target' });
 
 const choices = list(name).refine((values) => values.length > 0, 'must list at least one value');
 
 export const filters: z.ZodType<Filters | undefined> = z
-  .strictObject({ channel: choices, language: choices, team: choices, tags: choices })
+  .strictObject({
+    channel: choices.describe("The ticket's channel is one of these, such as `chat` or `email`."),
+    language: choices.describe("The ticket's language is one of these. `de` also matches `de-AT`."),
+    team: choices.describe("The ticket's team is one of these."),
+    tags: choices.describe('The ticket has at least one of these tags.'),
+  })
   .partial()
   .transform((given) => (Object.keys(given).length > 0 ? given : undefined));
 
 export const trigger: z.ZodType<Trigger> = z
   .strictObject({
-    description: text.optional(),
-    examples: list(name).default([]),
-    exclusions: list(name).default([]),
+    description: text.optional().describe('What the messages are about, in a sentence.'),
+    examples: list(name).default([]).describe('Messages that should match.'),
+    exclusions: list(name).default([]).describe('Messages or topics that are similar and should not match.'),
   })
   .refine(
     ({ description, examples }) => description || examples.length > 0,

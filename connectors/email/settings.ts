@@ -21,21 +21,43 @@ function serverUrl(scheme: string): z.ZodString {
 }
 
 export const SETTINGS = {
-  address: text.refine(
-    (given) => unsetVariable(given) !== undefined || ADDRESS.test(given),
-    'must be a mail address',
+  address: text
+    .refine((given) => unsetVariable(given) !== undefined || ADDRESS.test(given), 'must be a mail address')
+    .describe('The support address, from which replies come. Changing it counts as a first start.'),
+  name: text.optional().describe("The sender's name in replies."),
+  imap: serverUrl('imap').describe(
+    'The IMAP server, as `imaps://user:password@host`. The user defaults to `address`.',
   ),
-  /** The sender's name in replies. */
-  name: text.optional(),
-  imap: serverUrl('imap'),
-  smtp: serverUrl('smtp'),
-  auth: auth.extend({ refreshToken: text.optional() }).optional(),
-  inbox: text.default('INBOX'),
-  sent: list(text).optional(),
-  saveSent: flag.default(true),
-  /** By the name of a team or a person, where their handoffs are moved. */
-  folders: z.record(z.string(), text).default({}),
-  poll: duration.prefault('10s').refine((ms) => ms >= 1000, 'must be one second at least'),
+  smtp: serverUrl('smtp').describe(
+    'The SMTP server, as `smtps://user:password@host`. The user defaults to `address`.',
+  ),
+  auth: auth
+    .extend({
+      refreshToken: text
+        .optional()
+        .describe('A refresh token that can be used repeatedly. Without it, Baton uses client credentials.'),
+    })
+    .optional()
+    .describe('Logs in with OAuth 2, for a server whose URL has no password.'),
+  inbox: text.default('INBOX').describe('The folder to watch.'),
+  sent: list(text)
+    .optional()
+    .describe(
+      "The folders with the team's replies. By default they are those marked as Sent, or with a usual English or German name for it.",
+    ),
+  saveSent: flag
+    .default(true)
+    .describe('Puts a copy of each reply in Sent. Turn it off if your provider then shows two.'),
+  folders: z
+    .record(z.string(), text)
+    .default({})
+    .describe(
+      'The folder to which a handoff moves the thread, by team or person, such as `{ returns: Returns }`. Once one team has a folder, every team needs one.',
+    ),
+  poll: duration
+    .prefault('10s')
+    .refine((ms) => ms >= 1000, 'must be one second at least')
+    .describe('How often Baton looks for mail. It is one second at least.'),
 };
 
 export type EmailSettings = SettingsOf<typeof SETTINGS>;

@@ -2,10 +2,13 @@ import { count, duration, text, url } from '../../config/schema/values.ts';
 import type { SettingsOf } from '../connector.ts';
 
 export const SETTINGS = {
-  url,
-  apiKey: text,
-  botUserId: count,
-  poll: duration.prefault('15s').refine((ms) => ms >= 1000, 'must be one second at least'),
+  url: url.describe('The address of your Paymenter.'),
+  apiKey: text.describe('A key for its admin API.'),
+  botUserId: count.describe('The id of the user as whom Baton writes.'),
+  poll: duration
+    .prefault('15s')
+    .refine((ms) => ms >= 1000, 'must be one second at least')
+    .describe('How often Baton looks for new messages. It is one second at least.'),
 };
 
 export type PaymenterSettings = SettingsOf<typeof SETTINGS>;

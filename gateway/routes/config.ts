@@ -79,8 +79,14 @@ const getVersions = createRoute({
   security: [{ adminToken: [] }],
   request: {
     query: z.object({
-      limit: z.coerce.number().int().min(1).max(MAX_VERSIONS_A_PAGE).default(DEFAULT_VERSIONS_A_PAGE),
-      cursor: versionInUrl.optional(),
+      limit: z.coerce
+        .number()
+        .int()
+        .min(1)
+        .max(MAX_VERSIONS_A_PAGE)
+        .default(DEFAULT_VERSIONS_A_PAGE)
+        .describe('The size of a page.'),
+      cursor: versionInUrl.optional().describe('The `next` of the page before.'),
     }),
   },
   responses: {

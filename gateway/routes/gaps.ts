@@ -44,7 +44,13 @@ const getGaps = createRoute({
   request: {
     query: z.object({
       hours: lastHours({ usually: 7 * 24, maxDays: 31 }),
-      limit: z.coerce.number().int().min(1).max(MAX_GROUPED).default(DEFAULT_GROUPED),
+      limit: z.coerce
+        .number()
+        .int()
+        .min(1)
+        .max(MAX_GROUPED)
+        .default(DEFAULT_GROUPED)
+        .describe('How many of the latest messages and searches to group.'),
     }),
   },
   responses: { 200: json('The latest `limit` of each kind in the last `hours`.', gaps), ...USUAL_PROBLEMS },

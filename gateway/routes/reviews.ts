@@ -79,9 +79,15 @@ const getReviews = createRoute({
   summary: 'List the reviews',
   request: {
     query: z.object({
-      ticket: ticketIdSchema.optional(),
-      limit: z.coerce.number().int().min(1).max(MAX_PAGE_SIZE).default(DEFAULT_PAGE_SIZE),
-      cursor: z.coerce.number().pipe(reviewId).optional(),
+      ticket: ticketIdSchema.optional().describe('Only the reviews of this ticket.'),
+      limit: z.coerce
+        .number()
+        .int()
+        .min(1)
+        .max(MAX_PAGE_SIZE)
+        .default(DEFAULT_PAGE_SIZE)
+        .describe('The size of a page.'),
+      cursor: z.coerce.number().pipe(reviewId).optional().describe('The `next` of the page before.'),
     }),
   },
   responses: { 200: json('The latest first.', reviewPage), ...USUAL_PROBLEMS },

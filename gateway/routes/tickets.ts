@@ -27,9 +27,13 @@ const MAX_SEARCH_CHARACTERS = 320;
 const MAX_PAGE_SIZE = 1000;
 const DEFAULT_TICKETS_A_PAGE = 100;
 
-const limit = z.coerce.number().int().min(1).max(MAX_PAGE_SIZE);
+const limit = z.coerce.number().int().min(1).max(MAX_PAGE_SIZE).describe('The size of a page.');
 const cursor = (shape: RegExp): z.ZodOptional<z.ZodString> =>
-  z.string().regex(shape, 'must be the "next" of an earlier page').optional();
+  z
+    .string()
+    .regex(shape, 'must be the "next" of an earlier page')
+    .optional()
+    .describe('The `next` of the page before.');
 
 const search = z
   .string()
@@ -44,7 +48,12 @@ const getTicket = createRoute({
   path: '/v1/tickets/{id}',
   operationId: 'getTicket',
   summary: 'Read a ticket',
-  request: { params: ticketParams, query: z.object({ intents: z.literal('all').optional() }) },
+  request: {
+    params: ticketParams,
+    query: z.object({
+      intents: z.literal('all').optional().describe('`all` also gives the hidden and soft-deleted intents.'),
+    }),
+  },
   responses: { 200: json('The ticket, which may lag an event briefly.', ticketView), ...TICKET_PROBLEMS },
 });
 
@@ -70,17 +79,27 @@ const findTickets = createRoute({
   summary: 'List tickets',
   request: {
     query: z.object({
-      state: z.enum(STATES).optional(),
-      needsHuman: z.enum(['true', 'false']).optional(),
-      agent: ticketIdSchema.optional(),
+      state: z.enum(STATES).optional().describe('Only tickets in this state.'),
+      needsHuman: z
+        .enum(['true', 'false'])
+        .optional()
+        .describe('Only tickets that need a teammate, or only those that do not.'),
+      agent: ticketIdSchema
+        .optional()
+        .describe('Only the tickets of this agent, in the sense of `relation`.'),
       relation: z
         .enum(RELATIONS)
         .default('assigned')
-        .describe('`involved` also finds suggestions and specialists.'),
-      waitingFor: z.enum(['any', ...WAIT_REASONS]).optional(),
+        .describe(
+          'Whether `agent` has the ticket now, had it last, or ever had it. `involved` also finds suggestions and specialists.',
+        ),
+      waitingFor: z
+        .enum(['any', ...WAIT_REASONS])
+        .optional()
+        .describe('Only tickets that wait for a teammate, for any reason or for this one.'),
       q: search.optional().describe('Words from the id, the customer, the subject or the messages.'),
-      customer: search.min(1).optional().describe('An id or an address.'),
-      outcome: z.enum(TICKET_OUTCOMES).optional(),
+      customer: search.min(1).optional().describe("A customer's id, or their address in any letter case."),
+      outcome: z.enum(TICKET_OUTCOMES).optional().describe('Only tickets with this outcome.'),
       counted: z.enum(COUNTS).optional().describe('The tickets behind this count or stage of the overview.'),
       of: ticketIdSchema
         .optional()
@@ -88,16 +107,21 @@ const findTickets = createRoute({
       since: z.iso
         .datetime({ offset: true })
         .optional()
-        .describe('When they opened, or with `counted` when that happened.'),
-      until: z.iso.datetime({ offset: true }).optional().describe('They opened before this.'),
+        .describe(
+          'Only tickets that opened since this time. With `counted`, it is when the counted thing happened.',
+        ),
+      until: z.iso
+        .datetime({ offset: true })
+        .optional()
+        .describe('Only tickets that opened before this time.'),
       version: z.coerce
         .number()
         .int()
         .min(0)
         .max(1e9)
         .optional()
-        .describe('They opened under this configuration.'),
-      proposal: z.enum(PROPOSAL_ENDS).optional(),
+        .describe('Only tickets that opened under this version of the configuration.'),
+      proposal: z.enum(PROPOSAL_ENDS).optional().describe('Only tickets on which a proposal ended this way.'),
       limit: limit.default(DEFAULT_TICKETS_A_PAGE),
       cursor: cursor(/^\d{1,14}:[^\0]+$/),
     }),
