@@ -33,7 +33,7 @@ const customer = z
     attributes: z
       .record(z.string(), z.unknown())
       .describe(
-        `Any JSON of up to ${MAX_ATTRIBUTES_CHARACTERS} characters, for conditions, templates and \`bind\`. Attributes are merged by key, and are not shown to models.`,
+        `A JSON object of up to ${MAX_ATTRIBUTES_CHARACTERS} characters, for conditions, templates and \`bind\`. Attributes are merged by key, and are not shown to models.`,
       ),
   })
   .partial()

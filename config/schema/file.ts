@@ -40,7 +40,7 @@ const policy = z.strictObject({
     .prefault('5m')
     .describe('How long an owner waits for a model or tool that is down, before it hands off.'),
   burstWindow: duration
-    .default(0)
+    .prefault('0s')
     .describe('How long to wait for more chat messages before answering. Mail never waits.'),
   retention: duration.optional().describe('Erases tickets that have not changed for this long.'),
   redact: list(z.enum(REDACTIONS)).default([]).describe('The kinds of numbers to mask in what people write.'),
@@ -136,7 +136,7 @@ const agent = z
       .union([z.iso.date(), z.iso.datetime({ offset: true })], 'must be a date such as 2026-01-10')
       .optional()
       .describe(
-        'Of several agents that fit, the newest wins. By default this is when its id was first applied.',
+        'A date such as `2026-01-10`. Of several agents that fit, the newest wins. By default this is when its id was first applied.',
       ),
     consultOnly: flag
       .default(false)
@@ -201,7 +201,7 @@ const common = z.strictObject({
   knowledge: knowledge
     .default([])
     .describe(
-      'The articles that agents search. In a file, write the path of a folder with up to 2,000 of them, relative to the file. They are stored with the configuration.',
+      'The articles that agents search. In a file, write the path of a folder with up to 2,000 of them, relative to the file. They are stored with the configuration. Over HTTP, send them as a list.',
     ),
   alerts: alerts.optional().describe('Where Baton reports failures and waiting approvals.'),
   checks: list(check).default([]).describe('Checks on every text that a model writes for a customer.'),

@@ -1,4 +1,4 @@
-# A shop whose one agent cancels, changes, returns and exchanges orders. See docs/retail.md.
+# A shop whose one agent cancels, changes, returns and exchanges orders. See docs/internals/retail.md.
 # Its tools are in baton.plugins.ts, and read db.json or the file in RETAIL_DB.
 version: 1
 
@@ -8,7 +8,7 @@ models:
     baseUrl: ${OPENAI_BASE_URL:-https://api.openai.com/v1}
     apiKey: ${OPENAI_API_KEY:-}
     model: ${OPENAI_MODEL:-gpt-6-luna}
-    # OpenAI's current models take tools on this API only without reasoning. See docs/models.md.
+    # OpenAI's current models take tools on this API only without reasoning. See docs/guides/models.md.
     parameters: { reasoning_effort: none }
 
 # Every write asks first. `preview` comes from the shop's own data, never from the model.

@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { goalsFrom } from './benchmark.js';
 import { readDatabase } from './database.js';
 
-// Plays the benchmark's goals with a model on both sides. See docs/retail.md.
+// Plays the benchmark's goals with a model on both sides. See docs/internals/retail.md.
 
 const USAGE = `Usage: npx jiti examples/retail/simulate.ts FOLDER [options of baton simulate]
 FOLDER holds db.json and tasks.json of τ²-bench's retail domain.`;

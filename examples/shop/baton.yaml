@@ -7,7 +7,7 @@ models:
     baseUrl: ${OPENAI_BASE_URL:-https://api.openai.com/v1}
     apiKey: ${OPENAI_API_KEY:-}
     model: ${OPENAI_MODEL:-gpt-6-luna}
-    # OpenAI's current models take tools on this API only without reasoning. See docs/models.md.
+    # OpenAI's current models take tools on this API only without reasoning. See docs/guides/models.md.
     parameters: { reasoning_effort: none }
 
 policy:
@@ -43,7 +43,7 @@ tools:
     http: { method: GET, url: '${SHOP_URL}/orders/{{ args.number }}' }
     readOnly: true
 
-  # A real shop also ties a refund to the customer, with `bind`. See docs/safety.md.
+  # A real shop also ties a refund to the customer, with `bind`. See docs/guides/safety.md.
   - id: refund
     description: Refund an order in full.
     parameters: *order-number

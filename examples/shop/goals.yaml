@@ -1,4 +1,4 @@
-# Customers for a model to play: baton simulate examples/shop/goals.yaml. See docs/simulation.md.
+# Customers for a model to play: baton simulate examples/shop/goals.yaml. See docs/guides/testing.md.
 tools:
   get_order:
     - with: { number: '10001' }

@@ -6,7 +6,7 @@ models:
   chat:
     apiKey: ${OPENAI_API_KEY:-}
     model: ${OPENAI_MODEL:-gpt-6-luna}
-    # OpenAI's current models take tools on this API only without reasoning. See docs/models.md.
+    # OpenAI's current models take tools on this API only without reasoning. See docs/guides/models.md.
     parameters: { reasoning_effort: none }
 
 voice: Friendly and brief.

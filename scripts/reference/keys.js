@@ -20,7 +20,7 @@ export function describeKeys({ name, schema }, tables) {
     const entries = Object.entries(item.def.shape ?? {});
     const holdsAll = ({ shape }) => entries.length > 0 && entries.every(([key, it]) => shape?.[key] === it);
     const found = tables.find((each) => each.schema.def === item.def || holdsAll(each.schema));
-    return found && `[${found.heading.toLowerCase()}](#${anchorOf(found.heading)})`;
+    return found && `[${found.heading}](#${anchorOf(found.heading)})`;
   }
 
   function typeOf(value) {
@@ -74,7 +74,8 @@ function choicesOf(option) {
   return def.type === 'union' && !metaOf(option, 'title') ? def.options : [option];
 }
 
-const isJson = ({ options }) => options.some(({ def }) => def.type === 'record');
+const isJson = ({ options }) =>
+  ['array', 'record'].every((type) => options.some(({ def }) => def.type === type));
 
 function defaultOf(value) {
   const given = layersOf(value).find(({ def }) => 'defaultValue' in def)?.def.defaultValue;

@@ -6,7 +6,7 @@ const chosen = Object.keys(FILES).filter((name) => process.env[name]);
 
 if (chosen.length === 0 || !chosen.every((name) => existsSync(process.env[name]))) {
   console.error(
-    'Set LLAMA_MODEL, LLAMA_DIRECT_MODEL or both to a GGUF file, and put llama-server on the PATH. See docs/testing.md.',
+    'Set LLAMA_MODEL, LLAMA_DIRECT_MODEL or both to a GGUF file, and put llama-server on the PATH. See docs/internals/testing.md.',
   );
   process.exit(1);
 }

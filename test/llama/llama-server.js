@@ -29,7 +29,7 @@ export async function startLlamaServer(model, more) {
   let log = '';
   child.stderr.on('data', (text) => (log += text));
   await once(child, 'spawn').catch((cause) => {
-    throw new Error('Put llama-server on the PATH. See docs/testing.md.', { cause });
+    throw new Error('Put llama-server on the PATH. See docs/internals/testing.md.', { cause });
   });
   const closed = once(child, 'close');
   const url = `http://127.0.0.1:${port}`;

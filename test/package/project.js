@@ -18,8 +18,11 @@ export function projectIn(folder) {
     const ended = once(child, 'close').then(([code]) => ({ code, output }));
     return {
       ended,
-      printed: (pattern) =>
-        until(() => pattern.exec(output) ?? Promise.reject(new Error(`${pattern} is not in:\n${output}`))),
+      printed: (pattern, timeoutMs) =>
+        until(
+          () => pattern.exec(output) ?? Promise.reject(new Error(`${pattern} is not in:\n${output}`)),
+          timeoutMs,
+        ),
       stop() {
         child.kill();
         return ended;

@@ -83,16 +83,16 @@ describe('the embedded example', () => {
 
 describe('the samples in the docs', () => {
   beforeAll(async () => {
-    const tools = await samplesIn('docs/tools.md', 'ts');
+    const tools = await samplesIn('docs/guides/tools.md', 'ts');
     await plain.write(tools, 'samples/tools');
-    await plain.write({ ...tools, ...(await samplesIn('docs/library.md', 'ts')) }, 'samples/library');
-    await plain.write(await samplesIn('docs/helpdesks/your-own.md', 'ts'), 'samples/connector');
+    await plain.write({ ...tools, ...(await samplesIn('docs/guides/library.md', 'ts')) }, 'samples/library');
+    await plain.write(await samplesIn('docs/guides/helpdesks/your-own.md', 'ts'), 'samples/connector');
     await cp(plain.at('test/stand-in.ts'), plain.at('samples/connector/stand-in.ts'));
     await plain.run(['npm', 'run', 'build']);
   });
 
   test('a tool is found beside the configuration that names it', async () => {
-    const { '0.yaml': agents, '1.yaml': guards } = await samplesIn('docs/tools.md', 'yaml');
+    const { '0.yaml': agents, '1.yaml': guards } = await samplesIn('docs/guides/tools.md', 'yaml');
     await plain.write({ 'baton.yaml': agents + guards }, 'samples/tools');
     await expect(plain.run([...BATON, 'check', 'samples/tools/baton.yaml'])).resolves.toMatch(/valid/);
   });

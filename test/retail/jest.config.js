@@ -5,7 +5,7 @@ import base from '../../jest.config.js';
 const folder = process.env.RETAIL_DATA;
 if (!folder || !['db.json', 'tasks.json'].every((name) => existsSync(join(folder, name)))) {
   console.error(
-    "Set RETAIL_DATA to a folder with db.json and tasks.json of τ²-bench's retail domain. See docs/retail.md.",
+    "Set RETAIL_DATA to a folder with db.json and tasks.json of τ²-bench's retail domain. See docs/internals/retail.md.",
   );
   process.exit(1);
 }
