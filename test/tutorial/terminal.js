@@ -8,7 +8,8 @@ export function terminalIn(folder, env) {
   writeFileSync(state, '');
   const project = projectIn(folder);
   const bash = (...lines) => ['bash', '-aeo', 'pipefail', '-c', [`source "${state}"`, ...lines].join('\n')];
-  const save = `{ export -p; printf 'cd %q\\n' "$PWD"; } > "${state}"`;
+  // Read-only variables cannot be set again.
+  const save = `{ export -p | grep -v '^declare -[a-z]*r'; printf 'cd %q\\n' "$PWD"; } > "${state}"`;
   return {
     run: (commands) => project.run(bash(commands, save), env),
     /** For commands whose last one runs until it is stopped. `stop` is Ctrl-C, which its whole job gets. */
