@@ -17,7 +17,7 @@ const versionNumber = upTo(MAX_VERSION);
 
 const list = new Command('list')
   .description('list the versions, the latest first, with who applied each')
-  .option('--limit <n>', 'how many', upTo(MAX_VERSIONS_A_PAGE), DEFAULT_LISTED_VERSIONS)
+  .option('--limit <n>', 'how many versions to list', upTo(MAX_VERSIONS_A_PAGE), DEFAULT_LISTED_VERSIONS)
   .option('--before <version>', 'only earlier ones', versionNumber)
   .action(
     async ({ limit, before, json }: ConfigOptions & { limit: number; before?: number }, command: Command) => {

@@ -13,7 +13,7 @@ interface EraseOptions {
 
 export const eraseCommand = new Command('erase')
   .description(
-    "remove a ticket, or all of a customer's, from Postgres and Temporal for good; their ids cannot be used again",
+    "remove a ticket, or all of a customer's, from Postgres and Temporal for good, without asking; their ids cannot be used again",
   )
   .argument('[ticket]', "the ticket's id")
   .addOption(customerOption())

@@ -13,7 +13,7 @@ interface UserOptions {
 
 const add = new Command('add')
   .description('give a person a role, and print their token')
-  .argument('<name>', 'as in policy.approvers; for OpenID Connect, usually the e-mail address')
+  .argument('<name>', 'their name, as in policy.approvers; for OpenID Connect, usually the e-mail address')
   .addOption(new Option('--role <role>', 'what they may do').choices(ROLES).default('teammate'))
   .action(async (name: string, { role, url, json }: UserOptions & { role: Role }) => {
     const added = await new GatewayApi(url).addUser(name, role);
@@ -32,7 +32,7 @@ const list = new Command('list').description('list the users').action(async ({ u
 
 const remove = new Command('remove')
   .description("revoke a person's token, and end their sessions")
-  .argument('<name>', 'in any letter case')
+  .argument('<name>', "the person's name, in any letter case")
   .action(async (name: string, { url, json }: UserOptions) => {
     const removed = await new GatewayApi(url).removeUser(name);
     if (json) printJson(removed);

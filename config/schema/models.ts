@@ -23,7 +23,9 @@ const chatModel = z.strictObject({
   api: z
     .enum(['chat', 'responses'])
     .default('chat')
-    .describe('`chat` is the Chat Completions API, and `responses` is the Responses API.'),
+    .describe(
+      '`chat` is the Chat Completions API, and `responses` is the Responses API, which is asked to store nothing.',
+    ),
   parameters: z
     .record(z.string(), z.json())
     .superRefine((given, context) => {
@@ -32,7 +34,7 @@ const chatModel = z.strictObject({
     })
     .default({})
     .describe(
-      'Added to each request as they are. `model`, `messages`, `input`, `tools` and `stream` are refused.',
+      'Added to each request as they are. `model`, `messages`, `input`, `tools` and `stream` are refused. `tool_choice` and `parallel_tool_calls` are sent only with tools.',
     ),
   headers: z
     .record(z.string().regex(/^[\w-]+$/, 'is no header name'), name)
@@ -41,7 +43,9 @@ const chatModel = z.strictObject({
   timeout: duration
     .prefault('60s')
     .refine((ms) => ms > 0 && ms <= 600_000, 'must be ten minutes at most')
-    .describe('The time allowed for one request, up to ten minutes.'),
+    .describe(
+      'The time allowed for one request, up to ten minutes. Node gives up after five on a server that sends nothing.',
+    ),
   images: flag.default(true).describe('Whether the model takes images.'),
   maxConcurrent: count.default(100).describe('The most requests that each worker has in flight.'),
   price: z
@@ -52,7 +56,11 @@ const chatModel = z.strictObject({
     })
     .optional()
     .describe('The price of a million tokens, from which Baton counts the cost.'),
-  fallback: id.optional().describe('The model to ask when this one fails: `chat`, or one of `models.named`.'),
+  fallback: id
+    .optional()
+    .describe(
+      'The model to ask when this one fails: `chat`, or one of `models.named`. That one may have a fallback too.',
+    ),
 });
 
 const embeddings = z.union(

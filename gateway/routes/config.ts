@@ -50,7 +50,10 @@ const applyConfig = createRoute({
   security: [{ adminToken: [] }],
   request: { body: { required: true, ...json('baton.yaml as JSON.', z.record(z.string(), z.unknown())) } },
   responses: {
-    200: json('In force for the next message.', applied),
+    200: json(
+      'It is in force for the next message. `warnings` names a removed connector that still has tickets.',
+      applied,
+    ),
     413: problem(`The request is larger than ${MAX_CONFIG_MEGABYTES} MB.`),
     ...USUAL_PROBLEMS,
   },
@@ -64,7 +67,7 @@ const getConfig = createRoute({
   security: [{ adminToken: [] }],
   responses: {
     200: json(
-      'As it is stored, with its placeholders.',
+      'The configuration as it is stored, with its placeholders.',
       z.object({ version: z.int(), document: z.unknown() }),
     ),
     ...USUAL_PROBLEMS,
@@ -90,7 +93,10 @@ const getVersions = createRoute({
     }),
   },
   responses: {
-    200: json('The latest first.', z.object({ versions: z.array(configVersion), next: nextCursor })),
+    200: json(
+      'The versions, the latest first.',
+      z.object({ versions: z.array(configVersion), next: nextCursor }),
+    ),
     ...USUAL_PROBLEMS,
   },
 });
@@ -103,7 +109,10 @@ const getVersion = createRoute({
   security: [{ adminToken: [] }],
   request: { params: z.object({ version: versionInUrl }) },
   responses: {
-    200: json('As it is stored, with its placeholders.', configVersion.extend({ document: z.unknown() })),
+    200: json(
+      'The configuration as it is stored, with its placeholders.',
+      configVersion.extend({ document: z.unknown() }),
+    ),
     404: problem('There is no such version.'),
     ...USUAL_PROBLEMS,
   },
@@ -119,13 +128,13 @@ const rollBackConfig = createRoute({
     body: {
       required: true,
       ...json(
-        'Without `version`, the one before that in force.',
+        'The version to restore. By default it is the one before the version in force.',
         z.strictObject({ version: z.int().min(1).max(MAX_VERSION).optional() }),
       ),
     },
   },
   responses: {
-    200: json('In force for the next message.', applied.extend({ restores: z.int() })),
+    200: json('It is in force for the next message.', applied.extend({ restores: z.int() })),
     404: problem('There is no such version.'),
     ...USUAL_PROBLEMS,
   },

@@ -54,7 +54,7 @@ const wholeExport = z.object({
 
 /** Its type is widened, since the handler gives a stream and no value of that schema. */
 const streamed: RouteConfig['responses'][200] = json(
-  'After a failure midway the connection breaks, and the JSON is left unclosed.',
+  'One JSON document. After a failure midway the connection breaks, and the JSON is left unclosed.',
   wholeExport,
 );
 
@@ -68,7 +68,7 @@ const eraseCustomer = createRoute({
   security: [{ adminToken: [] }],
   request,
   responses: {
-    202: json('So many tickets were found. They are hidden, and will be removed.', erasure),
+    202: json('`tickets` counts those that were found. They are hidden, and will be removed.', erasure),
     ...PROBLEMS,
   },
 });

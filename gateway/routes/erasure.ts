@@ -14,7 +14,7 @@ const eraseTicket = createRoute({
   request: { params: ticketParams },
   responses: {
     202: json(
-      'The ticket is hidden, and this workflow removes it. Also for a repeat or an unknown ticket.',
+      'The ticket is hidden, and the named workflow removes it. A repeat or an unknown ticket gets the same answer.',
       z.object({ ticketId: z.string(), workflowId: z.string() }),
     ),
     ...USUAL_PROBLEMS,

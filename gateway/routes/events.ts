@@ -17,7 +17,10 @@ const sendEvent = createRoute({
   summary: 'Send one event',
   request: { params: ticketParams, body: { required: true, ...json('The event.', eventSchema) } },
   responses: {
-    202: json('Stored, now or earlier.', z.object({ ticketId: z.string(), eventId: z.string() })),
+    202: json(
+      'The event is stored. A repeat gets the same answer.',
+      z.object({ ticketId: z.string(), eventId: z.string() }),
+    ),
     404: problem('The command names an unknown ticket, pause or intent.'),
     409: problem('The command does not apply to the ticket as it stands.'),
     410: problem('The ticket was erased.'),

@@ -10,27 +10,27 @@ const health = createRoute({
   method: 'get',
   path: '/healthz',
   operationId: 'health',
-  summary: 'Whether the process is alive',
+  summary: 'Say whether the process is alive',
   security: [],
-  responses: { 200: json('It is.', ok) },
+  responses: { 200: json('It is alive.', ok) },
 });
 
 const readiness = createRoute({
   method: 'get',
   path: '/readyz',
   operationId: 'readiness',
-  summary: 'Whether an event would be accepted',
+  summary: 'Say whether an event would be accepted',
   security: [],
-  responses: { 200: json('It would.', ok), 503: problem('It would not.') },
+  responses: { 200: json('It is ready.', ok), 503: problem('It is not ready, and the answer says why.') },
 });
 
 const metrics = createRoute({
   method: 'get',
   path: '/metrics',
   operationId: 'metrics',
-  summary: "This process's Prometheus metrics",
+  summary: "Read this process's Prometheus metrics",
   security: [],
-  responses: { 200: { description: 'In the text format.' } },
+  responses: { 200: { description: "The metrics, in Prometheus's text format." } },
 });
 
 export function healthRoutes(app: OpenAPIHono, { sender, whyNotReady }: Context): void {

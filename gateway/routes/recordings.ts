@@ -56,7 +56,10 @@ const getRecording = createRoute({
   summary: 'Read a ticket as the steps that a replay plays',
   request: { params: ticketParams },
   responses: {
-    200: json('Not masked. Its shape may change with a release.', z.object({ ticketId: z.string() })),
+    200: json(
+      'The recording. It is not masked, and its shape may change with a release.',
+      z.object({ ticketId: z.string() }),
+    ),
     ...PROBLEMS,
   },
 });
@@ -67,7 +70,10 @@ const getScenario = createRoute({
   operationId: 'getScenario',
   summary: 'Turn a ticket into a scenario file',
   request: { params: ticketParams },
-  responses: { 200: json('With personal details masked.', z.object({ yaml: z.string() })), ...PROBLEMS },
+  responses: {
+    200: json('The file, with personal details masked.', z.object({ yaml: z.string() })),
+    ...PROBLEMS,
+  },
 });
 
 export function recordingRoutes(app: OpenAPIHono, { store }: Context): void {

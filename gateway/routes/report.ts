@@ -44,7 +44,10 @@ const getReport = createRoute({
   operationId: 'getReport',
   summary: "Count tickets' outcomes by agent, by configuration and over time",
   request: { query: z.object({ hours: lastHours({ usually: 24, maxDays: 366 }) }) },
-  responses: { 200: json('On the tickets that opened in the last `hours`.', report), ...USUAL_PROBLEMS },
+  responses: {
+    200: json('The figures for the tickets that opened in the last `hours`.', report),
+    ...USUAL_PROBLEMS,
+  },
 });
 
 export function reportRoutes(app: OpenAPIHono, { store: { db } }: Context): void {

@@ -56,7 +56,15 @@ const teach = createRoute({
   summary: 'Say who should get messages like these',
   security: [{ adminToken: [] }],
   middleware: [requireRole('admin')],
-  request: { body: { required: true, ...json('Of two in the same words, the later counts.', taught) } },
+  request: {
+    body: {
+      required: true,
+      ...json(
+        'Each example has a `text` and an `agent`, which is null for nobody. Of two with the same words, the later counts.',
+        taught,
+      ),
+    },
+  },
   responses: ADDED,
 });
 
@@ -68,8 +76,16 @@ const reviewMessages = createRoute({
   path: '/v1/examples/from-tickets',
   operationId: 'reviewMessages',
   summary: "Say who should have had customers' messages",
-  request: { body: { required: true, ...json('The messages. Their tickets stay as they are.', reviewed) } },
-  responses: { ...ADDED, 404: problem("One is unknown, erased or not a customer's. None was stored.") },
+  request: {
+    body: {
+      required: true,
+      ...json(
+        `Up to ${MAX_GROUPED} messages, each with its ticketId and messageId. Their tickets stay as they are.`,
+        reviewed,
+      ),
+    },
+  },
+  responses: { ...ADDED, 404: problem("A message is unknown, erased or not a customer's. None was stored.") },
 });
 
 const getReviews = createRoute({
@@ -90,7 +106,7 @@ const getReviews = createRoute({
       cursor: z.coerce.number().pipe(reviewId).optional().describe('The `next` of the page before.'),
     }),
   },
-  responses: { 200: json('The latest first.', reviewPage), ...USUAL_PROBLEMS },
+  responses: { 200: json('The reviews, the latest first.', reviewPage), ...USUAL_PROBLEMS },
 });
 
 const getChoices = createRoute({
@@ -108,10 +124,12 @@ const undo = createRoute({
   path: '/v1/examples/undo',
   operationId: 'undoExamples',
   summary: 'Undo reviews',
-  request: { body: { required: true, ...json('Those without a ticket need an admin.', undone) } },
+  request: {
+    body: { required: true, ...json('The reviews to undo. Those without a ticket need an admin.', undone) },
+  },
   responses: {
-    200: json('Those that there were.', ids),
-    404: problem('There is none of them.'),
+    200: json('The reviews that existed and are now undone.', ids),
+    404: problem('None of these reviews exists.'),
     ...TOO_LARGE,
     ...USUAL_PROBLEMS,
   },

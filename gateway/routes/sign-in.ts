@@ -25,7 +25,10 @@ const getCaller = createRoute({
   path: '/v1/me',
   operationId: 'getCaller',
   summary: 'Say whom the token stands for',
-  responses: { 200: json('The name and the role.', callerSchema), ...USUAL_PROBLEMS },
+  responses: {
+    200: json('The name and the role. The name is null for a shared token.', callerSchema),
+    ...USUAL_PROBLEMS,
+  },
 });
 
 const getMethods = createRoute({

@@ -67,7 +67,10 @@ const getHistory = createRoute({
     query: z.object({ limit: limit.default(MAX_PAGE_SIZE), cursor: cursor(/^\d{1,18}$/) }),
   },
   responses: {
-    200: json('Oldest first.', z.object({ entries: z.array(historyEntry), next: nextCursor })),
+    200: json(
+      'The entries, the oldest first.',
+      z.object({ entries: z.array(historyEntry), next: nextCursor }),
+    ),
     ...TICKET_PROBLEMS,
   },
 });
@@ -128,7 +131,7 @@ const findTickets = createRoute({
   },
   responses: {
     200: json(
-      'Latest change first, or with `waitingFor` the longest waiting.',
+      'The tickets, the latest change first. With `waitingFor`, the longest wait comes first.',
       z.object({ tickets: z.array(ticketRow), next: nextCursor }),
     ),
     ...USUAL_PROBLEMS,

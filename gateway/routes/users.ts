@@ -31,7 +31,10 @@ const getUsers = createRoute({
   operationId: 'listUsers',
   summary: 'List the users',
   security: [{ adminToken: [] }],
-  responses: { 200: json('By name.', z.object({ users: z.array(user) })), ...USUAL_PROBLEMS },
+  responses: {
+    200: json('The users, sorted by name.', z.object({ users: z.array(user) })),
+    ...USUAL_PROBLEMS,
+  },
 });
 
 const removeUser = createRoute({
@@ -42,7 +45,7 @@ const removeUser = createRoute({
   security: [{ adminToken: [] }],
   request: { params: named },
   responses: {
-    200: json('No gateway takes them any more.', named),
+    200: json('No gateway accepts the token or the sessions any more.', named),
     404: problem('There is neither a user nor a session of that name.'),
     ...USUAL_PROBLEMS,
   },
