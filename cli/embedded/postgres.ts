@@ -24,13 +24,18 @@ const SUPERUSER = 'baton';
 // Under plain C, lower() and ILIKE would know only ASCII.
 const LOCALE = process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8';
 
+interface PostgresOptions extends ServiceOptions {
+  /** Further arguments for the server. */
+  flags?: string[];
+}
+
 interface EmbeddedPostgres extends Service {
   /** A superuser's URL, password included. */
   url: string;
 }
 
 /** Starts Postgres on loopback, with its data and its password in `dataDir/postgres`. */
-export async function startPostgres(options: ServiceOptions): Promise<EmbeddedPostgres> {
+export async function startPostgres(options: PostgresOptions): Promise<EmbeddedPostgres> {
   const folder = resolve(options.dataDir, 'postgres');
   const cluster = join(folder, 'data');
   await mkdir(folder, { recursive: true, mode: 0o700 });
@@ -47,8 +52,8 @@ export async function startPostgres(options: ServiceOptions): Promise<EmbeddedPo
   const password = (await readFile(join(folder, 'password'), 'utf8')).trim();
   const port = await freePort(options.port);
   const url = `postgres://${SUPERUSER}:${password}@${LOOPBACK}:${port}/postgres`;
-  const noUnixSocket = ['-c', 'unix_socket_directories='];
-  const command = runAs(executable, ['-D', cluster, '-h', LOOPBACK, '-p', String(port), ...noUnixSocket]);
+  const loopbackOnly = ['-h', LOOPBACK, '-p', String(port), '-c', 'unix_socket_directories='];
+  const command = runAs(executable, ['-D', cluster, ...loopbackOnly, ...(options.flags ?? [])]);
   const service = await afterOldSessionsEnd(() =>
     startService({ name: 'Postgres', dataDir: options.dataDir, port, command, probe: () => signIn(url) }),
   );

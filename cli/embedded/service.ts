@@ -33,7 +33,7 @@ export interface Command {
 }
 
 interface Launch {
-  name: 'Temporal' | 'Postgres';
+  name: string;
   dataDir: string;
   port: number;
   command: Command;
@@ -41,7 +41,7 @@ interface Launch {
   probe: () => Promise<void>;
 }
 
-/** The user's settings for other servers must not steer these two. */
+/** The user's settings for other servers must not steer Baton's own. */
 export function serviceEnvironment(): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(([name]) => !/^(PG|TEMPORAL_)/.test(name));
   return { ...Object.fromEntries(inherited), LC_ALL: 'C' };
@@ -110,7 +110,7 @@ export async function startService({ name, command, probe, dataDir, port }: Laun
 }
 
 /** Stops the server that an earlier Baton left behind on this data when it was killed. */
-export async function stopOrphan(name: Launch['name'], { dataDir, report }: ServiceOptions): Promise<void> {
+export async function stopOrphan(name: string, { dataDir, report }: ServiceOptions): Promise<void> {
   const { pidFile } = filesOf(name, dataDir);
   if (!existsSync(pidFile)) return;
   const [server = '', parent = ''] = (await readFile(pidFile, 'utf8')).split('\n');
