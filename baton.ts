@@ -20,6 +20,7 @@ import type { Origin } from './store/config-versions.ts';
 import { type Applied, Configs } from './store/configs.ts';
 import { openDatabase } from './store/database.ts';
 import { migrate, requireMigrated } from './store/migrations.ts';
+import { poolOptionsFrom } from './store/pool.ts';
 import { relist } from './store/relisting.ts';
 import type { Store } from './store/tickets.ts';
 import type { RunningWorker, WorkerSettings } from './workers/worker.ts';
@@ -40,6 +41,7 @@ export interface Baton {
   migrate(): Promise<string[]>;
   /** Publishes a configuration: the path of a `baton.yaml`, or the same as JSON. */
   apply(config: string | JsonObject): Promise<Applied>;
+  /** If Temporal or its namespace is not there yet, this gives a worker that waits for it and is not ready. */
   startWorker(settings?: WorkerSettings): Promise<RunningWorker>;
   /** Gives the fetch handler of the HTTP API, the helpdesks' webhooks and the console. */
   gateway(options?: GatewayOptions): Promise<(request: Request) => Promise<Response>>;
@@ -98,8 +100,10 @@ export class Assembly implements Baton {
     if (this.#store) return this.#store;
     const url = this.#servers?.databaseUrl ?? this.env['DATABASE_URL'];
     if (!url) throw new Error('Set DATABASE_URL, such as postgres://baton:PASSWORD@localhost:5432/baton');
-    const db = openDatabase(url, (error) =>
-      this.log.warn({ reason: error.message }, 'A database connection broke'),
+    const db = openDatabase(
+      url,
+      (error) => this.log.warn({ reason: error.message }, 'A database connection broke'),
+      poolOptionsFrom(this.env),
     );
     this.#closers.push(() => db.destroy());
     return (this.#store = { db, configs: new Configs(db, this.env, this.plugins) });

@@ -9,7 +9,7 @@ import type { Ticket } from '../domain/ticket.ts';
 import type { State } from '../domain/view.ts';
 import type { WaitReason } from '../domain/waiting.ts';
 import type { Doubt } from '../domain/writes.ts';
-import { openPool } from './pool.ts';
+import { openPool, type PoolOptions } from './pool.ts';
 
 /** Read as a value, written as text from `toJson`. */
 type JsonColumn<T> = ColumnType<T, string, string>;
@@ -131,8 +131,12 @@ export interface Tables {
 
 export type Database = Kysely<Tables>;
 
-export function openDatabase(url: string, onIdleError: (error: Error) => void): Database {
-  return new Kysely({ dialect: new PostgresDialect({ pool: openPool(url, onIdleError) }) });
+export function openDatabase(
+  url: string,
+  onIdleError: (error: Error) => void,
+  options?: PoolOptions,
+): Database {
+  return new Kysely({ dialect: new PostgresDialect({ pool: openPool(url, onIdleError, options) }) });
 }
 
 /** Postgres refuses NUL and half a surrogate pair, so both become the replacement character. */

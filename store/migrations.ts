@@ -1,17 +1,33 @@
-import { type Kysely, type Migration, Migrator, sql } from 'kysely';
+import { sql } from 'kysely';
 import type { Database } from './database.ts';
 import { withoutQueryTimeout } from './pool.ts';
 import { MIGRATIONS } from './schema.ts';
 
-/** Brings the schema up to date, and returns the names of what it ran. Safe to run from several processes. */
-export async function migrate(db: Database, upTo?: string): Promise<string[]> {
-  await migrationsRun(db);
-  const migrator = migratorFor(db);
-  const { error, results = [] } = await withoutQueryTimeout(() =>
-    upTo ? migrator.migrateTo(upTo) : migrator.migrateToLatest(),
+/** The lock, like the table, is that of Kysely's migrator, which 0.1.0 runs. */
+const LOCK_ID = 3853314791062309107n;
+
+/**
+ * Brings the schema up to date, and returns the names of what it ran. Safe to run from several processes.
+ * Kysely's migrator locks a session, which behind a pooler may never be unlocked, so this locks a transaction.
+ */
+export function migrate(db: Database, upTo?: string): Promise<string[]> {
+  return withoutQueryTimeout(() =>
+    db.transaction().execute(async (tx) => {
+      await sql`select pg_advisory_xact_lock(${sql.lit(LOCK_ID)})`.execute(tx);
+      await sql`
+        create table if not exists kysely_migration (
+          name varchar(255) not null primary key, timestamp varchar(255) not null)`.execute(tx);
+      const run = await migrationsRun(tx);
+      const pending = Object.entries(MIGRATIONS).filter(
+        ([name]) => !run.includes(name) && (upTo === undefined || name <= upTo),
+      );
+      for (const [name, statements] of pending) {
+        await sql.raw(statements).execute(tx);
+        await sql`insert into kysely_migration values (${name}, ${new Date().toISOString()})`.execute(tx);
+      }
+      return pending.map(([name]) => name);
+    }),
   );
-  if (error) throw error;
-  return results.map((result) => result.migrationName);
 }
 
 export async function requireMigrated(db: Database): Promise<void> {
@@ -32,16 +48,4 @@ async function migrationsRun(db: Database): Promise<string[]> {
   const unknown = names.find((name) => !(name in MIGRATIONS));
   if (unknown) throw new Error(`The database is from a newer release of Baton (${unknown}). Upgrade Baton.`);
   return names;
-}
-
-function migratorFor(db: Database): Migrator {
-  const migrations = Object.entries(MIGRATIONS).map(([name, statements]): [string, Migration] => [
-    name,
-    {
-      async up(tx: Kysely<unknown>) {
-        await sql.raw(statements).execute(tx);
-      },
-    },
-  ]);
-  return new Migrator({ db, provider: { getMigrations: async () => Object.fromEntries(migrations) } });
 }

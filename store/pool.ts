@@ -13,6 +13,11 @@ const IDLE_TIMEOUT_MS = 5 * 60_000;
 /** The classes of SQLSTATE that blame the data: a bad value, a broken constraint, a limit. */
 const BAD_DATA = /^(22|23|54)/;
 
+/** Each connection keeps what it has prepared, and texts vary with the length of a list. */
+const MAX_PREPARED_STATEMENTS = 1000;
+/** A prepared statement is missing, or is already there: a pooler has changed the session. */
+const SESSION_CHANGED = /^(26000|42P05)$/;
+
 /** Postgres is down, slow, full or read-only. */
 export class StoreUnavailable extends Postponed {
   override name = 'StoreUnavailable';
@@ -25,7 +30,24 @@ export function withoutQueryTimeout<T>(work: () => Promise<T>): Promise<T> {
   return unhurried.run(true, work);
 }
 
-export function openPool(url: string, onIdleError: (error: Error) => void): PostgresPool {
+export interface PoolOptions {
+  /** False for a pooler that cannot keep prepared statements. True by default. */
+  preparesStatements?: boolean;
+}
+
+export function poolOptionsFrom(env: Record<string, string | undefined>): PoolOptions {
+  const value = env['BATON_PREPARED_STATEMENTS'] || 'true';
+  if (value !== 'true' && value !== 'false')
+    throw new Error('BATON_PREPARED_STATEMENTS must be true or false.');
+  return { preparesStatements: value === 'true' };
+}
+
+export function openPool(
+  url: string,
+  onIdleError: (error: Error) => void,
+  { preparesStatements = true }: PoolOptions = {},
+): PostgresPool {
+  const nameOf = statementNamer(preparesStatements ? MAX_PREPARED_STATEMENTS : 0);
   const pool = new pg.Pool({
     connectionString: url,
     max: MAX_CONNECTIONS,
@@ -35,16 +57,36 @@ export function openPool(url: string, onIdleError: (error: Error) => void): Post
   // Without listeners, a connection that Postgres drops would end the process. A query on it fails by itself.
   pool.on('error', onIdleError);
   pool.on('connect', (client) => client.on('error', () => {}));
-  return { connect: async () => new Connection(await pool.connect().catch(rethrow)), end: () => pool.end() };
+  return {
+    connect: async () => new Connection(await pool.connect().catch(rethrow), nameOf),
+    end: () => pool.end(),
+  };
+}
+
+type StatementNamer = (text: string) => string | undefined;
+
+/**
+ * Planning a transition's statements costs Postgres as much as running them, and only a named statement keeps
+ * its plan. Names come from the text, so that a session shared through a pooler never runs the wrong one.
+ */
+function statementNamer(limit: number): StatementNamer {
+  const names = new Map<string, string>();
+  return (text) => {
+    if (names.size < limit && !names.has(text))
+      names.set(text, createHash('sha1').update(text).digest('hex'));
+    return names.get(text);
+  };
 }
 
 class Connection implements PostgresPoolClient {
   readonly #client: pg.PoolClient;
+  readonly #nameOf: StatementNamer;
   /** Set once a statement went unanswered. Later ones would only queue behind it. */
   #failure: unknown = null;
 
-  constructor(client: pg.PoolClient) {
+  constructor(client: pg.PoolClient, nameOf: StatementNamer) {
     this.#client = client;
+    this.#nameOf = nameOf;
   }
 
   query<Row>(text: string, values: readonly unknown[]): Promise<PostgresQueryResult<Row>>;
@@ -60,10 +102,9 @@ class Connection implements PostgresPoolClient {
 
   async #run(text: string, values: unknown[]): Promise<pg.QueryResult> {
     if (this.#failure) throw this.#failure;
-    // Planning a transition's statements costs Postgres as much as running them, and Kysely names none.
-    const name = createHash('sha1').update(text).digest('hex');
-    const answer =
-      values.length === 0 ? this.#client.query(text) : this.#client.query({ name, text, values });
+    // A text without values may hold several statements, which cannot be prepared.
+    const name = values.length > 0 ? this.#nameOf(text) : undefined;
+    const answer = this.#client.query({ name, text, values });
     try {
       return await (unhurried.getStore() ? answer : within(QUERY_TIMEOUT_MS, answer));
     } catch (error) {
@@ -74,6 +115,11 @@ class Connection implements PostgresPoolClient {
 }
 
 function rethrow(error: unknown): never {
-  if (error instanceof pg.DatabaseError && BAD_DATA.test(error.code ?? '')) throw error;
+  const code = (error instanceof pg.DatabaseError && error.code) || '';
+  if (BAD_DATA.test(code)) throw error;
+  if (SESSION_CHANGED.test(code))
+    throw new StoreUnavailable(
+      'The pooler in front of the database does not keep prepared statements. Set BATON_PREPARED_STATEMENTS=false.',
+    );
   throw new StoreUnavailable(`The database cannot be used: ${messageOf(error)}`);
 }
