@@ -20,6 +20,8 @@ import { toSignal } from './signal.ts';
 
 /** Helpdesks give a webhook about five seconds. */
 export const SIGNAL_DEADLINE_MS = 4000;
+/** By default gRPC would leave a Temporal that is back unnoticed for up to two minutes. */
+const MAX_RECONNECT_PAUSE_MS = 2000;
 /** How long a workflow stands still when a worker dies in the middle of a workflow task. */
 const WORKFLOW_TASK_TIMEOUT = '5s';
 
@@ -58,7 +60,12 @@ export function temporalTargetFrom(env: Environment): TemporalTarget {
 /** Connects on first use. Close it with `client.connection.close()`. */
 export function temporalClient({ connectionOptions, namespace, codec }: TemporalTarget): Client {
   return new Client({
-    connection: Connection.lazy(connectionOptions),
+    connection: Connection.lazy({
+      ...connectionOptions,
+      channelArgs: {
+        'grpc.max_reconnect_backoff_ms': MAX_RECONNECT_PAUSE_MS,
+      },
+    }),
     namespace,
     dataConverter: { payloadCodecs: codec && [codec] },
   });

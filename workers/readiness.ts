@@ -20,6 +20,8 @@ export class Readiness {
   #othersHave = new Set<string>();
   #lastConfig: Settings | null = null;
   #problem: string | null = null;
+  /** Set while the worker waits for Temporal. */
+  waiting: string | null = null;
   #trouble = { reason: '', until: 0 };
 
   constructor(store: Store, log: Logger) {
@@ -29,7 +31,7 @@ export class Readiness {
 
   /** Why the worker is not ready, if that is so. */
   get problem(): string | null {
-    return this.#problem ?? (Date.now() < this.#trouble.until ? this.#trouble.reason : null);
+    return this.waiting ?? this.#problem ?? (Date.now() < this.#trouble.until ? this.#trouble.reason : null);
   }
 
   /** The latest configuration that it could read. */

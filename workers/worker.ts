@@ -6,6 +6,7 @@ import { embedderFor } from '../agents/meaning.ts';
 import { Providers } from '../agents/models/providers.ts';
 import { Outages } from '../agents/outages.ts';
 import { temporalClient, type TemporalTarget } from '../client/temporal.ts';
+import { waitForTemporal } from '../client/waiting.ts';
 import type { Settings } from '../config/settings.ts';
 import { triggersOf } from '../domain/config.ts';
 import type { Embedders } from '../matching/embedder.ts';
@@ -59,6 +60,8 @@ export interface WorkerSettings extends Omit<
 export interface RunningWorker {
   /** Resolves when the matcher is loaded, or with why it is missing. */
   warmedUp: Promise<string | null>;
+  /** Resolves to true when it begins to take work from Temporal, or to false if it ends before that. */
+  polling: Promise<boolean>;
   /** Why it leaves tickets to other workers, if it does. */
   whyNotReady(): string | null;
   /** Answers `/healthz`, `/readyz` and `/metrics`. */
@@ -73,10 +76,12 @@ interface Parts extends Pick<Services, 'store' | 'embedders' | 'indexes' | 'mcp'
   temporal: TemporalTarget;
 }
 
+type PollingSettings = Omit<WorkerSettings, 'tuneProcess' | 'workflowsPath' | 'bundlerOptions'>;
+
+/** Resolves once the worker polls, or as soon as it is known that it must wait for Temporal. */
 export async function startWorker(parts: Parts, settings: WorkerSettings = {}): Promise<RunningWorker> {
-  const { temporal: target, store, embedders, indexes, mcp, log } = parts;
-  const { tuneProcess = false, keepsSchedules = true, workflowsPath, bundlerOptions, ...options } = settings;
-  const { namespace, taskQueue } = target;
+  const { temporal: target, store, embedders, log } = parts;
+  const { tuneProcess = false, workflowsPath, bundlerOptions, ...options } = settings;
   if (tuneProcess) await installRuntime(log);
   // A worker that cannot read the configuration would only hold tickets up.
   const warmedUp = loadMatcher(embedders, await store.configs.latest()).catch(String);
@@ -84,9 +89,51 @@ export async function startWorker(parts: Parts, settings: WorkerSettings = {}): 
     ? await bundleWorkflows({ ...bundlerOptions, workflowsPath })
     : (options.workflowBundle ?? { codePath: bundlePath('workflows') });
 
+  const readiness = new Readiness(store, log);
+  const wait = new AbortController();
+  let onWait: (reason: string) => void = () => {};
+  const mustWait = new Promise<void>((resolve) => {
+    onWait = (reason) => {
+      readiness.waiting = reason;
+      resolve();
+    };
+  });
+  const starting = waitForTemporal(target, { log, signal: wait.signal, onWait }).then(() =>
+    startPolling(parts, readiness, { ...options, workflowBundle }),
+  );
+  await Promise.race([starting, mustWait]);
+
+  // A failure from here on is reported through `stopped`.
+  const poller = starting.catch(() => null);
+  const stopped = starting.then(
+    (started) => started.stopped,
+    (error: unknown) => (wait.signal.aborted ? undefined : Promise.reject(error)),
+  );
+  return {
+    warmedUp,
+    polling: poller.then((started) => started !== null),
+    whyNotReady: () => readiness.problem,
+    probes: probesOf(readiness),
+    stopped,
+    async stop() {
+      wait.abort();
+      (await poller)?.shutDown();
+      await stopped;
+    },
+  };
+}
+
+interface Poller {
+  stopped: Promise<void>;
+  shutDown(): void;
+}
+
+async function startPolling(parts: Parts, readiness: Readiness, settings: PollingSettings): Promise<Poller> {
+  const { temporal: target, store, embedders, indexes, mcp, log } = parts;
+  const { keepsSchedules = true, ...options } = settings;
+  const { namespace, taskQueue } = target;
   const connection = await NativeConnection.connect(target.connectionOptions);
   const temporal = temporalClient(target);
-  const readiness = new Readiness(store, log);
   const close = (): Promise<unknown> =>
     Promise.all([readiness.leave(), connection.close(), temporal.connection.close()]);
   const searchable = await registerSearchAttributes(temporal, log);
@@ -115,12 +162,12 @@ export async function startWorker(parts: Parts, settings: WorkerSettings = {}): 
       connection,
       namespace,
       taskQueue,
-      workflowBundle,
       activities: beside(createActivities(services), options.activities),
       dataConverter: { payloadCodecs: target.codec && [target.codec] },
     });
   const worker = await create().catch((error: unknown) => close().then(() => Promise.reject(error)));
   await readiness.review();
+  readiness.waiting = null;
   const stopping = new AbortController();
   const keepIndex = indexKeeper(services, keepsSchedules, stopping.signal);
   const upkeep = Promise.all([
@@ -134,13 +181,9 @@ export async function startWorker(parts: Parts, settings: WorkerSettings = {}): 
     await close();
   });
   return {
-    warmedUp,
-    whyNotReady: () => readiness.problem,
-    probes: probesOf(readiness),
     stopped,
-    async stop() {
+    shutDown() {
       if (worker.getState() === 'RUNNING') worker.shutdown();
-      await stopped;
     },
   };
 }

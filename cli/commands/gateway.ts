@@ -8,10 +8,11 @@ export const gatewayCommand = new Command('gateway')
   .addOption(portOption('the port to listen on').default(DEFAULT_PORT))
   .addOption(pluginsOption())
   .action(async ({ plugins, ...address }: { host: string; port: number; plugins?: string }) => {
-    const [{ openBaton }, { listen }, { startTracing }] = await Promise.all([
+    const [{ openBaton }, { listen }, { startTracing }, { waitForTemporal }] = await Promise.all([
       import('../open.ts'),
       import('../../plumbing/listen.ts'),
       import('../../plumbing/start-tracing.ts'),
+      import('../../client/waiting.ts'),
     ]);
     await runUntilSignal(async (onStop) => {
       const baton = await openBaton({ plugins });
@@ -20,6 +21,10 @@ export const gatewayCommand = new Command('gateway')
       const server = await listen(address, await baton.gateway());
       onStop(() => server.stop());
       baton.log.info({ url: server.url }, 'The gateway is listening');
+      const wait = new AbortController();
+      onStop(() => wait.abort());
+      await waitForTemporal(baton.temporal, { log: baton.log, signal: wait.signal });
+      baton.log.info('The gateway has reached Temporal');
       await forever;
     });
   });

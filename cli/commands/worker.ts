@@ -21,11 +21,12 @@ export const workerCommand = new Command('worker')
       const worker = await baton.startWorker({ tuneProcess: true });
       const health = port === undefined ? null : await listen({ host, port }, worker.probes);
       if (health) onStop(() => health.stop());
+      if (!(await worker.polling)) return worker.stopped;
       log.info({ taskQueue: baton.temporal.taskQueue, url: health?.url }, 'The worker is running');
 
       const matcher = worker.warmedUp.then(
         (reason) => reason && log.warn({ reason }, 'Routing by meaning is off'),
       );
-      await Promise.all([matcher, worker.stopped]);
+      return Promise.all([matcher, worker.stopped]);
     });
   });
