@@ -162,7 +162,6 @@ configs:
     content: |
       system.enableActivityEagerExecution: [{ value: true }]
       history.transferProcessorMaxPollRPS: [{ value: 1000 }]
-      history.transferProcessorUpdateAckInterval: [{ value: 1s }]
 
 volumes:
   models:

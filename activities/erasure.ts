@@ -3,10 +3,21 @@ import { ApplicationFailure } from '@temporalio/common';
 import { listedRunIds } from '../client/temporal.ts';
 import { describeFailure } from '../plumbing/http.ts';
 import { finishErasure, type UnfinishedErasure, unfinishedErasure } from '../store/tombstones.ts';
-import { type ErasureActivities, WORKFLOW_ID_PREFIX } from '../workflows/contract.ts';
+import {
+  ERASURE_ID_PREFIX,
+  ERASURE_WORKFLOW,
+  type ErasureActivities,
+  WORKFLOW_ID_PREFIX,
+} from '../workflows/contract.ts';
 import { withHeartbeats } from './heartbeats.ts';
 import type { Services } from './services.ts';
 
+// Temporal deletes a closed run only once its queue has acknowledged the closing, and a deletion that waits for
+// that holds up the acknowledgement of every later closing on its shard. Erasures that each close a run and then
+// delete it would therefore pass one at a time. `endLatestRun` and `wouldQueueUp` keep that from happening.
+
+/** By default Temporal acknowledges every 30 seconds, give or take 15%. */
+const ACKNOWLEDGED_WITHIN_MS = 36_000;
 const GRPC_NOT_FOUND = 5;
 
 export function createErasureActivities(services: Services): ErasureActivities {
@@ -14,13 +25,17 @@ export function createErasureActivities(services: Services): ErasureActivities {
   return {
     async terminateTicket(hash) {
       const seen = await step(services, hash, async ({ ticketId, requests }) => {
-        await exists(temporal.workflow.getHandle(WORKFLOW_ID_PREFIX + ticketId).terminate('Erased'));
+        await endLatestRun(temporal, WORKFLOW_ID_PREFIX + ticketId);
         return requests;
       });
       return seen ?? 0;
     },
     async deleteRuns(hash) {
-      if (await step(services, hash, ({ ticketId }) => deleteListedRuns(temporal, ticketId))) {
+      if (
+        await step(services, hash, ({ ticketId }) =>
+          deleteListedRuns(temporal, WORKFLOW_ID_PREFIX + ticketId, hash),
+        )
+      ) {
         // Temporal deletes in the background, so the retry is the next look.
         throw ApplicationFailure.create({
           message: 'Temporal still has runs to delete.',
@@ -33,29 +48,55 @@ export function createErasureActivities(services: Services): ErasureActivities {
   };
 }
 
+/** Deleting a run that is still open ends it too, and waits for no acknowledgement. */
+async function endLatestRun(temporal: Client, workflowId: string): Promise<void> {
+  const latest = await ifExists(temporal.workflow.getHandle(workflowId).describe());
+  if (!latest) return;
+  if (!latest.closeTime)
+    for await (const runId of listedRunIds(temporal, workflowId))
+      if (runId === latest.runId) await deleteRun(temporal, workflowId, runId);
+  // For a run that is not listed yet, or has only just taken over.
+  await ifExists(temporal.workflow.getHandle(workflowId).terminate('Erased'));
+}
+
 /**
  * Says whether any run is left. Only the listing knows the earlier runs, and it lags. So the latest run,
- * which can be found without it, is also deleted only once it is listed: while it exists, more may show up.
+ * which can be found without it, is deleted only once it is listed: while it exists, more may show up.
  */
-async function deleteListedRuns(temporal: Client, ticketId: string): Promise<boolean> {
-  const { namespace } = temporal.options;
-  const workflowId = WORKFLOW_ID_PREFIX + ticketId;
-  let isAnyLeft = await exists(temporal.workflow.getHandle(workflowId).describe());
+async function deleteListedRuns(temporal: Client, workflowId: string, hash: string): Promise<boolean> {
+  let isAnyLeft = (await ifExists(temporal.workflow.getHandle(workflowId).describe())) !== null;
   for await (const runId of listedRunIds(temporal, workflowId)) {
-    const request = { namespace, workflowExecution: { workflowId, runId } };
-    if (await exists(temporal.workflowService.deleteWorkflowExecution(request))) isAnyLeft = true;
+    const run = await ifExists(temporal.workflow.getHandle(workflowId, runId).describe());
+    if (!run) continue;
+    isAnyLeft = true;
+    if (!run.closeTime || !(await wouldQueueUp(temporal, run.closeTime, hash)))
+      await deleteRun(temporal, workflowId, runId);
   }
   return isAnyLeft;
 }
 
-/** Waits for a call about a run, and says whether Temporal had that run. */
-async function exists(call: Promise<unknown>): Promise<boolean> {
+/** Whether the closing may be unacknowledged, and may have come after another erasure's deletion. */
+async function wouldQueueUp(temporal: Client, closedAt: Date, hash: string): Promise<boolean> {
+  if (Date.now() - closedAt.getTime() > ACKNOWLEDGED_WITHIN_MS) return false;
+  const { count } = await temporal.workflow.count(
+    `WorkflowType = "${ERASURE_WORKFLOW}" AND ExecutionStatus = "Running" AND ` +
+      `StartTime < "${closedAt.toISOString()}" AND WorkflowId != "${ERASURE_ID_PREFIX + hash}"`,
+  );
+  return count > 0;
+}
+
+async function deleteRun(temporal: Client, workflowId: string, runId: string): Promise<void> {
+  const request = { namespace: temporal.options.namespace, workflowExecution: { workflowId, runId } };
+  await ifExists(temporal.workflowService.deleteWorkflowExecution(request));
+}
+
+/** The answer to a call about a run, or null if Temporal does not have that run. */
+async function ifExists<Answer>(call: Promise<Answer>): Promise<Answer | null> {
   try {
-    await call;
-    return true;
+    return await call;
   } catch (error) {
-    if (error instanceof WorkflowNotFoundError) return false;
-    if (isGrpcServiceError(error) && Number(error.code) === GRPC_NOT_FOUND) return false;
+    if (error instanceof WorkflowNotFoundError) return null;
+    if (isGrpcServiceError(error) && Number(error.code) === GRPC_NOT_FOUND) return null;
     throw error;
   }
 }

@@ -5,7 +5,7 @@ import { type ErasureActivities, erasureSignal } from './contract.ts';
 const { terminateTicket, deleteRuns, deleteRows } = proxyActivities<ErasureActivities>({
   startToCloseTimeout: '15m',
   heartbeatTimeout: '5s',
-  retry: { initialInterval: '500ms', backoffCoefficient: 1.5, maximumInterval: '30s' },
+  retry: { initialInterval: '500ms', backoffCoefficient: 1.5, maximumInterval: '10s' },
 });
 
 /** Removes a ticket that has a tombstone. This history outlives the ticket, so it knows only the hash. */

@@ -145,11 +145,17 @@ describe('with a worker', () => {
       'ä😀',
       `'%_!"`,
     ];
-    await Promise.all(
+    const tickets = await Promise.all(
       ids.map(async (id) => {
         const ticket = await withCompletedRun(id, 'One');
         await ticket.event(note('Two'));
         await until(async () => (await runIdsOf(ticket)).length === 2);
+        await until(async () => (await statusOf(ticket)) === 'COMPLETED');
+        return ticket;
+      }),
+    );
+    await Promise.all(
+      tickets.map(async (ticket) => {
         const runIds = await runIdsOf(ticket);
         await erase(ticket);
         await erased(ticket);
