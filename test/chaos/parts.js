@@ -9,6 +9,9 @@ import { until } from '../support/until.js';
 const START_LIMIT_MS = 180_000;
 const givenPorts = new Set();
 
+// Each part has an exit handler.
+process.setMaxListeners(50);
+
 /**
  * A port below those of outgoing connections, so that none takes it while its owner is down. Temporal also
  * needs that: it stores its ports as 16-bit signed numbers.
@@ -58,6 +61,7 @@ export async function batonPart(spawnOn) {
   const port = await lastingPort();
   let child;
   const isUp = () => child?.exitCode === null && child.signalCode === null;
+  process.once('exit', () => child?.kill('SIGKILL'));
   const part = {
     url: `http://127.0.0.1:${port}`,
     /** How often it ended with nobody asking. */

@@ -9,25 +9,26 @@ export const CONFIG_LASTS_MS = 10_000;
 const PATIENCE_MS = 60_000;
 
 /** What happens on one ticket: bursts of customer messages, some sent twice, and a teammate who steps in. */
-export function scriptFor(random) {
+export function scriptFor(random, exchangeShare = 0.3) {
   const pick = (...choices) => choices[Math.floor(random() * choices.length)];
   return Array.from({ length: pick(2, 3, 4) }, (_, index) => ({
     pauseMs: pick(0, 100, 400, 1500, 4000),
     wishes: Array.from({ length: pick(1, 1, 1, 2, 4) }, () => pick('answer', 'answer', 'ask', 'call')),
     /** In place of the burst, an exchange in which the customer waits for each answer. */
     exchange:
-      random() < 0.3 &&
+      random() < exchangeShare &&
       pick('agreed', 'takenBack', 'takenBack', 'thirdParty', 'slow', 'slow', 'askThenCall', 'askThenCall'),
     isRepeated: random() < 0.3,
     isTeammate: index > 0 && random() < 0.25,
   }));
 }
 
-/** A helpdesk that sends each event until it gets a 202. `sent` is everything that went in. */
-export function helpdeskAt(url, outside) {
+/** A helpdesk that sends each event until it gets a 202, to each gateway in turn. `sent` is everything that went in. */
+export function helpdeskAt(urls, outside) {
+  let callsMade = 0;
   const [sent, approvals, configs] = [[], [], []];
   const call = (path, init) =>
-    fetch(`${url}/v1/${path}`, {
+    fetch(`${urls[callsMade++ % urls.length]}/v1/${path}`, {
       headers: { authorization: `Bearer ${TOKEN}`, 'content-type': 'application/json' },
       signal: AbortSignal.timeout(10_000),
       ...init,
@@ -120,5 +121,13 @@ export function helpdeskAt(url, outside) {
       else await Promise.all(wishes.map((wish) => send(ticketId, 'customer', wish, { isRepeated })));
     }
   }
-  return { sent, approvals, configs, send, play, view, history, configure };
+
+  /** `next` gives a ticket's id and script, until there are no more. */
+  const playAll = (next, atOnce) =>
+    Promise.all(
+      Array.from({ length: atOnce }, async () => {
+        for (let ticket = next(); ticket; ticket = next()) await play(...ticket);
+      }),
+    );
+  return { sent, approvals, configs, call, post, send, say, playAll, view, history, configure };
 }

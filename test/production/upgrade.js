@@ -1,0 +1,67 @@
+import { inScene } from '../chaos/scene.js';
+import { scriptFor } from '../chaos/traffic.js';
+import { judge } from '../chaos/verdict.js';
+import { until } from '../support/until.js';
+import { installImageOfCommit } from './image.js';
+import { productionShape } from './shape.js';
+
+/** 0.1.0 */
+const OLD_COMMIT = 'aaeb594';
+const STAGE_LIMIT_MS = 10 * 60_000;
+/** The two kinds alternate, so that each release's gateway feeds each release's worker. */
+const ORDER = ['worker 1', 'gateway 1', 'worker 2', 'gateway 2', 'worker 3'];
+
+/**
+ * Replaces 0.1.0 one process at a time, under traffic that never pauses. A share of the tickets begins in
+ * each stage. The stand-ins do not fail, so nothing excuses a handoff.
+ */
+export async function upgradesUnderLoad({ seed, tickets, atOnce }) {
+  const old = await installImageOfCommit(OLD_COMMIT);
+  let newRelease;
+  async function shapeIn(dataDir) {
+    const shape = await productionShape(dataDir);
+    newRelease = shape.release;
+    // 0.1.0 always prepares its statements, so it cannot go through the pooler.
+    const env = { ...old.env, TEMPORAL_ADDRESS: shape.temporalAddress, DATABASE_URL: shape.databaseUrl };
+    return { ...shape, release: { command: old.command, env } };
+  }
+  const adapt = (config) => ({ ...config, policy: {} });
+
+  return inScene({ seed, shapeIn, adapt }, async (scene) => {
+    const { cluster, helpdesk, outside } = scene;
+    const random = scene.seeded(1);
+    const startedAt = Date.now();
+    const exitCodes = {};
+    let begun = 0;
+    let isUpgrading = true;
+    outside.isFaulty = false;
+
+    async function stage(name) {
+      const [repliesBefore, goal] = [outside.actions.length, begun + tickets / (ORDER.length + 2)];
+      await until(() => begun >= goal && outside.actions.length > repliesBefore, STAGE_LIMIT_MS);
+      console.log(`${name}: ${outside.actions.length - repliesBefore} deliveries`);
+    }
+
+    async function upgrade() {
+      await stage('On 0.1.0');
+      cluster.release = newRelease;
+      await cluster.run('migrate');
+      await stage('On 0.1.0, migrated');
+      for (const name of ORDER) {
+        const part = cluster.parts[name];
+        exitCodes[name] = await part.kill('SIGTERM');
+        await part.start();
+        await part.ready();
+        await stage(`With ${name} replaced (exit code ${exitCodes[name]})`);
+      }
+    }
+
+    // The exchanges about consent test what 0.1.0 did not promise.
+    const next = () => isUpgrading && [`T-${begun++}`, scriptFor(random, 0)];
+    await Promise.all([helpdesk.playAll(next, atOnce), upgrade().finally(() => (isUpgrading = false))]);
+    const found = await judge(scene, startedAt);
+    const leftCleanly = Object.values(exitCodes).every((code) => code === 0);
+    const handedOff = outside.actions.some(({ type }) => type === 'handoff');
+    return Object.values(found).flat().length === 0 && leftCleanly && !handedOff;
+  });
+}
