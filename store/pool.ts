@@ -17,11 +17,15 @@ const BAD_DATA = /^(22|23|54)/;
 const MAX_PREPARED_STATEMENTS = 1000;
 /** A prepared statement is missing, or is already there: a pooler has changed the session. */
 const SESSION_CHANGED = /^(26000|42P05)$/;
+const DEADLOCK = '40P01';
 
 /** Postgres is down, slow, full or read-only. */
 export class StoreUnavailable extends Postponed {
   override name = 'StoreUnavailable';
 }
+
+/** Postgres ended this transaction to let another go on. */
+export class Deadlocked extends StoreUnavailable {}
 
 const unhurried = new AsyncLocalStorage<true>();
 
@@ -121,5 +125,6 @@ function rethrow(error: unknown): never {
     throw new StoreUnavailable(
       'The pooler in front of the database does not keep prepared statements. Set BATON_PREPARED_STATEMENTS=false.',
     );
-  throw new StoreUnavailable(`The database cannot be used: ${messageOf(error)}`);
+  const Failure = code === DEADLOCK ? Deadlocked : StoreUnavailable;
+  throw new Failure(`The database cannot be used: ${messageOf(error)}`);
 }

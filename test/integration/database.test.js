@@ -4,7 +4,7 @@ import { migrate } from '../../store/migrations.ts';
 import { MIGRATIONS } from '../../store/schema.ts';
 import { freshEnvironment } from '../support/environment.js';
 
-// What a pooler in transaction mode needs. `npm run test:production` runs Baton behind a real one.
+// `npm run test:production` shows the same behind a real pooler, and beside running workers.
 
 let baton;
 afterEach(() => baton.close());
@@ -47,4 +47,20 @@ test('migrations that start together run once', async () => {
   const db = await databaseWith({});
   const ran = await Promise.all([migrate(db), migrate(db), migrate(db)]);
   expect(ran.flat()).toEqual(Object.keys(MIGRATIONS));
+});
+
+test('a migration that loses a deadlock is run again', async () => {
+  const db = await databaseWith({});
+  const [first, ...rest] = Object.keys(MIGRATIONS);
+  await migrate(db, first);
+  await sql`
+    create sequence inserts;
+    create function lose_once() returns trigger language plpgsql as $$ begin
+      if nextval('inserts') = 2 then raise deadlock_detected; end if;
+      return new;
+    end $$;
+    create trigger lose_once before insert on kysely_migration for each row execute function lose_once()`.execute(
+    db,
+  );
+  expect(await migrate(db)).toEqual(rest);
 });
