@@ -7,6 +7,8 @@ const RETRY_MS = 500;
 export const CONFIG_LASTS_MS = 10_000;
 /** How long a customer waits for a ticket to settle before they write again all the same. */
 const PATIENCE_MS = 60_000;
+/** Many customers who look often would take the processor from Baton. */
+const MAX_LOOK_PAUSE_MS = 2000;
 
 /** What happens on one ticket: bursts of customer messages, some sent twice, and a teammate who steps in. */
 export function scriptFor(random, exchangeShare = 0.3) {
@@ -73,16 +75,17 @@ export function helpdeskAt(urls, outside) {
   }
 
   /** Gives the ticket as it stands once it has dealt with the message, or null if that takes too long. */
-  async function say(ticketId, wish, more) {
-    const { id } = await send(ticketId, 'customer', wish, more);
+  function settledAfter({ ticketId, id }) {
+    let pauseMs = 200;
     const dealtWith = async () => {
       const ticket = await view(ticketId);
-      return ticket.settled && ticket.messages.some((each) => each.id === id)
-        ? { ...ticket, said: id }
-        : sleep(300, false);
+      if (ticket.settled && ticket.messages.some((each) => each.id === id)) return { ...ticket, said: id };
+      return sleep((pauseMs = Math.min(1.5 * pauseMs, MAX_LOOK_PAUSE_MS)), false);
     };
     return until(dealtWith, PATIENCE_MS).catch(() => null);
   }
+
+  const say = async (ticketId, wish, more) => settledAfter(await send(ticketId, 'customer', wish, more));
 
   async function pay(ticketId, ...answers) {
     let ticket = await say(ticketId, 'pay');
@@ -120,6 +123,8 @@ export function helpdeskAt(urls, outside) {
       else if (exchange) await exchanges[exchange](ticketId);
       else await Promise.all(wishes.map((wish) => send(ticketId, 'customer', wish, { isRepeated })));
     }
+    // Otherwise a slow machine would be given new tickets faster than it finishes them.
+    await settledAfter(sent.findLast((message) => message.ticketId === ticketId));
   }
 
   /** `next` gives a ticket's id and script, until there are no more. */
