@@ -7,27 +7,30 @@ const RETRY_MS = 500;
 export const CONFIG_LASTS_MS = 10_000;
 /** How long a customer waits for a ticket to settle before they write again all the same. */
 const PATIENCE_MS = 60_000;
+/** Many customers who look often would take the processor from Baton. */
+const MAX_LOOK_PAUSE_MS = 2000;
 
 /** What happens on one ticket: bursts of customer messages, some sent twice, and a teammate who steps in. */
-export function scriptFor(random) {
+export function scriptFor(random, exchangeShare = 0.3) {
   const pick = (...choices) => choices[Math.floor(random() * choices.length)];
   return Array.from({ length: pick(2, 3, 4) }, (_, index) => ({
     pauseMs: pick(0, 100, 400, 1500, 4000),
     wishes: Array.from({ length: pick(1, 1, 1, 2, 4) }, () => pick('answer', 'answer', 'ask', 'call')),
     /** In place of the burst, an exchange in which the customer waits for each answer. */
     exchange:
-      random() < 0.3 &&
+      random() < exchangeShare &&
       pick('agreed', 'takenBack', 'takenBack', 'thirdParty', 'slow', 'slow', 'askThenCall', 'askThenCall'),
     isRepeated: random() < 0.3,
     isTeammate: index > 0 && random() < 0.25,
   }));
 }
 
-/** A helpdesk that sends each event until it gets a 202. `sent` is everything that went in. */
-export function helpdeskAt(url, outside) {
+/** A helpdesk that sends each event until it gets a 202, to each gateway in turn. `sent` is everything that went in. */
+export function helpdeskAt(urls, outside) {
+  let callsMade = 0;
   const [sent, approvals, configs] = [[], [], []];
   const call = (path, init) =>
-    fetch(`${url}/v1/${path}`, {
+    fetch(`${urls[callsMade++ % urls.length]}/v1/${path}`, {
       headers: { authorization: `Bearer ${TOKEN}`, 'content-type': 'application/json' },
       signal: AbortSignal.timeout(10_000),
       ...init,
@@ -72,16 +75,17 @@ export function helpdeskAt(url, outside) {
   }
 
   /** Gives the ticket as it stands once it has dealt with the message, or null if that takes too long. */
-  async function say(ticketId, wish, more) {
-    const { id } = await send(ticketId, 'customer', wish, more);
+  function settledAfter({ ticketId, id }) {
+    let pauseMs = 200;
     const dealtWith = async () => {
       const ticket = await view(ticketId);
-      return ticket.settled && ticket.messages.some((each) => each.id === id)
-        ? { ...ticket, said: id }
-        : sleep(300, false);
+      if (ticket.settled && ticket.messages.some((each) => each.id === id)) return { ...ticket, said: id };
+      return sleep((pauseMs = Math.min(1.5 * pauseMs, MAX_LOOK_PAUSE_MS)), false);
     };
     return until(dealtWith, PATIENCE_MS).catch(() => null);
   }
+
+  const say = async (ticketId, wish, more) => settledAfter(await send(ticketId, 'customer', wish, more));
 
   async function pay(ticketId, ...answers) {
     let ticket = await say(ticketId, 'pay');
@@ -119,6 +123,16 @@ export function helpdeskAt(url, outside) {
       else if (exchange) await exchanges[exchange](ticketId);
       else await Promise.all(wishes.map((wish) => send(ticketId, 'customer', wish, { isRepeated })));
     }
+    // Otherwise a slow machine would be given new tickets faster than it finishes them.
+    await settledAfter(sent.findLast((message) => message.ticketId === ticketId));
   }
-  return { sent, approvals, configs, send, play, view, history, configure };
+
+  /** `next` gives a ticket's id and script, until there are no more. */
+  const playAll = (next, atOnce) =>
+    Promise.all(
+      Array.from({ length: atOnce }, async () => {
+        for (let ticket = next(); ticket; ticket = next()) await play(...ticket);
+      }),
+    );
+  return { sent, approvals, configs, call, post, send, say, playAll, view, history, configure };
 }
