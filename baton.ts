@@ -142,7 +142,7 @@ export class Assembly implements Baton {
     const { db, configs } = this.store;
     const run = await migrate(db);
     // If this process lacks the configuration's variables, a worker relists the tickets later.
-    const config = await configs.pinned((await configs.stored()).version);
+    const config = await configs.atIfValid((await configs.stored()).version);
     if (config) await relist(db, config);
     return run;
   }

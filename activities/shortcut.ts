@@ -28,8 +28,12 @@ export async function takeShortcut(
   if (!oldWorkers.areGone) return null;
 
   const taskId = done.task.id;
-  const loaded = await loadTicket(store, done.ticket.id, { notBefore: Date.now() });
-  if (!loaded || !byId(pendingTasks(loaded.ticket), taskId)) return null;
+  // An event that Temporal has accepted comes before this result. One that is taken in later fails the commit.
+  const [isAlone, loaded] = await Promise.all([
+    isOnlyWork(temporal, activity),
+    loadTicket(store, done.ticket.id, { notBefore: Date.now() }),
+  ]);
+  if (!isAlone || loaded?.revision !== done.revision) return null;
   const { world, revision } = loaded;
   readiness.require(world.config);
   const change = transition(loaded.ticket, { type: 'result', taskId, result }, world);
@@ -37,8 +41,6 @@ export async function takeShortcut(
   const [task, ...others] = pendingTasks(ticket);
   if (!task || others.length > 0 || !isDeliveryOrLookUp(ticket, task)) return null;
 
-  // An event that Temporal has accepted comes before this result. One that was taken in since the read fails the commit.
-  if (!(await isOnlyWork(temporal, activity))) return null;
   ticket.shortcut = { from: taskId, to: task.id, isDelivery: task.kind === 'deliver' };
   const isStored = await commit(services, loaded, change, { taskId });
   return isStored ? { task, ticket, world, revision: revision + 1, doubt: null } : null;

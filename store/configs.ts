@@ -46,11 +46,8 @@ export class Configs {
     return this.#cache.forceFetch(version);
   }
 
-  /**
-   * The version that a turn began on. Null if it is no longer valid with this process's environment, in which
-   * case the turn goes on under the latest.
-   */
-  pinned(version: number): Promise<Settings | null> {
+  /** Null if that version is not valid with this process's environment. */
+  atIfValid(version: number): Promise<Settings | null> {
     return this.at(version).catch((error: unknown) => {
       if (error instanceof ConfigError) return null;
       throw error;
@@ -70,7 +67,7 @@ export class Configs {
   /** Validates and publishes a document, and returns its version. One that is already the latest keeps its own. */
   async apply(document: Json, origin?: Origin): Promise<Applied> {
     const { agents, connectors, lacking } = parseConfig(document, this.#env, this.#plugins);
-    const before = await this.pinned((await this.stored()).version);
+    const before = await this.atIfValid((await this.stored()).version);
     const removed = (before?.connectors ?? []).filter(({ id }) => !byId(connectors, id));
     const warnings = (
       await Promise.all(removed.map(({ id }) => removedConnectorWarnings(this.#db, id)))

@@ -102,11 +102,12 @@ export async function loadTicket(
   const result = row.results?.[taskId ?? ''] ?? null;
   const doubt = row.doubts?.[taskId ?? ''] ?? null;
   const config = await configs.at(row.configVersion);
-  const pinned = await Promise.all(allTurns(ticket).map((turn) => configs.pinned(turn.configVersion)));
+  // A turn stays on the version that it began on. If that is no longer valid, it goes on under the latest.
+  const begunOn = await Promise.all(allTurns(ticket).map((turn) => configs.atIfValid(turn.configVersion)));
   const world = {
     now: row.now.getTime(),
     config,
-    configAt: (version: number) => pinned.find((each) => each?.version === version) ?? config,
+    configAt: (version: number) => begunOn.find((each) => each?.version === version) ?? config,
     repliesInLastHour: row.replies,
     tokensToday: Number(row.tokens),
   };
