@@ -22,7 +22,7 @@ const startDevelopmentServers = ({ dataDir }) => startEmbeddedStack({ dataDir, r
 
 export async function withRig(measure, startServers = startDevelopmentServers) {
   const rig = await startRig(startServers);
-  return measure(rig).finally(rig.stop);
+  return measure(rig).finally(() => rig.stop());
 }
 
 /** One Temporal, one Postgres, one instant model and helpdesk. Each system runs in a process of its own. */
