@@ -3,6 +3,7 @@ import { byId } from '../domain/config.ts';
 import { pendingTasks, type Task, type TaskResult } from '../domain/tasks.ts';
 import type { Ticket } from '../domain/ticket.ts';
 import { transition } from '../domain/transition.ts';
+import { toJson } from '../store/database.ts';
 import { loadTicket } from '../store/tickets.ts';
 import { commit } from './commit.ts';
 import { isOnlyWork } from './last-check.ts';
@@ -18,6 +19,7 @@ export async function takeShortcut(
   services: Services,
   done: Assignment,
   result: TaskResult,
+  now: number,
 ): Promise<Assignment | null> {
   const { store, temporal, readiness, oldWorkers } = services;
   const activity = Context.current();
@@ -26,12 +28,14 @@ export async function takeShortcut(
   if (activity.info.attempt > 1) return null;
   // A worker of 0.1.0 knows of no shortcut, and would start a delivery that is already on its way.
   if (!oldWorkers.areGone) return null;
+  // Postgres would store another text than this one, and every try at a delivery must send the same.
+  if (toJson(result) !== JSON.stringify(result)) return null;
 
   const taskId = done.task.id;
   // An event that Temporal has accepted comes before this result. One that is taken in later fails the commit.
   const [isAlone, loaded] = await Promise.all([
     isOnlyWork(temporal, activity),
-    loadTicket(store, done.ticket.id, { notBefore: Date.now() }),
+    loadTicket(store, done.ticket.id, { notBefore: now }),
   ]);
   if (!isAlone || loaded?.revision !== done.revision) return null;
   const { world, revision } = loaded;

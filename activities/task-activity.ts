@@ -39,7 +39,7 @@ export function taskActivity(services: Services, kind: TaskKind): (ref: TaskRef)
     try {
       await withHeartbeats(async () => {
         const assignment = await assignmentOf(services, ref);
-        if (assignment) await carryOut(services, assignment, thisTry);
+        if (assignment) await carryOut(services, ref, assignment, thisTry);
       }, tries);
     } catch (error) {
       if (error instanceof Superseded) return;
@@ -65,14 +65,20 @@ async function assignmentOf({ store, readiness }: Services, ref: TaskRef): Promi
   return task ? { task, ticket, world, revision, doubt } : null;
 }
 
-async function carryOut(services: Services, assignment: Assignment, thisTry: Try): Promise<void> {
+async function carryOut(
+  services: Services,
+  ref: TaskRef,
+  assignment: Assignment,
+  thisTry: Try,
+): Promise<void> {
   const { task, ticket, world } = assignment;
   thisTry.secrets.push(...configFor(assignment).secrets, ...world.config.secrets);
   const result = await perform(services, assignment, thisTry.isLast);
   if (!result) return;
+  const now = Date.now() + (ref.aheadMs ?? 0);
   // Whatever spoils a shortcut, the usual way meets it too and deals with it. The result must not be lost here.
-  const next = await takeShortcut(services, assignment, result).catch(() => null);
-  if (next) return carryOut(services, next, thisTry);
+  const next = await takeShortcut(services, assignment, result, now).catch(() => null);
+  if (next) return carryOut(services, ref, next, thisTry);
   await saveTaskResult(services.store.db, ticket.id, task.id, result);
   // So that Temporal Web shows it as failed too.
   if (result.kind === 'failed') throw new RemoteError(result.reason, { lasting: true });

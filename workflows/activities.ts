@@ -62,9 +62,11 @@ function optionsFor(kind: TaskKind): ActivityOptions {
 export async function perform(
   ticketId: string,
   { id, kind, summary }: Progress['tasks'][number],
+  aheadMs: number | undefined,
 ): Promise<Arrival> {
+  const ref = { ticketId, taskId: id, aheadMs };
   try {
-    await proxyActivities<TicketActivities>({ ...optionsFor(kind), summary })[kind]({ ticketId, taskId: id });
+    await proxyActivities<TicketActivities>({ ...optionsFor(kind), summary })[kind](ref);
     return { type: 'task', id, failure: null };
   } catch (error) {
     return { type: 'task', id, failure: isCancellation(error) ? null : reasonOf(error) };

@@ -51,6 +51,8 @@ export type Arrival =
 export interface TaskRef {
   ticketId: string;
   taskId: string;
+  /** How far the ticket's clock is ahead of the real one, in a scenario or a replay. */
+  aheadMs?: number | undefined;
 }
 
 /** Where a ticket stands after a transition. It holds no customer text. */

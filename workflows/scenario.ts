@@ -15,6 +15,7 @@ export function ticket(carried?: { inbox: Arrival[]; aheadMs: number }): Promise
   setHandler(clockSignal, (ms) => void (aheadMs = ms));
   const clock: Clock = {
     now: () => Date.now() + aheadMs,
+    aheadMs: () => aheadMs,
     async sleep(ms, summary) {
       const aheadAtStart = aheadMs;
       // A jump ends the timer early. The rules then find it due, or the loop sets a new one.

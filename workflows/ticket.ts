@@ -51,7 +51,7 @@ export async function runTicket(
     if (inbox.length > 0 || !progress) continue;
 
     showInTemporalWeb(progress);
-    if (!isHistoryOverlong()) startTasks(activities, ticketId, progress);
+    if (!isHistoryOverlong()) startTasks(activities, ticketId, clock, progress);
     holdTimer(timers, clock, progress.deadline);
 
     const hasArrival = (): boolean => inbox.length > 0;
@@ -62,12 +62,18 @@ export async function runTicket(
   }
 }
 
-function startTasks(activities: InFlight, ticketId: string, { tasks, withdrawn = [] }: Progress): void {
+function startTasks(
+  activities: InFlight,
+  ticketId: string,
+  clock: Clock,
+  { tasks, withdrawn = [] }: Progress,
+): void {
   // One that is not in flight belonged to a run that was ended from outside.
   for (const id of withdrawn) activities.ensure(id, async () => ({ type: 'task', id, failure: null }));
   for (const task of tasks) {
     // A withdrawn delivery may still land, and make the next one a second answer. So they share one lane.
-    activities.ensure(task.id, () => perform(ticketId, task), task.kind === 'deliver' ? 'helpdesk' : task.id);
+    const lane = task.kind === 'deliver' ? 'helpdesk' : task.id;
+    activities.ensure(task.id, () => perform(ticketId, task, clock.aheadMs?.()), lane);
   }
 }
 

@@ -111,6 +111,20 @@ test.each([
   expect(report).toContain(message);
 });
 
+test('a scenario in the past keeps to its own time through a look-up', async () => {
+  const model = [{ calls: { get_order: { number: '1' } } }, { says: 'Shipped.' }];
+  const step = { customer: 'Hi', model, expect: { reply: 'Shipped.' } };
+  const past = { now: '2020-03-02T10:00:00Z', tools: { get_order: { returns: {} } } };
+  expect(await play({ agents: [helper] }, one(step, past))).toEqual([OK]);
+  const entries = await baton.store.db
+    .selectFrom('history')
+    .select(['ticket_id', 'at'])
+    .orderBy('at')
+    .execute();
+  const own = entries.filter((entry) => entry.ticket_id === entries[0].ticket_id);
+  expect(new Set(own.map(({ at }) => at.getUTCFullYear()))).toEqual(new Set([2020]));
+});
+
 test('guards run for real', async () => {
   const asks = { calls: { refund: { number: '1', customer: 'someone else' } } };
   const steps = [

@@ -69,6 +69,13 @@ test('a reply that fails at first is tried again, under its id, by an activity o
   expect(await activitiesOf(ticket)).toEqual(['route', 'choose', 'deliver']);
 });
 
+test('a reply is sent as Postgres stores it', async () => {
+  baton.model.script([says('Hi\0.')]);
+  const ticket = baton.ticket();
+  await ticket.customer('Hello');
+  expect(ticket.replies()).toEqual(['Hi\uFFFD.']);
+});
+
 test('a reply that is refused for good is not tried again', async () => {
   baton.model.script([says('Hi.')]);
   baton.desk.answer = () => ({ status: 400 });
@@ -135,7 +142,9 @@ test('no shortcut is taken beside a worker of 0.1.0', async () => {
   const leaving = new AbortController();
   const poll = temporal
     .withAbortSignal(leaving.signal, () =>
-      temporal.withDeadline(Date.now() + 60_000, () => temporal.workflowService.pollWorkflowTaskQueue({ ...queue, identity: '7@old' })),
+      temporal.withDeadline(Date.now() + 60_000, () =>
+        temporal.workflowService.pollWorkflowTaskQueue({ ...queue, identity: '7@old' }),
+      ),
     )
     .catch(() => {});
   await until(async () =>
