@@ -5,6 +5,8 @@ import proto from '@temporalio/proto';
 /** Ends the name under which a worker polls Temporal. Workers of 0.1.0 have no such ending. */
 const MARK = ' (Baton)';
 const LOOK_LIMIT_MS = 2000;
+/** About a minute's worth. A Temporal that has just restarted lists only the workers that are back. */
+const LOOKS_TO_BE_SURE = 30;
 
 export function markedIdentity(identity = `${process.pid}@${hostname()}`): string {
   return identity + MARK;
@@ -14,7 +16,8 @@ export function markedIdentity(identity = `${process.pid}@${hostname()}`): strin
 export class OldWorkers {
   readonly #temporal: Client;
   readonly #taskQueue: string;
-  #areGone = false;
+  /** The looks that must still find none. Until the first answer, that is one. */
+  #looksLeft = 1;
 
   constructor(temporal: Client, taskQueue: string) {
     this.#temporal = temporal;
@@ -22,7 +25,7 @@ export class OldWorkers {
   }
 
   get areGone(): boolean {
-    return this.#areGone;
+    return this.#looksLeft === 0;
   }
 
   /** It never rejects. While Temporal does not answer, its last answer stands. */
@@ -36,6 +39,8 @@ export class OldWorkers {
     const queue = await temporal
       .withDeadline(Date.now() + LOOK_LIMIT_MS, () => temporal.workflowService.describeTaskQueue(request))
       .catch(() => null);
-    if (queue) this.#areGone = queue.pollers.every(({ identity }) => identity?.endsWith(MARK));
+    if (!queue) return;
+    const isAnyOld = queue.pollers.some(({ identity }) => !identity?.endsWith(MARK));
+    this.#looksLeft = isAnyOld ? LOOKS_TO_BE_SURE : Math.max(0, this.#looksLeft - 1);
   }
 }
