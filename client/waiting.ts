@@ -41,8 +41,11 @@ async function look(
   // A new connection without the SDK's retries, so that neither backs off.
   const connection = Connection.lazy({ ...connectionOptions, interceptors: [] });
   const temporal = `Temporal at ${connection.options.address}`;
+  // The SDK never removes its listener from a signal, so each look gets its own.
+  const looking = new AbortController();
+  signal.addEventListener('abort', () => looking.abort(), { signal: looking.signal });
   try {
-    await connection.withAbortSignal(signal, () =>
+    await connection.withAbortSignal(looking.signal, () =>
       connection.withDeadline(Date.now() + LOOK_LIMIT_MS, () =>
         connection.workflowService.describeNamespace({ namespace }),
       ),
@@ -61,6 +64,7 @@ async function look(
       throw new Error(`TLS with ${temporal} failed (${cause}). Check the TEMPORAL_TLS variables.`);
     return { reason: `Waiting for ${temporal}`, cause };
   } finally {
+    looking.abort();
     await connection.close();
   }
 }

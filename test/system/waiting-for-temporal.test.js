@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
+import { getEventListeners, once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { createSecureServer, createServer } from 'node:http2';
 import { tmpdir } from 'node:os';
@@ -9,6 +9,8 @@ import { msToTs } from '@temporalio/common';
 import { pino } from 'pino';
 import { createBaton } from '../../baton.ts';
 import { startTemporal } from '../../cli/embedded/temporal.ts';
+import { temporalTargetFrom } from '../../client/temporal.ts';
+import { waitForTemporal } from '../../client/waiting.ts';
 import { freePort } from '../../plumbing/ports.ts';
 import { freshEnvironment } from '../support/environment.js';
 import { runCli, spawnCli } from '../support/processes.js';
@@ -128,4 +130,18 @@ test('a worker that cannot trust the certificate ends with an error', async () =
   });
   expect(code).toBe(1);
   expect(stderr).toMatch(/TLS with Temporal at .* failed \(.*self.signed certificate/);
+});
+
+test('a look leaves no listener on the signal that ends the wait', async () => {
+  const wait = new AbortController();
+  let listeners;
+  function onWait() {
+    listeners = getEventListeners(wait.signal, 'abort');
+    wait.abort();
+  }
+  const log = pino({ level: 'silent' });
+  await expect(
+    waitForTemporal(temporalTargetFrom(env), { log, signal: wait.signal, onWait }),
+  ).rejects.toThrow('aborted');
+  expect(listeners).toEqual([]);
 });
