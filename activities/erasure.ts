@@ -52,11 +52,14 @@ export function createErasureActivities(services: Services): ErasureActivities {
 async function endLatestRun(temporal: Client, workflowId: string): Promise<void> {
   const latest = await ifExists(temporal.workflow.getHandle(workflowId).describe());
   if (!latest) return;
-  if (!latest.closeTime)
-    for await (const runId of listedRunIds(temporal, workflowId))
-      if (runId === latest.runId) await deleteRun(temporal, workflowId, runId);
-  // For a run that is not listed yet, or has only just taken over.
-  await ifExists(temporal.workflow.getHandle(workflowId).terminate('Erased'));
+  try {
+    if (!latest.closeTime)
+      for await (const runId of listedRunIds(temporal, workflowId))
+        if (runId === latest.runId) await deleteRun(temporal, workflowId, runId);
+  } finally {
+    // For a run that is not listed yet or has only just taken over, and for when the listing is down.
+    await ifExists(temporal.workflow.getHandle(workflowId).terminate('Erased'));
+  }
 }
 
 /**
