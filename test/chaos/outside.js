@@ -45,6 +45,7 @@ export async function startOutside(random) {
   const desk = await startStandIn((request) => {
     const action = {
       ...request.body,
+      path: request.url,
       at: Date.now(),
       begunAt: request.headers['webhook-timestamp'] * 1000,
       isTaken: false,

@@ -3,6 +3,8 @@ import { drainDrill, recoveryDrill } from './drills.js';
 import { CONFIG_LASTS_MS, scriptFor } from './traffic.js';
 import { judge } from './verdict.js';
 
+const REPORT_EVERY = 200;
+
 /** Plays the tickets while everything is broken in turn. Gives what the checker found. */
 export async function storm(scene, { tickets, atOnce }) {
   const { cluster, helpdesk, outside, seeded } = scene;
@@ -10,10 +12,15 @@ export async function storm(scene, { tickets, atOnce }) {
   const waiting = Array.from({ length: tickets }, (_, index) => [`T-${index}`, scriptFor(random)]);
   const startedAt = Date.now();
   let isPlaying = true;
+  function next() {
+    if (waiting.length > 0 && waiting.length % REPORT_EVERY === 0)
+      console.log(`${waiting.length} tickets to go, after ${Math.round((Date.now() - startedAt) / 1000)} s`);
+    return waiting.shift();
+  }
   const [broken] = await Promise.all([
     breakWhile(cluster, seeded(2), () => isPlaying),
     reconfigureWhile(helpdesk, () => isPlaying),
-    helpdesk.playAll(() => waiting.shift(), atOnce).finally(() => (isPlaying = false)),
+    helpdesk.playAll(next, atOnce).finally(() => (isPlaying = false)),
   ]);
   outside.isFaulty = false;
   console.log(broken);

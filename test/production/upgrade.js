@@ -7,6 +7,8 @@ import { productionShape } from './shape.js';
 
 /** 0.1.0 */
 const OLD_COMMIT = 'aaeb594';
+/** Old workers post to this path of the helpdesk, so that their replies can be told apart. */
+const OLD_PATH = '/old';
 const STAGE_LIMIT_MS = 10 * 60_000;
 /** The two kinds alternate, so that each release's gateway feeds each release's worker. */
 const ORDER = ['worker 1', 'gateway 1', 'worker 2', 'gateway 2', 'worker 3'];
@@ -23,9 +25,13 @@ export async function upgradesUnderLoad({ seed, tickets, atOnce }) {
     newRelease = shape.release;
     // 0.1.0 always prepares its statements, so it cannot go through the pooler.
     const env = { ...old.env, TEMPORAL_ADDRESS: shape.temporalAddress, DATABASE_URL: shape.databaseUrl };
-    return { ...shape, release: { command: old.command, env } };
+    return { ...shape, release: { command: old.command, env: { ...env, DESK_PATH: OLD_PATH } } };
   }
-  const adapt = (config) => ({ ...config, policy: {} });
+  const adapt = ({ connectors: desk, ...config }) => ({
+    ...config,
+    connectors: { ...desk, url: `${desk.url}\${DESK_PATH:-/new}` },
+    policy: {},
+  });
 
   return inScene({ seed, shapeIn, adapt }, async (scene) => {
     const { cluster, helpdesk, outside } = scene;
@@ -59,7 +65,13 @@ export async function upgradesUnderLoad({ seed, tickets, atOnce }) {
     // The exchanges about consent test what 0.1.0 did not promise.
     const next = () => isUpgrading && [`T-${begun++}`, scriptFor(random, 0)];
     await Promise.all([helpdesk.playAll(next, atOnce), upgrade().finally(() => (isUpgrading = false))]);
-    const found = await judge(scene, startedAt);
+    const { overHuman, ...found } = await judge(scene, startedAt);
+    // 0.1.0 makes its first try at a reply without the last check.
+    found.overHuman = overHuman.filter(({ path }) => path !== OLD_PATH);
+    const byOld = outside.actions.filter(({ path }) => path === OLD_PATH).length;
+    console.log(
+      `Old workers made ${byOld} of ${outside.actions.length} deliveries, and ${overHuman.length - found.overHuman.length} of those over a human`,
+    );
     const leftCleanly = Object.values(exitCodes).every((code) => code === 0);
     const handedOff = outside.actions.some(({ type }) => type === 'handoff');
     return Object.values(found).flat().length === 0 && leftCleanly && !handedOff;
