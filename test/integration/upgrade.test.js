@@ -5,10 +5,11 @@ import { migrate } from '../../store/migrations.ts';
 import { isErased } from '../../store/tombstones.ts';
 import { bundlePath } from '../../workers/bundle.ts';
 import { useBaton } from '../support/baton.js';
-import { says } from '../support/model-stand-in.js';
+import { judges, says } from '../support/model-stand-in.js';
 import { STATES } from '../upgrade/states.js';
 
 const RELEASES = 'test/upgrade/releases';
+const JUDGE = 'A customer was asked';
 
 describe.each(readdirSync(RELEASES))('what %s left behind', (release) => {
   const read = (file) => JSON.parse(readFileSync(`${RELEASES}/${release}/${file}`, 'utf8'));
@@ -41,7 +42,10 @@ describe.each(readdirSync(RELEASES))('what %s left behind', (release) => {
     });
 
     test('open as they were, and go on', async () => {
-      baton.model.answer = () => says('It is fine.');
+      baton.model.answer = ({ body }) =>
+        body.messages[0].content.startsWith(JUDGE)
+          ? judges({ agrees: false, unclear: true })
+          : says('It is fine.');
       await baton.startWorker();
       for (const { id } of tickets) {
         const { state, goOn, replies } = STATES[id];
