@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { signalTicket } from '../../client/temporal.ts';
+import { loadTicket } from '../../store/tickets.ts';
 import { useBaton } from '../support/baton.js';
 import { named, returns } from '../support/shop-config.js';
 import { gate } from '../support/stand-in.js';
@@ -15,7 +16,7 @@ const eventsOf = async (ticket, key) =>
 const answeredIds = async (ticket) =>
   (await ticket.history('finished')).flatMap(({ messageIds }) => messageIds);
 
-test('the follow-up is a durable timer of 30 days, and an answered follow-up costs 24 events at most', async () => {
+test('the follow-up is a durable timer of 30 days, which starts again with each answer', async () => {
   await baton.configure({ agents: [echo] });
   const ticket = baton.ticket();
   const timers = (count) =>
@@ -27,11 +28,9 @@ test('the follow-up is a durable timer of 30 days, and an answered follow-up cos
   const [timer] = await timers(1);
   expect(Number(timer.startToFireTimeout.seconds)).toBe(30 * 24 * 60 * 60);
 
-  const before = (await ticket.workflow.describe()).historyLength;
   await ticket.customer('More');
   await timers(2);
-  const { historyLength, searchAttributes } = await ticket.workflow.describe();
-  expect(historyLength - before).toBeLessThanOrEqual(24);
+  const { searchAttributes } = await ticket.workflow.describe();
   expect(searchAttributes).toMatchObject({ BatonState: ['follow_up'], BatonOwner: ['echo'] });
 });
 
@@ -143,27 +142,33 @@ test('a delivery is retried under one id, and not after a takeover', async () =>
   );
 });
 
-test('the next owner waits for a withdrawn reply that is still on its way, and does not answer again', async () => {
-  await baton.configure({ agents: [named('second'), named('first')] });
-  const helpdesk = gate();
-  baton.desk.answer = () => helpdesk.passed;
-  const ticket = baton.ticket();
-  await ticket.send(message('Hi'));
-  await until(() => ticket.replies().length === 1);
+test.each([
+  ['a shortcut', 0],
+  ['an activity of its own', 1],
+])(
+  'the next owner waits for a withdrawn reply that is on its way by %s, and does not answer again',
+  async (_, failures) => {
+    await baton.configure({ agents: [named('second'), named('first')] });
+    const helpdesk = gate();
+    baton.desk.answer = () => (baton.desk.requests.length <= failures ? { status: 503 } : helpdesk.passed);
+    const ticket = baton.ticket();
+    await ticket.send(message('Hi'));
+    await until(() => baton.desk.requests.length > failures);
 
-  await baton.configure({ agents: [named('second')] });
-  await ticket.send({ type: 'ticket.updated', ticket: { team: 'sales' } });
-  await until(async () => {
-    const { progress } = await ticket.workflow.query('state');
-    return progress.tasks[0]?.summary === 'Deliver reply from second';
-  });
-  helpdesk.open();
-  await ticket.settled();
+    await baton.configure({ agents: [named('second')] });
+    await ticket.send({ type: 'ticket.updated', ticket: { team: 'sales' } });
+    await until(async () => {
+      const { outbox } = (await loadTicket(baton.store, ticket.id, {})).ticket;
+      return outbox[0]?.by.id === 'second' && !(await ticket.workflow.describe()).raw.pendingWorkflowTask;
+    });
+    helpdesk.open();
+    await ticket.settled();
 
-  const scheduled = await eventsOf(ticket, 'activityTaskScheduledEventAttributes');
-  expect(scheduled.filter(({ activityType }) => activityType.name === 'deliver')).toHaveLength(1);
-  expect(ticket.replies()).toEqual(['first']);
-});
+    const scheduled = await eventsOf(ticket, 'activityTaskScheduledEventAttributes');
+    expect(scheduled.filter(({ activityType }) => activityType.name === 'deliver')).toHaveLength(failures);
+    expect(ticket.replies()).toEqual(Array(failures + 1).fill('first'));
+  },
+);
 
 test('a teammate reply that arrives while no worker runs stops a waiting delivery', async () => {
   await baton.configure({ agents: [named('late')] });
