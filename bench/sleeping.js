@@ -70,7 +70,7 @@ function copyRows(db, name, ids) {
   const table = sql.table(name);
   return sql`
     insert into ${table} overriding user value
-    select copy.* from ${table} as original, unnest(${ids}::text[]) as new_id,
-      json_populate_record(null::${table}, replace(to_json(original)::text, ${ORIGINAL}, new_id)::json) as copy
-    where ${sql.ref(name === 'tickets' ? 'original.id' : 'original.ticket_id')} = ${ORIGINAL}`.execute(db);
+    select copy.* from ${table} as template, unnest(${ids}::text[]) as new_id,
+      json_populate_record(null::${table}, replace(to_json(template)::text, ${ORIGINAL}, new_id)::json) as copy
+    where ${sql.ref(name === 'tickets' ? 'template.id' : 'template.ticket_id')} = ${ORIGINAL}`.execute(db);
 }
