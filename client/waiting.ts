@@ -1,43 +1,24 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Connection, isGrpcServiceError } from '@temporalio/client';
-import type { Logger } from 'pino';
+import { type Absence, type Wait, waitFor } from '../plumbing/wait-for.ts';
 import type { TemporalTarget } from './temporal.ts';
 
 const LOOK_LIMIT_MS = 5000;
-const LOOK_INTERVAL_MS = 1000;
 const GRPC_NOT_FOUND = 5;
 const GRPC_PERMISSION_DENIED = 7;
 const GRPC_UNAUTHENTICATED = 16;
 /** gRPC gives a failed handshake the same code as a server that is down. */
 const TLS_FAILURE = /certificate|SSL routines/i;
 
-interface Wait {
-  log: Logger;
-  /** Ends the wait, which has no other limit. */
-  signal: AbortSignal;
-  /** Called with each new reason to wait, once it has been logged. */
-  onWait?: (reason: string) => void;
-}
-
 /** Resolves once Temporal answers and has the namespace. Rejects for what waiting would not mend. */
-export async function waitForTemporal(target: TemporalTarget, { log, signal, onWait }: Wait): Promise<void> {
-  let lastReason: string | undefined;
-  for (let absence = await look(target, signal); absence; absence = await look(target, signal)) {
-    signal.throwIfAborted();
-    if (absence.reason !== lastReason) {
-      log.warn({ cause: absence.cause }, absence.reason);
-      onWait?.(absence.reason);
-    }
-    lastReason = absence.reason;
-    await sleep(LOOK_INTERVAL_MS, undefined, { signal });
-  }
+export function waitForTemporal(target: TemporalTarget, wait: Wait): Promise<void> {
+  return waitFor(() => look(target, wait.signal), wait);
 }
 
 /** Null if Temporal can be used. */
 async function look(
   { connectionOptions, namespace }: TemporalTarget,
   signal: AbortSignal,
-): Promise<{ reason: string; cause: string } | null> {
+): Promise<Absence | null> {
   // A new connection without the SDK's retries, so that neither backs off.
   const connection = Connection.lazy({ ...connectionOptions, interceptors: [] });
   const temporal = `Temporal at ${connection.options.address}`;

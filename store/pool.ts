@@ -18,6 +18,10 @@ const MAX_PREPARED_STATEMENTS = 1000;
 /** A prepared statement is missing, or is already there: a pooler has changed the session. */
 const SESSION_CHANGED = /^(26000|42P05)$/;
 const DEADLOCK = '40P01';
+/** The codes, from Postgres or the network, of a server that is absent, starting, stopping or out of connections. */
+const ABSENT = /^(08|57P0|53300|ECONN|ENOTFOUND|EAI_AGAIN|E\w+UNREACH|ETIMEDOUT|EPIPE|ENOENT)/;
+/** `pg` gives no code for a connection that ends or stays silent. */
+const DROPPED = /^(Connection terminated|timeout|no answer)/;
 
 /** Postgres is down, slow, full or read-only. */
 export class StoreUnavailable extends Postponed {
@@ -26,6 +30,9 @@ export class StoreUnavailable extends Postponed {
 
 /** Postgres ended this transaction to let another go on. */
 export class Deadlocked extends StoreUnavailable {}
+
+/** Postgres did not answer, as opposed to refusing Baton's password or settings. */
+export class Unreachable extends StoreUnavailable {}
 
 const unhurried = new AsyncLocalStorage<true>();
 
@@ -119,12 +126,14 @@ class Connection implements PostgresPoolClient {
 }
 
 function rethrow(error: unknown): never {
-  const code = (error instanceof pg.DatabaseError && error.code) || '';
+  const code = error instanceof Error && 'code' in error ? String(error.code) : '';
   if (BAD_DATA.test(code)) throw error;
   if (SESSION_CHANGED.test(code))
     throw new StoreUnavailable(
       'The pooler in front of the database does not keep prepared statements. Set BATON_PREPARED_STATEMENTS=false.',
     );
-  const Failure = code === DEADLOCK ? Deadlocked : StoreUnavailable;
-  throw new Failure(`The database cannot be used: ${messageOf(error)}`);
+  const reason = `The database cannot be used: ${messageOf(error)}`;
+  if (code === DEADLOCK) throw new Deadlocked(reason);
+  if (ABSENT.test(code) || DROPPED.test(messageOf(error))) throw new Unreachable(reason);
+  throw new StoreUnavailable(reason);
 }

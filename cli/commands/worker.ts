@@ -8,15 +8,12 @@ export const workerCommand = new Command('worker')
   .addOption(portOption('serve /healthz, /readyz and /metrics on this port'))
   .addOption(pluginsOption())
   .action(async ({ host, port, plugins }: { host: string; port?: number; plugins?: string }) => {
-    const [{ openBaton }, { listen }, { startTracing }] = await Promise.all([
-      import('../open.ts'),
+    const [{ openService }, { listen }] = await Promise.all([
+      import('../open-service.ts'),
       import('../../plumbing/listen.ts'),
-      import('../../plumbing/start-tracing.ts'),
     ]);
     await runUntilSignal(async (onStop) => {
-      const baton = await openBaton({ plugins });
-      onStop(await startTracing('baton-worker', baton.log));
-      onStop(() => baton.close());
+      const { baton } = await openService('baton-worker', plugins, onStop);
       const { log } = baton;
       const worker = await baton.startWorker({ tuneProcess: true });
       const health = port === undefined ? null : await listen({ host, port }, worker.probes);

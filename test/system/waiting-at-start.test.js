@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { getEventListeners, once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { createSecureServer, createServer } from 'node:http2';
+import { connect, createServer as createTcpServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Connection } from '@temporalio/client';
@@ -144,4 +145,46 @@ test('a look leaves no listener on the signal that ends the wait', async () => {
     waitForTemporal(temporalTargetFrom(env), { log, signal: wait.signal, onWait }),
   ).rejects.toThrow('aborted');
   expect(listeners).toEqual([]);
+});
+
+describe.each(['worker', 'gateway'])('a %s that starts before Postgres', (command) => {
+  function startWith(change) {
+    const url = Object.assign(new URL(env.DATABASE_URL), change);
+    const child = spawnCli([command, '--port', '0'], { env: { ...env, DATABASE_URL: url.href } });
+    cleanUps.push(() => child.stop());
+    return child;
+  }
+
+  test('waits through refused and dropped connections, says so once, and goes on', async () => {
+    const postgres = new URL(env.DATABASE_URL);
+    const port = await freePort();
+    const child = startWith({ port });
+    await child.printed(/ECONNREFUSED.*Waiting for Postgres/);
+
+    let connections = 0;
+    const late = createTcpServer((socket) => {
+      if (connections++ === 0) return socket.end().resume();
+      const upstream = connect(Number(postgres.port), postgres.hostname);
+      for (const side of [socket, upstream]) side.on('error', () => {});
+      return socket.pipe(upstream).pipe(socket);
+    }).listen(port, postgres.hostname);
+    cleanUps.push(() => void late.close());
+    await child.printed(/Waiting for Temporal/);
+    expect((await child.stop()).stdout.match(/Waiting for Postgres/g)).toHaveLength(1);
+  });
+
+  test('stops on SIGTERM', async () => {
+    const child = startWith({ port: await freePort() });
+    await child.printed(/Waiting for Postgres/);
+    expect(await child.stop()).toMatchObject({ code: 0, stderr: '' });
+  });
+
+  test.each([
+    [{ password: 'wrong' }, /password authentication failed/],
+    [{ pathname: 'missing' }, /"missing" does not exist/],
+  ])('does not wait with %j', async (change, error) => {
+    const DATABASE_URL = Object.assign(new URL(env.DATABASE_URL), change).href;
+    const { code, stderr } = await runCli([command, '--port', '0'], { env: { ...env, DATABASE_URL } });
+    expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringMatching(error) });
+  });
 });
