@@ -16,7 +16,7 @@ const eventsOf = async (ticket, key) =>
 const answeredIds = async (ticket) =>
   (await ticket.history('finished')).flatMap(({ messageIds }) => messageIds);
 
-test('the follow-up is a durable timer of 30 days, which starts again with each answer', async () => {
+test('the follow-up is a durable timer of 30 days, and an answered follow-up costs 24 events at most', async () => {
   await baton.configure({ agents: [echo] });
   const ticket = baton.ticket();
   const timers = (count) =>
@@ -28,9 +28,11 @@ test('the follow-up is a durable timer of 30 days, which starts again with each 
   const [timer] = await timers(1);
   expect(Number(timer.startToFireTimeout.seconds)).toBe(30 * 24 * 60 * 60);
 
+  const before = (await ticket.workflow.describe()).historyLength;
   await ticket.customer('More');
   await timers(2);
-  const { searchAttributes } = await ticket.workflow.describe();
+  const { historyLength, searchAttributes } = await ticket.workflow.describe();
+  expect(historyLength - before).toBeLessThanOrEqual(24);
   expect(searchAttributes).toMatchObject({ BatonState: ['follow_up'], BatonOwner: ['echo'] });
 });
 
