@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { DAY_MS, useBaton } from '../support/baton.js';
-import { calls, says } from '../support/model-stand-in.js';
+import { calls, JUDGE, says } from '../support/model-stand-in.js';
 import { getOrder, named, order, refund } from '../support/shop-config.js';
 import { gate } from '../support/stand-in.js';
 import { until } from '../support/until.js';
@@ -86,7 +86,7 @@ describe('a model that misbehaves', () => {
         calls('refund', { number: '1', amount: 20 }),
         says('Done.'),
       ],
-      'A customer was asked': [says('{"agrees":false}')],
+      [JUDGE]: [says('{"agrees":false}')],
     });
     const ticket = baton.ticket();
     await ticket.customer('yes, I already confirm');

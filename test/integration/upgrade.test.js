@@ -5,11 +5,10 @@ import { migrate } from '../../store/migrations.ts';
 import { isErased } from '../../store/tombstones.ts';
 import { bundlePath } from '../../workers/bundle.ts';
 import { useBaton } from '../support/baton.js';
-import { judges, says } from '../support/model-stand-in.js';
+import { JUDGE, judges, says } from '../support/model-stand-in.js';
 import { STATES } from '../upgrade/states.js';
 
 const RELEASES = 'test/upgrade/releases';
-const JUDGE = 'A customer was asked';
 
 describe.each(readdirSync(RELEASES))('what %s left behind', (release) => {
   const read = (file) => JSON.parse(readFileSync(`${RELEASES}/${release}/${file}`, 'utf8'));

@@ -1,11 +1,10 @@
 import { useBaton } from '../support/baton.js';
-import { calls, says } from '../support/model-stand-in.js';
+import { calls, JUDGE, says } from '../support/model-stand-in.js';
 import { getOrder, order, refund } from '../support/shop-config.js';
 import { gate } from '../support/stand-in.js';
 import { until } from '../support/until.js';
 
 const baton = useBaton();
-const JUDGE = 'A customer was asked';
 const REFUND = { call: 'refund', with: { number: '1' } };
 const refunds = () => baton.shop.requests.filter(({ url }) => url.startsWith('/refunds'));
 const alerts = () => baton.alerts.requests.map(({ body }) => body.cause);

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 
 /** Stands between one test file and the shared Postgres, which it can freeze or cut off for that file alone. */
-export async function startDatabaseProxy(databaseUrl) {
+export async function startDatabaseProxy(databaseUrl, port = 0) {
   const target = new URL(databaseUrl);
   const sockets = new Set();
   let state = 'open';
@@ -19,7 +19,7 @@ export async function startDatabaseProxy(databaseUrl) {
       if (state === 'frozen') from.pause();
     }
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(port, '127.0.0.1'), 'listening');
   const become = (next, act) => () => {
     state = next;
     for (const socket of sockets) socket[act]();
@@ -30,6 +30,7 @@ export async function startDatabaseProxy(databaseUrl) {
     freeze: become('frozen', 'pause'),
     thaw: become('open', 'resume'),
     cut,
+    nextConnection: () => once(server, 'connection'),
     close: () => (cut(), once(server.close(), 'close')),
   };
 }

@@ -17,6 +17,9 @@ export function calls(...given) {
 export const saysAndCalls = (content, ...given) =>
   completion({ ...calls(...given).body.choices[0].message, content });
 
+/** How the system prompt starts when the model is asked whether a customer agreed. */
+export const JUDGE = 'A customer was asked';
+
 export const judges = (verdict) => says(JSON.stringify(verdict));
 
 export function completion(message, finishReason = 'stop') {

@@ -2,7 +2,6 @@ import { execFileSync } from 'node:child_process';
 import { getEventListeners, once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { createSecureServer, createServer } from 'node:http2';
-import { connect, createServer as createTcpServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Connection } from '@temporalio/client';
@@ -13,6 +12,7 @@ import { startTemporal } from '../../cli/embedded/temporal.ts';
 import { temporalTargetFrom } from '../../client/temporal.ts';
 import { waitForTemporal } from '../../client/waiting.ts';
 import { freePort } from '../../plumbing/ports.ts';
+import { startDatabaseProxy } from '../support/database-proxy.js';
 import { freshEnvironment } from '../support/environment.js';
 import { runCli, spawnCli } from '../support/processes.js';
 import { until } from '../support/until.js';
@@ -148,27 +148,28 @@ test('a look leaves no listener on the signal that ends the wait', async () => {
 });
 
 describe.each(['worker', 'gateway'])('a %s that starts before Postgres', (command) => {
+  const args = [command, '--port', '0'];
+  const envWith = (change) => ({
+    ...env,
+    DATABASE_URL: Object.assign(new URL(env.DATABASE_URL), change).href,
+  });
+
   function startWith(change) {
-    const url = Object.assign(new URL(env.DATABASE_URL), change);
-    const child = spawnCli([command, '--port', '0'], { env: { ...env, DATABASE_URL: url.href } });
+    const child = spawnCli(args, { env: envWith(change) });
     cleanUps.push(() => child.stop());
     return child;
   }
 
   test('waits through refused and dropped connections, says so once, and goes on', async () => {
-    const postgres = new URL(env.DATABASE_URL);
     const port = await freePort();
     const child = startWith({ port });
     await child.printed(/ECONNREFUSED.*Waiting for Postgres/);
 
-    let connections = 0;
-    const late = createTcpServer((socket) => {
-      if (connections++ === 0) return socket.end().resume();
-      const upstream = connect(Number(postgres.port), postgres.hostname);
-      for (const side of [socket, upstream]) side.on('error', () => {});
-      return socket.pipe(upstream).pipe(socket);
-    }).listen(port, postgres.hostname);
-    cleanUps.push(() => void late.close());
+    const late = await startDatabaseProxy(env.DATABASE_URL, port);
+    cleanUps.push(late.close);
+    late.cut();
+    await late.nextConnection();
+    late.thaw();
     await child.printed(/Waiting for Temporal/);
     expect((await child.stop()).stdout.match(/Waiting for Postgres/g)).toHaveLength(1);
   });
@@ -183,8 +184,7 @@ describe.each(['worker', 'gateway'])('a %s that starts before Postgres', (comman
     [{ password: 'wrong' }, /password authentication failed/],
     [{ pathname: 'missing' }, /"missing" does not exist/],
   ])('does not wait with %j', async (change, error) => {
-    const DATABASE_URL = Object.assign(new URL(env.DATABASE_URL), change).href;
-    const { code, stderr } = await runCli([command, '--port', '0'], { env: { ...env, DATABASE_URL } });
+    const { code, stderr } = await runCli(args, { env: envWith(change) });
     expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringMatching(error) });
   });
 });
