@@ -5,6 +5,11 @@ export function messageOf(error: unknown): string {
   return typeof error === 'object' && error && 'message' in error ? String(error.message) : String(error);
 }
 
+/** The code that Node or Postgres gave an error, or an empty text. */
+export function codeOf(error: unknown): string {
+  return error instanceof Error && 'code' in error ? String(error.code) : '';
+}
+
 /** This process cannot do the work now. It is nobody's failure: a later attempt, or another worker, will. */
 export class Postponed extends Error {
   override name = 'Postponed';

@@ -1,4 +1,4 @@
-import { messageOf } from '../domain/errors.ts';
+import { codeOf, messageOf } from '../domain/errors.ts';
 import { NO_ANSWER } from '../domain/reasons.ts';
 import { withoutSecrets } from './secrets.ts';
 
@@ -100,7 +100,7 @@ export async function request(options: HttpRequest): Promise<string> {
     throw RemoteError.forStatus(peer, response.status, response.headers, text);
   } catch (error) {
     if (error instanceof RemoteError || signal?.aborted) throw error;
-    const code = codeOf(error);
+    const code = error instanceof Error ? codeOf(error.cause) : '';
     const problem = timeout.aborted
       ? `${NO_ANSWER.timedOut} in ${timeoutMs} ms`
       : `${NO_ANSWER.unreachable}${code && ` (${code})`}`;
@@ -126,9 +126,4 @@ function retryAfterMs(header: string | null | undefined): number | undefined {
   if (!header) return undefined;
   const delay = Number.isNaN(Number(header)) ? Date.parse(header) - Date.now() : Number(header) * 1000;
   return delay > 0 ? Math.ceil(delay) : undefined;
-}
-
-function codeOf(error: unknown): string {
-  const cause = error instanceof Error ? error.cause : undefined;
-  return cause instanceof Error && 'code' in cause ? String(cause.code) : '';
 }

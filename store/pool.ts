@@ -2,7 +2,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { createHash } from 'node:crypto';
 import type { PostgresCursor, PostgresPool, PostgresPoolClient, PostgresQueryResult } from 'kysely';
 import pg from 'pg';
-import { messageOf, Postponed } from '../domain/errors.ts';
+import { codeOf, messageOf, Postponed } from '../domain/errors.ts';
 import { within } from '../plumbing/within.ts';
 
 const MAX_CONNECTIONS = 10;
@@ -126,7 +126,7 @@ class Connection implements PostgresPoolClient {
 }
 
 function rethrow(error: unknown): never {
-  const code = error instanceof Error && 'code' in error ? String(error.code) : '';
+  const code = codeOf(error);
   if (BAD_DATA.test(code)) throw error;
   if (SESSION_CHANGED.test(code))
     throw new StoreUnavailable(
