@@ -1,5 +1,5 @@
 import { Context } from '@temporalio/activity';
-import { checkText } from '../agents/checks.ts';
+import { checkText } from '../agents/checks/checks.ts';
 import { chooseActions } from '../agents/choose.ts';
 import type { TaskContext } from '../agents/context.ts';
 import { searchKnowledge } from '../agents/knowledge/search.ts';

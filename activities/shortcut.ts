@@ -47,7 +47,7 @@ export async function takeShortcut(
 
   ticket.shortcut = { from: taskId, to: task.id, isDelivery: task.kind === 'deliver' };
   const isStored = await commit(services, loaded, change, { taskId });
-  return isStored ? { task, ticket, world, revision: revision + 1, doubt: null } : null;
+  return isStored ? { task, ticket, world, revision: revision + 1, doubt: false } : null;
 }
 
 /** Routing, model calls and writes keep activities of their own, for operators to see in Temporal Web. */

@@ -3,6 +3,7 @@ import { CLASSIC_AI } from '../domain/config.ts';
 import { ESCALATION_MARKER } from '../domain/runner/actions.ts';
 import type { Run, Turn } from '../domain/runner/run.ts';
 import { publicMessages } from '../store/messages.ts';
+import { needsChecking } from './checks/checks.ts';
 import type { TaskContext } from './context.ts';
 import { objectionLine } from './instructions/conversation.ts';
 import { searchKnowledge } from './knowledge/search.ts';
@@ -16,11 +17,8 @@ const MAX_MESSAGES = 10;
 const MAX_SUBJECT_CHARACTERS = 1000;
 
 /** One model call, no tools. The runner turns the marker, or an empty answer, into an escalation. */
-export async function chooseAsClassic(
-  context: TaskContext,
-  turn: Turn,
-  { memory, news }: Run,
-): Promise<Choice> {
+export async function chooseAsClassic(context: TaskContext, turn: Turn, run: Run): Promise<Choice> {
+  const { memory, news } = run;
   const { store, ticket, config } = context;
   // A message that waits for the next run is left to it, or it would be answered twice.
   const recent = await publicMessages(store.db, ticket.id, MAX_MESSAGES + ticket.waiting.length);
@@ -56,7 +54,10 @@ export async function chooseAsClassic(
   return {
     actions: flaw
       ? [{ type: 'fail', reason: flaw }]
-      : [...gateText(config, { type: 'reply', text }), { type: 'end' }],
+      : [
+          ...gateText(config, { type: 'reply', text }, await needsChecking(context, { text, turn, run })),
+          { type: 'end' },
+        ],
     // Kept for the checks, and for the second try if one of them stops the text.
     memory: {
       ...memory,

@@ -2,7 +2,6 @@ import type { WireEvent } from '../client/events.ts';
 import type { Settings } from '../config/settings.ts';
 import type { Entry } from '../domain/history.ts';
 import type { Ticket } from '../domain/ticket.ts';
-import type { Doubt } from '../domain/writes.ts';
 import type { Embedders } from '../matching/embedder.ts';
 import type { SettingsWorld, Store } from '../store/tickets.ts';
 import type { KnowledgeIndexes } from './knowledge/indexes.ts';
@@ -32,8 +31,8 @@ export interface TaskContext {
    * Otherwise it returns a counter that grows whenever something happens to the ticket.
    */
   beforeActing: () => Promise<number>;
-  /** For a write, why an earlier attempt may have taken effect. */
-  doubt: Doubt | null;
+  /** For a write, whether an earlier attempt may have taken effect. */
+  doubt: boolean;
   /** After a failure of this attempt there will be no other. */
   isLastTry: boolean;
   /** What the task did or cost, for the history. */

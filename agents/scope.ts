@@ -12,8 +12,11 @@ export function templateScope({ ticket, config, world }: TaskContext, given: Mes
     attachments,
     at: new Date(at),
   }));
+  const writes = ticket.writes
+    .filter(({ state }) => state !== 'rejected')
+    .map(({ tool, args, state }) => ({ tool, args, done: state === 'done' }));
   return {
-    ticket: { ...fields, id, identity },
+    ticket: { ...fields, id, identity, writes },
     identity,
     message: messages.at(-1),
     messages,

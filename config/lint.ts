@@ -6,7 +6,7 @@ import { newestFirst, stagesOf, withBar } from '../domain/routing/route.ts';
 import { translationsOf } from '../domain/texts.ts';
 import { capital } from '../domain/words.ts';
 import type { Problem } from './problems.ts';
-import { allSteps } from './procedures.ts';
+import { allSteps, argumentsInSteps } from './procedures.ts';
 import type { Settings } from './settings.ts';
 import { pathsIn } from './templates.ts';
 
@@ -69,9 +69,8 @@ function checksWithoutJudge({ checks, models }: Settings): Problem[] {
 }
 
 function unknownNamesInConfirmations(config: Settings): Problem[] {
-  const calls = allSteps(config).flatMap(({ step }) => (step.type === 'call' ? step : []));
   return config.tools.flatMap(({ id, confirm, preview, bind, mcp, parameters: { properties } }, index) => {
-    const given = calls.filter(({ tool }) => tool === id).map(({ args }) => args);
+    const given = argumentsInSteps(config, id);
     const args = [isJsonObject(properties) ? properties : {}, bind ?? {}, ...given].flatMap(Object.keys);
     const names = ['args', 'ticket', 'identity', 'hours', ...(preview ? ['preview'] : [])];
     return pathsIn(translationsOf(confirm).join('')).flatMap(([name, key]) => {

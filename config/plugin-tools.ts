@@ -4,7 +4,7 @@ import { entryOf, type Installed } from './plugins.ts';
 import type { Problem } from './problems.ts';
 import { allSteps } from './procedures.ts';
 import type { ConfigFile } from './schema/file.ts';
-import type { ToolSettings } from './schema/tools.ts';
+import type { ToolEntry } from './schema/tools.ts';
 
 // An entry of `tools` with neither `http` nor `mcp` stands for the plugins' tool of that id.
 
@@ -27,7 +27,7 @@ export function withPluginTools(document: Json, { tools }: Installed): Json {
 }
 
 /** Drops the plugin tools that nothing uses. The first `written` tools are listed in the file, and stay. */
-export function usedTools(file: ConfigFile, written: number): ToolSettings[] {
+export function usedTools(file: ConfigFile, written: number): ToolEntry[] {
   const named = [
     ...file.agents.flatMap(({ tools }) => tools),
     ...allSteps(file).flatMap(({ step }) => (step.type === 'call' ? step.tool : [])),

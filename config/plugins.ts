@@ -25,6 +25,10 @@ export interface ToolDefinition<Args = unknown> {
   readOnly?: boolean;
   /** A write is sent only once, unless this says that `idempotencyKey` makes a repeat harmless. */
   idempotent?: boolean;
+  once?: string[];
+  repeat?: boolean;
+  /** With `false`, `ticket.customer` is whole even if the customer is not verified. */
+  verified?: boolean;
   timeout?: string;
   identifies?: boolean | Record<string, string>;
   bind?: Record<string, string>;

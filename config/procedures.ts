@@ -1,4 +1,12 @@
-import { type Agent, type Config, describeTarget, type Step, type Target } from '../domain/config.ts';
+import {
+  type Agent,
+  type Config,
+  describeTarget,
+  type Step,
+  type Target,
+  withBranches,
+} from '../domain/config.ts';
+import type { JsonObject } from '../domain/json.ts';
 import { translationsOf } from '../domain/texts.ts';
 import { stringsIn } from './placeholders.ts';
 import type { Path } from './problems.ts';
@@ -30,6 +38,13 @@ export function allSteps({
   ];
 }
 
+/** The `with` of each step that calls this tool. */
+export function argumentsInSteps(config: Parameters<typeof allSteps>[0], toolId: string): JsonObject[] {
+  return allSteps(config).flatMap(({ step }) =>
+    step.type === 'call' && step.tool === toolId ? [step.args] : [],
+  );
+}
+
 export function handoffTargets(file: ConfigFile): Target[] {
   const targets = [
     file.policy.fallback,
@@ -43,11 +58,6 @@ export function handoffTargets(file: ConfigFile): Target[] {
 export function fixedTags(file: ConfigFile): string[] {
   const tags = allSteps(file).flatMap(({ step }) => (step.type === 'tag' ? step.tags : []));
   return [...new Set([...file.autoTags.map(({ tag }) => tag), ...tags.filter((tag) => !/\{[{%]/.test(tag))])];
-}
-
-/** These steps, and those in their branches. */
-export function withBranches(steps: Step[]): Step[] {
-  return placed(steps, [], false).map(({ step }) => step);
 }
 
 /** Whether a template in these steps, or in their branches, reads the variable `name`. */

@@ -1,10 +1,11 @@
 import { byId } from '../domain/config.ts';
+import { isJsonObject } from '../domain/json.ts';
 import { BUILT_IN_FUNCTIONS, RESOLVE_FUNCTION } from '../domain/runner/actions.ts';
 import { FORBIDDEN } from '../domain/runner/runner.ts';
 import { allModels, pathOf } from './models.ts';
 import { stringsIn } from './placeholders.ts';
 import type { Path, Problem } from './problems.ts';
-import { allSteps } from './procedures.ts';
+import { allSteps, argumentsInSteps } from './procedures.ts';
 import type { ConfigFile } from './schema/file.ts';
 import type { ToolSettings } from './schema/tools.ts';
 import { templateProblem } from './templates.ts';
@@ -41,7 +42,7 @@ function checkModels(file: ParsedFile, complain: Complain): void {
 }
 
 function checkTools(file: ParsedFile, complain: Complain): void {
-  file.tools.forEach(({ id, preview, approval, isMissing }, index) => {
+  file.tools.forEach(({ id, preview, approval, once = [], bind, parameters, isMissing }, index) => {
     const previewTool = byId(file.tools, preview ?? '');
     if (BUILT_IN_FUNCTIONS.some((name) => name === id))
       complain(['tools', index, 'id'], 'is a built-in function');
@@ -52,6 +53,11 @@ function checkTools(file: ParsedFile, complain: Complain): void {
       );
     if (!preview && /\bpreview\b/.test(String(approval)) && !isMissing)
       complain(['tools', index, 'approval'], 'needs a preview tool');
+    // An MCP tool has no properties until it is applied, and a step may give arguments that are not declared.
+    const declared = Object.keys(isJsonObject(parameters['properties']) ? parameters['properties'] : {});
+    const known = [...declared, ...[bind ?? {}, ...argumentsInSteps(file, id)].flatMap(Object.keys)];
+    const stranger = declared.length > 0 && once.find((name) => !known.includes(name));
+    if (stranger) complain(['tools', index, 'once'], `"${stranger}" is not an argument of ${id}`);
   });
 }
 

@@ -11,6 +11,7 @@ import { referenceProblems } from './references.ts';
 import { type ConfigFile, fileSchemaFor } from './schema/file.ts';
 import type { ChatModel } from './schema/models.ts';
 import type { ToolSettings } from './schema/tools.ts';
+import { needsVerification } from './verification.ts';
 
 /** A configuration as it is stored: as written, placeholders and all. */
 export interface StoredConfig {
@@ -41,7 +42,8 @@ export interface Settings
   lacking: Problem[];
 }
 
-export type ParsedConfig = ConfigFile & Pick<Settings, 'secrets' | 'unset' | 'missing' | 'lacking'>;
+export type ParsedConfig = Omit<ConfigFile, 'tools'> &
+  Pick<Settings, 'tools' | 'secrets' | 'unset' | 'missing' | 'lacking'>;
 
 /** What applies before any configuration has been published. */
 export const NO_CONFIG: StoredConfig = {
@@ -69,6 +71,7 @@ export function parseConfig(document: Json, env: Environment, plugins = NO_PLUGI
     const tools = file.tools.map((tool, index) => ({
       ...tool,
       isMissing: lacking.some(({ path }) => path[1] === index),
+      needsVerification: needsVerification(file, tool),
     }));
     problems.push(...referenceProblems({ ...file, tools }));
     if (problems.length === 0)

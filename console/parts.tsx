@@ -8,6 +8,7 @@ const WAIT_TONES = {
   handoff: 'team',
   unrouted: 'team',
   undelivered: 'trouble',
+  unfinished: 'trouble',
   failure: 'trouble',
 };
 

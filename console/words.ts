@@ -17,6 +17,7 @@ export const WAIT_LABELS: Record<WaitReason, string> = {
   handoff: 'Handoff',
   unrouted: 'Unanswered',
   undelivered: 'Not delivered',
+  unfinished: 'Left unfinished',
   failure: 'Failure',
 };
 

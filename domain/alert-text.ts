@@ -15,6 +15,7 @@ const OWN_PHRASES = new RegExp(
     GAVE_UP.replyLimit(String.raw`\d{1,5}`),
     GAVE_UP.replyLoop(String.raw`\d`),
     GAVE_UP.emptyMessage,
+    GAVE_UP.tooLong,
     GAVE_UP.callAsText,
     `^${GAVE_UP.failedCheck(String.raw`[\w-]+`)}(?=: )`,
     'could not be (?:judged|checked|evaluated)',

@@ -35,7 +35,7 @@ export function approvalOf(config: Config, ticket: Ticket): ApprovalView | null 
       args: call.args,
       preview: call.approval?.preview ?? null,
       agreedTo: call.consent?.question ?? null,
-      past: describeEarlierCall(ticket, call),
+      past: describeEarlierCall(config, ticket, call),
     },
   };
 }

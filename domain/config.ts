@@ -60,6 +60,12 @@ export interface Tool {
   readOnly: boolean;
   /** Sending it again under the same key is harmless. */
   idempotent: boolean;
+  /** The arguments that make two calls the same write. */
+  once?: string[] | undefined;
+  /** The same write may run again unasked. */
+  repeat: boolean;
+  /** It acts for the ticket's customer, who must therefore be verified. */
+  needsVerification: boolean;
   /** The tool is defined in a plugin that this process has not loaded, so its guards are not all known. */
   isMissing?: boolean | undefined;
   bind?: Record<string, string> | undefined;
@@ -202,6 +208,15 @@ export function isRunnable(agent: Agent): boolean {
 
 export function takesFollowUps(agent: Agent): boolean {
   return agent.instructions !== undefined || agent.onFollowUp !== undefined;
+}
+
+/** These steps, and those in their branches. */
+export function withBranches(steps: Step[]): Step[] {
+  return steps.flatMap((step) => [
+    step,
+    ...withBranches(step.type === 'if' ? step.whenTrue : []),
+    ...withBranches(('otherwise' in step && step.otherwise) || []),
+  ]);
 }
 
 export function describeTarget(target: Target): string {

@@ -21,6 +21,7 @@ export const BLOCKED = {
 export const GAVE_UP = {
   couldNotHelp: 'It could not help',
   overBudget: 'the token budget is used up',
+  tooLong: 'it has looked up more than it can keep in mind',
   emptyMessage: 'its message was empty',
   callAsText: 'it wrote a function call as text',
   stepLimit: (calls: number | string): string => `it used all ${calls} model calls`,

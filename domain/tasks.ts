@@ -2,6 +2,7 @@ import type { Alert } from './alerts.ts';
 import type { Entry } from './history.ts';
 import type { JsonObject } from './json.ts';
 import type { Delivery } from './outbox.ts';
+import type { PastWrite } from './repeats.ts';
 import type { Candidate, Decision } from './routing/decision.ts';
 import type { Action, Outcome, Passage } from './runner/actions.ts';
 import type { Objection } from './runner/checks.ts';
@@ -15,7 +16,6 @@ import {
   type Work,
 } from './runner/run.ts';
 import { allTurns, idsOf, type Ticket } from './ticket.ts';
-import type { Doubt } from './writes.ts';
 
 /** Work with I/O that a ticket is waiting for. Each becomes one activity. */
 export type Task = { id: string } & (
@@ -50,6 +50,7 @@ export type TaskResult = { entries?: Entry[]; alerts?: string[] } & (
       identity: JsonObject | null;
       found?: JsonObject | null;
       isHeldBack?: true;
+      elsewhere?: PastWrite[];
     }
   | { kind: 'search'; passages: Passage[] }
   | { kind: 'check'; objection: Objection | null }
@@ -61,8 +62,8 @@ export type TaskResult = { entries?: Entry[]; alerts?: string[] } & (
 export interface TaskEnding {
   taskId: string;
   result: TaskResult;
-  /** For a write, why one of its attempts may have taken effect. */
-  doubt?: Doubt | null | undefined;
+  /** For a write, whether one of its attempts may have taken effect. */
+  doubt?: boolean | undefined;
 }
 
 /**

@@ -98,7 +98,7 @@ export interface Shortcut {
 
 /** One reason why the ticket needs a human. */
 export interface TeamCall {
-  reason: 'handoff' | 'unrouted' | 'undelivered' | 'failure';
+  reason: 'handoff' | 'unrouted' | 'undelivered' | 'failure' | 'unfinished';
   /** When the first call for this reason was made, and the words of the latest. */
   at: number;
   cause: string;

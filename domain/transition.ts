@@ -38,7 +38,7 @@ export type Input =
 
 /** The whole of Baton's behaviour: a ticket and one input give the next ticket, and what to record. */
 export function transition(ticket: Ticket, input: Input, world: World): Change {
-  const next = begin(ticket, world, input.type === 'event' ? input.event.at : world.now);
+  const next = begin(ticket, world, input.type === 'event' ? input.event : { at: world.now });
   if (input.type === 'event') applyEvent(next, input.event);
   if (input.type === 'event' && input.event.claimed) markClaims(next.entries, input.event);
   if (input.type === 'invalid') record(next, { type: 'refused', eventId: null, reason: input.reason });
@@ -53,16 +53,26 @@ export function transition(ticket: Ticket, input: Input, world: World): Change {
 
 /** Why a command would be refused now, found by trying it on a copy. */
 export function refusalOf(ticket: Ticket, command: Command, world: World): Refusal | null {
-  return applyCommand(begin(ticket, world, command.at), command);
+  return applyCommand(begin(ticket, world, command), command);
 }
 
 /**
  * Deadlines and the latest configuration take effect before the input does. Deadlines expire only up to the
  * input's own time, so an answer that was written in time still counts if an outage held it up.
  */
-function begin(ticket: Ticket, world: World, inputAt: number): Transition {
-  const transition: Transition = { ...world, ticket: structuredClone(ticket), entries: [], messages: [] };
-  expireDeadlines(transition, Math.min(inputAt, world.now));
+function begin(
+  ticket: Ticket,
+  world: World,
+  { at, claimed }: Pick<TicketEvent, 'at' | 'claimed'>,
+): Transition {
+  const transition: Transition = {
+    ...world,
+    ticket: structuredClone(ticket),
+    entries: [],
+    messages: [],
+    isNameClaimed: claimed,
+  };
+  expireDeadlines(transition, Math.min(at, world.now));
   stopDisallowedOwner(transition);
   terminateFinishedIntents(transition);
   return transition;

@@ -12,6 +12,7 @@ export const WAIT_REASONS = [
   'unrouted',
   'undelivered',
   'failure',
+  'unfinished',
 ] as const;
 
 export type WaitReason = (typeof WAIT_REASONS)[number];

@@ -23,7 +23,10 @@ export interface Change {
 }
 
 /** A transition under way. The rules write to it; `ticket` is their own copy. */
-export interface Transition extends World, Change {}
+export interface Transition extends World, Change {
+  /** Nobody has checked the teammate's name in the event that is being taken in. */
+  isNameClaimed?: boolean | undefined;
+}
 
 export function record(transition: Transition, entry: Entry): void {
   transition.entries.push(entry);

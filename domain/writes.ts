@@ -1,9 +1,10 @@
 import { alert } from './alerts.ts';
-import type { Actor } from './config.ts';
+import { type Actor, byId, type Config } from './config.ts';
 import { type Json, type JsonObject, sameJson } from './json.ts';
 import { needHuman } from './needs-human.ts';
 import { BATON_ITSELF, send } from './outbox.ts';
-import type { Outcome } from './runner/actions.ts';
+import { describePastWrite, isAlike, type PastWrite } from './repeats.ts';
+import type { CallAction, Outcome } from './runner/actions.ts';
 import type { GuardedCall, Run, Turn } from './runner/run.ts';
 import type { Ticket } from './ticket.ts';
 import { record, type Transition } from './world.ts';
@@ -37,13 +38,10 @@ export interface Write extends Call {
   mayBeSent?: boolean;
 }
 
-interface Call {
+export interface Call {
   tool: string;
   args: JsonObject;
 }
-
-/** Why an attempt may have taken effect: the tool answered with an error of its own, or not at all. */
-export type Doubt = 'error' | 'silence';
 
 export function isSameCall(a: Call, b: Call): boolean {
   return a.tool === b.tool && sameJson(a.args, b.args);
@@ -73,9 +71,12 @@ export function newWrite(id: string, turn: Turn, { actor }: Run, call: GuardedCa
  */
 export function beginWrite(transition: Transition, write: Write): void {
   const { actor, tool, args } = write;
-  const key =
-    transition.ticket.writes.findLast((each) => isSameCall(each, write) && mayBeUnreported(each))?.key ??
-    write.key;
+  const definition = byId(transition.config.tools, tool);
+  const isRetry = (earlier: Write): boolean =>
+    isSameCall(earlier, write)
+      ? isInDoubt(earlier) || (earlier.state === 'done' && !earlier.isReported)
+      : isInDoubt(earlier) && !definition?.repeat && isAlike(definition, earlier, write);
+  const key = transition.ticket.writes.findLast(isRetry)?.key ?? write.key;
   remember(transition.ticket, { ...write, key });
   record(transition, { type: 'write.started', actor, tool, args, key });
 }
@@ -92,7 +93,7 @@ export function endWrite(
   transition: Transition,
   write: Write,
   outcome: Outcome,
-  doubt: Doubt | null,
+  doubt: boolean,
   isAwaited: boolean,
 ): Outcome {
   const { ticket } = transition;
@@ -143,22 +144,27 @@ export function doneBefore(ticket: Ticket, turn: Turn, { intentId }: Run, call: 
   );
 }
 
-/** What a teammate should know before they let this call run. */
-export function describeEarlierCall({ writes }: Ticket, call: Call): string | null {
-  const write = writes.findLast((each) => isSameCall(each, call));
-  if (!write) return null;
-  const when = `${new Date(write.at).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
-  if (write.state === 'rejected') return `The same call was rejected by ${write.by} on ${when}.`;
-  if (write.state === 'done') return `The same call already ran on ${when}.`;
-  return `The same call was sent on ${when}, and it is unknown whether it ran.`;
+/**
+ * The writes that this call looks like, oldest first: those of the customer's other tickets, and this ticket's
+ * from before the call's own, whose id is `ownId`.
+ */
+export function pastWritesOf(config: Config, { writes }: Ticket, call: CallAction, ownId = ''): PastWrite[] {
+  const own = writes.findIndex(({ id }) => id === ownId);
+  const here = writes
+    .slice(0, own === -1 ? undefined : own)
+    .filter((write) => isAlike(byId(config.tools, call.tool), write, call));
+  return [...(call.elsewhere ?? []), ...here].toSorted((a, b) => a.at - b.at);
+}
+
+/** What a teammate should know before they let this call run. A later rejection must not hide that it ran. */
+export function describeEarlierCall(config: Config, ticket: Ticket, call: CallAction): string | null {
+  const past = pastWritesOf(config, ticket, call);
+  const told = new Set([past.findLast(({ state }) => state !== 'rejected'), past.at(-1)]);
+  return [...told].flatMap((write) => (write ? describePastWrite(write) : [])).join(' ') || null;
 }
 
 export function isInDoubt({ state }: Write): boolean {
   return state === 'sending' || state === 'unknown';
-}
-
-export function mayBeUnreported(write: Write): boolean {
-  return isInDoubt(write) || (write.state === 'done' && !write.isReported);
 }
 
 /** The other writes under the same key that may or may not have taken effect. */

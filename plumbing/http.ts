@@ -41,11 +41,6 @@ export class RemoteError extends Error {
     this.hadNoEffect = details.hadNoEffect ?? false;
   }
 
-  /** The other side has said that it failed. A proxy's 502 or 504 says only that it heard nothing. */
-  get isOwnAnswer(): boolean {
-    return this.status !== undefined && this.status !== 502 && this.status !== 504;
-  }
-
   static forStatus(peer: string, status: number, headers: Headers | undefined, body: string): RemoteError {
     const lasting = status < 500 && ![408, 409, 425, 429].includes(status);
     const message = `${peer} answered ${status} ${body.slice(0, MAX_QUOTED_CHARACTERS)}`.trim();

@@ -8,7 +8,6 @@ import type { TaskResult } from '../domain/tasks.ts';
 import type { Ticket } from '../domain/ticket.ts';
 import type { State } from '../domain/view.ts';
 import type { WaitReason } from '../domain/waiting.ts';
-import type { Doubt } from '../domain/writes.ts';
 import { openPool, type PoolOptions } from './pool.ts';
 
 /** Read as a value, written as text from `toJson`. */
@@ -37,6 +36,8 @@ export interface Tables {
     last_agent: string | null;
     ever_assigned: Generated<string[]>;
     customer_key: string | null;
+    /** What its customer is known by, if it has writes. */
+    written_for: string[] | null;
     wake_at: Date | null;
     waiting_for: Generated<WaitReason[]>;
     waiting_since: Date | null;
@@ -71,7 +72,7 @@ export interface Tables {
     entry: JsonColumn<Entry>;
   };
   task_results: { ticket_id: string; task_id: string; result: JsonColumn<TaskResult> };
-  write_attempts: { ticket_id: string; task_id: string; id: string; doubt: Doubt };
+  write_attempts: { ticket_id: string; task_id: string; id: string };
   task_waits: {
     ticket_id: string;
     task_id: string;

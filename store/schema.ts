@@ -247,4 +247,15 @@ export const MIGRATIONS: Record<string, string> = {
     create index on history (at) where type = 'knowledge.searched' and entry -> 'passages' -> 0 is null;
   `,
   '0013-config-authors': `alter table configs add applied_by text, add via text, add restores integer;`,
+  '0014-repeats': `
+    alter table write_attempts alter column doubt set default 'silence';
+    alter table tickets add column written_for text[];
+    update tickets set written_for = array_remove(array[
+      'id:' || (ticket #>> '{fields,customer,id}'),
+      'email:' || lower(trim(ticket #>> '{fields,customer,email}')),
+      'email:' || left(lower(trim(ticket #>> '{identity,email}')), 394),
+      'identity:' || left(lower(trim(ticket #>> '{identity,id}')), 391)
+    ], null) where ticket #> '{writes,0}' is not null;
+    create index on tickets using gin (written_for) with (fastupdate = off) where written_for is not null;
+  `,
 };

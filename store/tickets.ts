@@ -7,13 +7,13 @@ import { allTurns, customerKey, newTicket, type Ticket } from '../domain/ticket.
 import { upgraded } from '../domain/upgrade.ts';
 import { summarize } from '../domain/view.ts';
 import type { Change, World } from '../domain/world.ts';
-import type { Doubt } from '../domain/writes.ts';
 import { type Configs, latestVersion } from './configs.ts';
 import { type Database, storable, toJson } from './database.ts';
 import { saveOutcome } from './outcomes.ts';
 import { queueColumns } from './queue.ts';
 import { addTerms, termsOf } from './terms.ts';
 import { lockTicketId, tombstoneOf } from './tombstones.ts';
+import { writtenFor } from './write-attempts.ts';
 
 export interface Store {
   db: Database;
@@ -34,7 +34,7 @@ export interface LoadedTicket {
   /** The task that was asked about, or the one that its activity has gone on with. */
   taskId: string | undefined;
   result: TaskResult | null;
-  doubt: Doubt | null;
+  doubt: boolean;
   course: Course | null;
 }
 
@@ -79,12 +79,7 @@ export async function loadTicket(
       sql<
         ByTask<TaskResult>
       >`(select json_object_agg(task_id, result) from task_results where ticket_id = t.id)`.as('results'),
-      // Of a task's doubts the last one stays, and 'silence', the graver one, sorts last.
-      sql<
-        ByTask<Doubt>
-      >`(select json_object_agg(task_id, doubt order by doubt) from write_attempts where ticket_id = t.id)`.as(
-        'doubts',
-      ),
+      sql<string[]>`array(select task_id from write_attempts where ticket_id = t.id)`.as('attempted'),
       sql<number>`(select count(*)::int from messages where replied_to = t.customer_key and at > ${now} - interval '1 hour')`.as(
         'replies',
       ),
@@ -100,7 +95,7 @@ export async function loadTicket(
   const { shortcut } = ticket;
   const taskId = shortcut && shortcut.from === options.taskId ? shortcut.to : options.taskId;
   const result = row.results?.[taskId ?? ''] ?? null;
-  const doubt = row.doubts?.[taskId ?? ''] ?? null;
+  const doubt = row.attempted.includes(taskId ?? '');
   const config = await configs.at(row.configVersion);
   // A turn stays on the version that it began on. If that is no longer valid, it goes on under the latest.
   const begunOn = await Promise.all(allTurns(ticket).map((turn) => configs.atIfValid(turn.configVersion)));
@@ -173,7 +168,7 @@ export async function saveChange(
       update tickets set
         revision = revision + 1, ticket = ${toJson(ticket)}, updated_at = ${now}, state = ${state},
         needs_human = ${needsHuman}, active_agent = ${activeAgent}, last_agent = ${lastAgent},
-        ever_assigned = ${ticket.everAssigned}, customer_key = ${customer},
+        ever_assigned = ${ticket.everAssigned}, customer_key = ${customer}, written_for = ${writtenFor(ticket)},
         wake_at = ${wakeAt === null ? null : new Date(wakeAt)}, ${queueColumns(world.config, ticket)},
         course = ${toJson(course)}, listed_revision = listed_revision + (listed_revision = revision)::int
       where id = ${ticket.id} and revision = ${revision} and ${isNotErased(ticket.id)}

@@ -10,6 +10,8 @@ import { messageIdsIn, situationsIn } from './dialogue.ts';
 import { describeChange } from './situation.ts';
 
 const MAX_EARLIER_MESSAGES = 20;
+const GAP =
+  '[Left out: this conversation is very long, and some older messages after this point are not shown. Ask again for what you need from them.]';
 
 interface Conversation {
   /** What was said before this run's dialogue began, and then the dialogue. */
@@ -37,7 +39,9 @@ export async function conversation(
   const notYetGiven = new Set(idsOf(ticket.waiting).filter((id) => !givenIds.includes(id)));
   const known = recent.filter(({ id }) => !notYetGiven.has(id));
   const firstGiven = givenIds.length > 0 ? known.findIndex(({ id }) => givenIds.includes(id)) : known.length;
-  const earlier = known.slice(0, Math.max(0, firstGiven)).slice(-MAX_EARLIER_MESSAGES);
+  // If the dialogue began before the recent messages, none of those came before it.
+  const earlier =
+    given === atHand ? known.slice(0, Math.max(0, firstGiven)).slice(-MAX_EARLIER_MESSAGES) : [];
   const isAlone = turn.proposed === null && !run.brief;
   const { between, since } = saidByOthers(known, isAlone ? [] : given, dialogue);
   const present = presenterOf(ticket, [...earlier, ...given, ...[...between.values()].flat()]);
@@ -46,6 +50,7 @@ export async function conversation(
   const own = dialogue.flatMap((item): Line[] => {
     if (item.role === 'model' || item.role === 'result') return [item];
     if (item.role === 'objection') return [objectionLine(item.text)];
+    if (item.role === 'gap') return [userLine(GAP)];
     const update = lastSituation && item.situation ? describeChange(lastSituation, item.situation) : null;
     lastSituation = item.situation ?? lastSituation;
     if (item.role === 'task') return withUpdate([taskLine(item.text)], update);

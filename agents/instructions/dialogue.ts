@@ -4,9 +4,10 @@ import type { TaskContext } from '../context.ts';
 import { questionIn } from './functions.ts';
 import { situationOf } from './situation.ts';
 
-/** Beyond this, a model forgets the oldest exchanges of a long ticket, a whole one at a time. */
-const MAX_DIALOGUE_CHARACTERS = 100_000;
-const MAX_DIALOGUE_ITEMS = 80;
+/** Beyond this, the oldest exchanges in which nothing was called are left out, and the model is told so. */
+const MAX_DIALOGUE_ITEMS = 200;
+/** What was looked up or done is never left out. Beyond this, the agent hands off. */
+const MAX_DIALOGUE_CHARACTERS = 400_000;
 
 type InputItem = Extract<DialogueItem, { role: 'customer' | 'task' }>;
 
@@ -102,14 +103,19 @@ function isInput(item: DialogueItem): item is InputItem {
   return item.role === 'customer' || item.role === 'task';
 }
 
-/**
- * Drops the oldest exchanges until the dialogue fits, but never the last one or a specialist's current task.
- */
+export function isTooLong(dialogue: DialogueItem[]): boolean {
+  return JSON.stringify(dialogue).length > MAX_DIALOGUE_CHARACTERS;
+}
+
+/** The first exchange stays, since it says what the ticket is about, and so does the later half. */
 function trimmed(dialogue: DialogueItem[]): DialogueItem[] {
-  if (dialogue.length <= MAX_DIALOGUE_ITEMS && JSON.stringify(dialogue).length <= MAX_DIALOGUE_CHARACTERS)
-    return dialogue;
-  const next = dialogue.findIndex((item, index) => index > 0 && isInput(item));
-  const keepsTask =
-    dialogue.findLastIndex(({ role }) => role === 'task') >= next || dialogue[0]?.role !== 'task';
-  return next === -1 || !keepsTask ? dialogue : trimmed(dialogue.slice(next));
+  if (dialogue.length <= MAX_DIALOGUE_ITEMS) return dialogue;
+  const starts = dialogue.flatMap((item, index) => (index === 0 || item.role === 'customer' ? index : []));
+  const [first = [], ...later] = starts.map((start, place) => dialogue.slice(start, starts[place + 1]));
+  const older = new Set(dialogue.slice(0, -MAX_DIALOGUE_ITEMS / 2));
+  const kept = later.filter((exchange) =>
+    exchange.some((item) => !older.has(item) || item.role === 'result' || item.role === 'task'),
+  );
+  if (kept.length === later.length) return dialogue;
+  return [...first.filter(({ role }) => role !== 'gap'), { role: 'gap' }, ...kept.flat()];
 }

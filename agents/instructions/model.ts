@@ -1,16 +1,18 @@
 import { modelsFor } from '../../config/models.ts';
 import type { Settings } from '../../config/settings.ts';
-import { type Agent, isModelDriven } from '../../domain/config.ts';
+import type { Agent } from '../../domain/config.ts';
+import { GAVE_UP } from '../../domain/reasons.ts';
 import type { Action } from '../../domain/runner/actions.ts';
 import type { DialogueItem } from '../../domain/runner/dialogue.ts';
 import type { Run, Turn } from '../../domain/runner/run.ts';
+import { needsChecking } from '../checks/checks.ts';
 import type { TaskContext } from '../context.ts';
 import { complete } from '../models/complete.ts';
 import { cleanText, gateText } from '../models/gate.ts';
 import type { Completion } from '../models/prompt.ts';
 import type { Choice } from '../steps/procedure.ts';
 import { conversation } from './conversation.ts';
-import { dialogueOf, situationsIn } from './dialogue.ts';
+import { dialogueOf, isTooLong, situationsIn } from './dialogue.ts';
 import { actionFor, endingIn, functionsFor } from './functions.ts';
 import { systemPrompt } from './prompt.ts';
 
@@ -25,6 +27,8 @@ export async function chooseByModel(
 ): Promise<Choice> {
   const { config } = context;
   const dialogue = dialogueOf(context, turn, run);
+  if (isTooLong(dialogue))
+    return { actions: [{ type: 'fail', reason: GAVE_UP.tooLong }], memory: run.memory };
   const { lines, saidSince } = await conversation(context, turn, run, dialogue);
   const completion = await complete(
     context,
@@ -41,12 +45,13 @@ export async function chooseByModel(
     },
   );
   const { actions, said } = actionsOf(config, agent, run, completion);
-  // A specialist's report is checked only if its router is a procedure, which may pass it on word for word.
-  const isChecked = !run.brief || !isModelDriven(config, turn.run.actor);
+  const gated = actions.map(async (action) =>
+    action.type === 'reply' || action.type === 'ask'
+      ? gateText(config, action, await needsChecking(context, { text: action.text, turn, run }))
+      : action,
+  );
   return {
-    actions: actions.flatMap((action) =>
-      action.type === 'reply' || action.type === 'ask' ? gateText(config, action, isChecked) : action,
-    ),
+    actions: (await Promise.all(gated)).flat(),
     memory: { ...run.memory, dialogue: [...dialogue, said] },
   };
 }

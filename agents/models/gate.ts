@@ -45,15 +45,15 @@ export function cleanText(text: string): string {
 }
 
 /**
- * The actions that send a cleaned text: the checks first if there are any, or only a failure if the text
+ * The actions that send a cleaned text: the checks first if it needs any, or only a failure if the text
  * holds a function call.
  */
-export function gateText(config: Settings, saying: Saying, isChecked = true): Action[] {
+export function gateText(config: Settings, saying: Saying, isChecked: boolean): Action[] {
   const { text } = saying;
   if (holdsCall(text, [...BUILT_IN_FUNCTIONS, RESOLVE_FUNCTION, ...config.tools.map(({ id }) => id)]))
     return [{ type: 'fail', reason: GAVE_UP.callAsText }];
   // An empty text or the escalation marker needs no checks, since the runner never sends either.
-  if (!isChecked || config.checks.length === 0 || text === '' || hasEscalationMarker(text)) return [saying];
+  if (!isChecked || text === '' || hasEscalationMarker(text)) return [saying];
   return [{ type: 'check', text, ...(saying.type === 'ask' && { ref: saying.ref }) }, saying];
 }
 

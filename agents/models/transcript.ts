@@ -13,7 +13,7 @@ const SPEAKERS = {
 };
 
 /** How each line begins that Baton adds to a message. */
-const OWN_LABEL = /\[(?=\s*(?:Written by|Ticket update|Your task|You called|Not sent)\b)/gi;
+const OWN_LABEL = /\[(?=\s*(?:Written by|Ticket update|Your task|You called|Not sent|Left out)\b)/gi;
 
 /** Returns a function that shows a model any of these messages, so that together they keep to the budget. */
 export function presenterOf(ticket: Ticket, messages: Message[]): (message: Message) => Line {

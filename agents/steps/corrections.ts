@@ -1,6 +1,5 @@
-import { withBranches } from '../../config/procedures.ts';
 import { withoutSignature } from '../../connectors/mail/signature.ts';
-import { byId, type Config, type Step } from '../../domain/config.ts';
+import { byId, type Config, type Step, withBranches } from '../../domain/config.ts';
 import type { Message } from '../../domain/events.ts';
 import type { Answered, Memory } from '../../domain/runner/run.ts';
 import { answerIn, valuesIn } from './expectations.ts';

@@ -1,4 +1,4 @@
-import { withBranches } from '../../config/procedures.ts';
+import { withBranches } from '../../domain/config.ts';
 import { withoutSignature } from '../../connectors/mail/signature.ts';
 import type { Message } from '../../domain/events.ts';
 import type { Memory, Run, Turn } from '../../domain/runner/run.ts';

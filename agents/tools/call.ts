@@ -3,12 +3,25 @@ import type { ToolSettings } from '../../config/schema/tools.ts';
 import { byId } from '../../domain/config.ts';
 import { messageOf, Superseded } from '../../domain/errors.ts';
 import { sameJson } from '../../domain/json.ts';
+import { isAlike, type PastWrite } from '../../domain/repeats.ts';
 import type { Outcome } from '../../domain/runner/actions.ts';
-import { messagesSinceConsent, needsNewGuards, needsReview } from '../../domain/runner/guards.ts';
+import {
+  lacksVerification,
+  messagesSinceConsent,
+  needsNewGuards,
+  needsReview,
+} from '../../domain/runner/guards.ts';
 import type { TaskOf, TaskResult } from '../../domain/tasks.ts';
+import type { Call } from '../../domain/writes.ts';
 import { RemoteError } from '../../plumbing/http.ts';
+import type { Database } from '../../store/database.ts';
 import { revisionOf } from '../../store/tickets.ts';
-import { dropAttempt, saveAttempt } from '../../store/write-attempts.ts';
+import {
+  dropAttempt,
+  oneTicketAtATime,
+  saveAttempt,
+  writesOnOtherTickets,
+} from '../../store/write-attempts.ts';
 import type { TaskContext } from '../context.ts';
 import { finalArguments } from './arguments.ts';
 import { personIn } from './identity.ts';
@@ -16,19 +29,27 @@ import { invoke } from './invoke.ts';
 import { defaultArguments } from './parameters.ts';
 import { toolFor } from './versions.ts';
 
+const MAX_PAST_WRITES = 10;
+
+const HELD_BACK = {
+  kind: 'call',
+  outcome: { ok: false, error: 'It was held back.' },
+  identity: null,
+  isHeldBack: true,
+} as const;
+
 export async function callTool(task: TaskOf<'call'>, context: TaskContext): Promise<TaskResult> {
   const { ticket, world, doubt } = context;
   const { id, turn, run, call } = task;
   const { args, approvedBy } = call;
   // Once an attempt may have landed, it is too late to take the consent back.
   if (
+    lacksVerification(world, ticket, turn, call.tool) ||
     needsNewGuards(world, turn, run, call) ||
     needsReview(world, ticket, turn, run, call) ||
     (!doubt && messagesSinceConsent(ticket, turn, call).length > 0)
-  ) {
-    const outcome = { ok: false, error: 'It was held back.' } as const;
-    return { kind: 'call', outcome, identity: null, isHeldBack: true };
-  }
+  )
+    return HELD_BACK;
   const { tool, versions } = toolFor(context, call.tool);
   // Days may have passed since the arguments were bound, and the ticket may have changed hands.
   const final = await finalArguments(context, tool, versions, args);
@@ -38,6 +59,7 @@ export async function callTool(task: TaskOf<'call'>, context: TaskContext): Prom
     return { kind: 'call', outcome: { ok: false, error: reason }, identity: null };
   }
   const outcome = await (tool.readOnly ? invoke(context, tool, args, id) : write(context, tool, task));
+  if ('elsewhere' in outcome) return { ...HELD_BACK, ...outcome };
   context.entries.push({ type: 'tool.called', actor: run.actor, tool: tool.id, args, outcome, approvedBy });
   return {
     kind: 'call',
@@ -46,40 +68,58 @@ export async function callTool(task: TaskOf<'call'>, context: TaskContext): Prom
   };
 }
 
-/** The attempt is on record before it is sent, so that no crash can make it look as if it had not been. */
+/** The writes like this one on the customer's other tickets. */
+export async function writesElsewhere(
+  db: Database,
+  { ticket, world }: TaskContext,
+  call: Call,
+): Promise<PastWrite[]> {
+  const { tools, policy } = world.config;
+  const writes = await writesOnOtherTickets(db, ticket, call.tool, world.now - policy.followUpWindow);
+  return writes
+    .filter((each) => isAlike(byId(tools, call.tool), each, call))
+    .toSorted((a, b) => Number(a.state === 'rejected') - Number(b.state === 'rejected'))
+    .slice(0, MAX_PAST_WRITES)
+    .map(({ id, ticketId, state, at, by }) => ({ id, ticketId, state, at, by }));
+}
+
+/**
+ * The attempt is on record before it is sent, so that no crash can make it look as if it had not been. It is
+ * not sent if another ticket has got in first with the same write.
+ */
 async function write(
   context: TaskContext,
   tool: ToolSettings,
-  { id: taskId, call }: TaskOf<'call'>,
-): Promise<Outcome> {
-  const { store, ticket } = context;
-  if (context.doubt && !tool.idempotent)
+  { id: taskId, turn, run, call }: TaskOf<'call'>,
+): Promise<Outcome | { elsewhere: PastWrite[] }> {
+  const { store, ticket, world, doubt } = context;
+  const recorded = byId(ticket.writes, taskId);
+  if ((doubt || recorded?.mayBeSent) && !tool.idempotent)
     throw new RemoteError(`${tool.id} was interrupted, and is never sent twice`, { lasting: true });
   const attempt = { ticket_id: ticket.id, task_id: taskId, id: randomUUID() };
   let isSent = false;
+  let repeated: PastWrite[] = [];
   async function beforeActing(): Promise<number> {
     isSent = false;
-    await saveAttempt(store.db, attempt, 'silence');
-    const checked = await (call.consent && !context.doubt ? checkUnchanged(context) : context.beforeActing());
+    await oneTicketAtATime(store.db, ticket, async (db) => {
+      const elsewhere = doubt ? [] : await writesElsewhere(db, context, call);
+      if (needsReview(world, ticket, turn, run, { ...call, elsewhere })) repeated = elsewhere;
+      else await saveAttempt(db, attempt);
+    });
+    if (repeated.length > 0) throw new Superseded();
+    const checked = await (call.consent && !doubt ? checkUnchanged(context) : context.beforeActing());
     isSent = true;
     return checked;
   }
   try {
-    const outcome = await invoke(
-      { ...context, beforeActing },
-      tool,
-      call.args,
-      byId(ticket.writes, taskId)?.key ?? taskId,
-    );
+    const outcome = await invoke({ ...context, beforeActing }, tool, call.args, recorded?.key ?? taskId);
     if (!outcome.ok) await dropAttempt(store.db, attempt);
     return outcome;
   } catch (error) {
-    const failure = error instanceof RemoteError ? error : null;
-    if (!isSent || failure?.hadNoEffect) await dropAttempt(store.db, attempt);
-    else if (failure?.isOwnAnswer) await saveAttempt(store.db, attempt, 'error');
-    // Only a request that never left is safe to make again.
-    const mayRetry = tool.idempotent || !isSent || (failure?.hadNoEffect && failure.status === undefined);
-    throw mayRetry ? error : new RemoteError(messageOf(error), { lasting: true });
+    const hadNoEffect = !isSent || (error instanceof RemoteError && error.hadNoEffect);
+    if (hadNoEffect) await dropAttempt(store.db, attempt);
+    if (repeated.length > 0) return { elsewhere: repeated };
+    throw tool.idempotent || hadNoEffect ? error : new RemoteError(messageOf(error), { lasting: true });
   }
 }
 

@@ -19,10 +19,13 @@ export async function callCode({ context, tool, args, key, signal }: Request): P
   // Copies, so that the tool cannot change what is recorded.
   const { id, fields, identity } = structuredClone(context.ticket);
 
+  // Nothing tells what code does with them, so it is not given an id or address that anybody could have typed.
+  const { customer } = fields;
+  const isWithheld = customer?.verified === false && tool.verified !== false;
   await context.beforeActing();
   const signals = [AbortSignal.timeout(tool.timeout), ...(signal ? [signal] : [])];
   const given = {
-    ticket: { ...fields, id },
+    ticket: { ...fields, id, customer: isWithheld ? { name: customer.name, verified: false } : customer },
     identity,
     idempotencyKey: key,
     signal: AbortSignal.any(signals),

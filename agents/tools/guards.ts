@@ -3,7 +3,7 @@ import { holds, isDecidable, missingValueIn, renderText } from '../../config/tem
 import { isSomebodyElse, SOMEBODY_ELSE } from '../../domain/identity.ts';
 import type { Json, JsonObject } from '../../domain/json.ts';
 import type { CallAction, Outcome } from '../../domain/runner/actions.ts';
-import { mayCall } from '../../domain/runner/guards.ts';
+import { isWrite, lacksVerification, mayCall } from '../../domain/runner/guards.ts';
 import type { GuardedCall } from '../../domain/runner/run.ts';
 import type { TaskOf, TaskResult } from '../../domain/tasks.ts';
 import { inLanguage } from '../../domain/texts.ts';
@@ -11,6 +11,7 @@ import { isSameCall } from '../../domain/writes.ts';
 import type { TaskContext } from '../context.ts';
 import { templateScope } from '../scope.ts';
 import { finalArguments, type Refusable, withBound } from './arguments.ts';
+import { writesElsewhere } from './call.ts';
 import { personIn } from './identity.ts';
 import { invoke } from './invoke.ts';
 import { optionalArguments } from './parameters.ts';
@@ -22,12 +23,13 @@ type Demands = Pick<GuardedCall, 'confirm' | 'approval'>;
 export async function prepareCall(task: TaskOf<'prepare'>, context: TaskContext): Promise<TaskResult> {
   const prepared = await prepare(context, task.call, task.id);
   if ('refusal' in prepared) return { kind: 'prepare', ...prepared };
-  const asks = prepared.confirm !== null && prepared.confirm !== task.call.consent?.question;
-  const batch = asks ? await batchAfter(task, context, { ...task.call, ...prepared }) : [];
-  return {
-    kind: 'prepare',
-    call: { ...task.call, ...prepared, approvedBy: null, ...(batch.length > 0 && { batch }) },
-  };
+  const call = { ...task.call, ...prepared, approvedBy: null };
+  const asks = call.confirm !== null && call.confirm !== call.consent?.question;
+  const batch = asks ? await batchAfter(task, context, call) : [];
+  const elsewhere = isWrite(context.world, task.turn, call.tool)
+    ? await writesElsewhere(context.store.db, context, call)
+    : [];
+  return { kind: 'prepare', call: { ...call, elsewhere, ...(batch.length > 0 && { batch }) } };
 }
 
 async function prepare(
@@ -64,6 +66,7 @@ async function batchAfter(
     if (call.type !== 'call' || call.consent) break;
     const mayAsk =
       mayCall(config, turn, run, call.tool) &&
+      !lacksVerification(context.world, context.ticket, turn, call.tool) &&
       toolFor(context, call.tool).versions.some(({ tool }) => tool.confirm);
     const prepared = mayAsk ? await prepare(context, call, id) : null;
     const final =

@@ -50,6 +50,8 @@ export async function callHttp(
   } catch (error) {
     if (!(error instanceof RemoteError && error.status && (error.lasting || error.status === 409)))
       throw error;
+    // Many servers redirect to a page about what they have just done.
+    if (!tool.readOnly && [302, 303].includes(error.status)) throw error;
     if (error.status === 401) context.alerts.push(`The tool ${tool.id} answered 401. Check its credentials.`);
     return error.status < 300 ? { unusable: error.message } : { refusal: error.message };
   }

@@ -22,6 +22,7 @@ export function callMcp(
     try {
       const params = { name: mcp.tool, arguments: args, _meta: { 'baton/idempotencyKey': key } };
       return toAnswer(
+        tool,
         result.parse(await client.callTool(params, undefined, { timeout: tool.timeout, signal })),
       );
     } catch (error) {
@@ -32,9 +33,14 @@ export function callMcp(
   });
 }
 
-function toAnswer({ content, structuredContent, isError }: z.output<typeof result>): Answer {
+function toAnswer(
+  tool: Request['tool'],
+  { content, structuredContent, isError }: z.output<typeof result>,
+): Answer {
   const text = content.map((part) => part.text ?? `[${part.type} left out]`).join('\n');
-  return isError
-    ? { refusal: text || 'The tool reported an error.' }
-    : { value: structuredContent ?? jsonOrText(text) };
+  if (!isError) return { value: structuredContent ?? jsonOrText(text) };
+  const error = text || 'The tool reported an error.';
+  if (tool.readOnly) return { refusal: error };
+  // The official SDK also answers so for an exception that was thrown after the work was done.
+  throw new RemoteError(`${tool.id} ${NO_ANSWER.unfinished}: ${error}`, { lasting: true });
 }

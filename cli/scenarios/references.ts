@@ -1,3 +1,4 @@
+import { TRUE_CLAIMS } from '../../agents/checks/checks.ts';
 import type { z } from 'zod';
 import { allModels } from '../../config/models.ts';
 import type { Path, Problem } from '../../config/problems.ts';
@@ -23,7 +24,10 @@ export function referenceProblems(file: z.output<typeof scenarioFileSchema>, con
     [...idsOf([...config.agents, ...config.workflows]), ...config.autoTags.map(({ tag }) => tag)],
     'an agent, a workflow or an automatic tag',
   );
-  const judged = among(idsOf(config.checks.filter(({ judge }) => judge)), 'a check with "judge"');
+  const judged = among(
+    idsOf([TRUE_CLAIMS, ...config.checks.filter(({ judge }) => judge)]),
+    'a check with "judge"',
+  );
 
   for (const id of Object.keys(file.tools)) tool(['tools', id], id);
   file.scenarios.forEach(({ name, tools, chat = file.chat ?? 'scripted', steps }, index, all) => {

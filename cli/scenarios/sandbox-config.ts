@@ -52,11 +52,7 @@ function mockedTool(tool: Json, url: string): Json {
   const { id, http } = rest;
   if (isJsonObject(mcp) && !http) {
     // Its server is not asked for its schema either.
-    const defaults = {
-      parameters: { type: 'object', additionalProperties: true },
-      ...(!rest['readOnly'] && { idempotent: false }),
-    };
-    return mockedTool({ ...defaults, ...rest, http: {} }, url);
+    return mockedTool({ parameters: { type: 'object', additionalProperties: true }, ...rest, http: {} }, url);
   }
   if (!isJsonObject(http)) return tool;
   // The path stays, so that an argument that would leave its segment is refused here too.

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { TRUE_CLAIMS } from '../../agents/checks/checks.ts';
 import type { Settings } from '../../config/settings.ts';
 import { byId, CLASSIC_AI } from '../../domain/config.ts';
 import type { Json } from '../../domain/json.ts';
@@ -78,7 +79,9 @@ export class Script {
   /** A text passes unless the step says otherwise. */
   #check(question: string): Answer {
     const { requirement } = checkingQuestion.parse(JSON.parse(question));
-    const place = this.#checksToFail.findIndex((id) => byId(this.#config.checks, id)?.judge === requirement);
+    const place = this.#checksToFail.findIndex(
+      (id) => byId([TRUE_CLAIMS, ...this.#config.checks], id)?.judge === requirement,
+    );
     if (place >= 0) this.#checksToFail.splice(place, 1);
     return completion({ content: JSON.stringify({ reason: 'The scenario says so.', passes: place < 0 }) });
   }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Tool } from '../../domain/config.ts';
 import type { JsonObject } from '../../domain/json.ts';
 import { argumentsSchemaProblem } from '../tool-arguments.ts';
 import { urlTemplateProblem } from '../url-template.ts';
@@ -62,7 +63,18 @@ export const toolKeys = {
   idempotent: flag
     .optional()
     .describe(
-      'Says that a write may be sent again under the same key. By default this is true with `http` or `readOnly`, and false otherwise.',
+      'Says that the tool ignores a repeat of an idempotency key, so that a write which may have arrived can be sent again. By default it is sent once.',
+    ),
+  once: list(name)
+    .optional()
+    .describe(
+      'The arguments that make two calls the same write, of which the second needs an approval. By default they are all but those that hold prose.',
+    ),
+  repeat: flag.default(false).describe('Lets the same write run again for a customer without an approval.'),
+  verified: flag
+    .optional()
+    .describe(
+      'With `true` it runs only for a verified customer. That also holds if it is given a field of the customer: always through `bind`, and through `http` or a step unless this is `false`.',
     ),
   identifies: z
     .union([flag, z.record(z.string(), template)])
@@ -129,6 +141,7 @@ export const tool = z
     mcp: mcp.optional().describe('Makes it a tool of an MCP server.'),
   })
   .refine((it) => !it.http || !it.mcp, { path: ['mcp'], error: 'does not go with http' })
+  .refine((it) => !it.once || !it.repeat, { path: ['once'], error: 'does not go with repeat: true' })
   .refine((it) => !it.readOnly || it.idempotent !== false, {
     path: ['idempotent'],
     error: 'cannot be false for a readOnly tool, which may always be repeated',
@@ -137,7 +150,7 @@ export const tool = z
     ...it,
     description: it.description ?? it.mcp?.pinned?.description,
     parameters: it.parameters ?? it.mcp?.pinned?.parameters ?? NO_PARAMETERS,
-    idempotent: it.idempotent ?? (it.readOnly || it.http !== undefined),
+    idempotent: it.idempotent ?? it.readOnly,
   }));
 
 export const mcpServer = z.strictObject({
@@ -147,7 +160,8 @@ export const mcpServer = z.strictObject({
   auth: auth.optional().describe('Gets a bearer token with OAuth 2 client credentials.'),
 });
 
-export type ToolSettings = z.output<typeof tool> & { isMissing?: boolean };
+export type ToolEntry = z.output<typeof tool>;
+export type ToolSettings = ToolEntry & Pick<Tool, 'isMissing' | 'needsVerification'>;
 
 export type HttpSettings = z.output<typeof http>;
 

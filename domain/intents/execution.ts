@@ -1,6 +1,6 @@
 import { byId } from '../config.ts';
 import { isReplyOnItsWay } from '../outbox.ts';
-import { mayApprove } from '../ownership/answers.ts';
+import { whyNoApprover } from '../ownership/answers.ts';
 import { whyBlocked } from '../ownership/blockers.ts';
 import { giveBaton } from '../ownership/dispatch.ts';
 import { stopOwner } from '../ownership/endings.ts';
@@ -99,8 +99,8 @@ function whyNotThisProposal(
   const outdated = whyOutdated(transition.config, transition.ticket, proposal);
   const remedy = kind === 'plan' ? 'Run the agents again' : 'Refresh it';
   if (outdated) return `Its proposal is outdated. ${outdated} ${remedy}.`;
-  if (proposal.approvals.length === 0 || mayApprove(transition, by)) return null;
-  return `It needs an approval, and ${by ?? 'nobody named'} is not in policy.approvers.`;
+  const whyNot = proposal.approvals.length > 0 && whyNoApprover(transition, by);
+  return whyNot ? `It needs an approval. ${whyNot}` : null;
 }
 
 /**

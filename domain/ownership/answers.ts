@@ -52,9 +52,8 @@ export function decideApproval(
   if (baton.state !== 'paused' || pausing?.request.for !== 'approval') {
     return refusePause(transition.ticket, pauseId, 'is not waiting for an approval');
   }
-  if (!mayApprove(transition, by))
-    return { kind: 'conflict', reason: `${by ?? 'Nobody named'} is not in policy.approvers.` };
-
+  const whyNot = whyNoApprover(transition, by);
+  if (whyNot) return { kind: 'conflict', reason: whyNot };
   const { turn } = baton;
   const { run, request } = pausing;
   const call = request.call && { ...request.call, approval: null, approvedBy: by ?? 'a teammate' };
@@ -80,6 +79,13 @@ function hasUnrecordedConsent(transition: Transition, turn: Turn, { tool, consen
   return !consent && byId(configOf(transition, turn).tools, tool)?.confirm !== undefined;
 }
 
-export function mayApprove({ config }: Transition, by: string | null): boolean {
-  return config.policy.approvers?.some((name) => by !== null && normalize(name) === normalize(by)) ?? true;
+/** Why this teammate may not decide an approval, or null if they may. */
+export function whyNoApprover({ config, isNameClaimed }: Transition, by: string | null): string | null {
+  const { approvers } = config.policy;
+  if (!approvers) return null;
+  if (by === null || !approvers.some((name) => normalize(name) === normalize(by)))
+    return `${by ?? 'Nobody named'} is not in policy.approvers.`;
+  return isNameClaimed
+    ? `The name ${by} was only claimed, and policy.approvers needs proof. Sign in, or use a personal token from: baton user add`
+    : null;
 }

@@ -18,6 +18,7 @@ import {
 import { counted } from '../words.ts';
 import { record, type Transition } from '../world.ts';
 import { isSameCall } from '../writes.ts';
+import { reportDroppedWork } from './dropped-writes.ts';
 import { handoffNoticeOf } from './notices.ts';
 import { resolveAgain } from './reopening.ts';
 
@@ -54,6 +55,9 @@ export function stopOwner(transition: Transition, reason: string): void {
     ticket.waiting.unshift(...openMessagesOf(baton.turn));
     withdrawConversation(transition, reason);
   }
+  // A customer who has not answered a question is not counting on anything yet.
+  if (baton.state === 'paused' && baton.pause.reason !== 'customer')
+    reportDroppedWork(transition, baton, reason);
   ticket.baton = { state: 'idle' };
 }
 

@@ -41,9 +41,8 @@ export function receiveMessage(transition: Transition, event: MessageEvent): voi
     edits,
     ...flags,
   });
-  // A teammate's edit does not stop the owner, or run a command, a second time.
-  if (from === 'bot' || message.automated || (edits && from === 'teammate')) return;
-
+  // A teammate's edit of a reply does not stop the owner a second time.
+  if (from === 'bot' || message.automated || (edits && from === 'teammate' && !message.private)) return;
   if (message.from === 'customer') {
     if (message.private || historical) return;
     if (detectedLanguage) takeDetectedLanguage(transition, detectedLanguage);

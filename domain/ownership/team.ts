@@ -3,12 +3,12 @@ import { updateFields } from '../fields.ts';
 import { isSuggestion } from '../intents/intent.ts';
 import { applyToIntents } from '../intents/lifecycle.ts';
 import { callTeam } from '../needs-human.ts';
-import { BATON_ITSELF, markReplied, send, withdrawConversation } from '../outbox.ts';
+import { callsTeam, markReplied, withdrawConversation } from '../outbox.ts';
 import { ENDED } from '../reasons.ts';
-import { type MessageRef, openMessagesOf, ownerOf, ownerTurn } from '../ticket.ts';
-import { capital } from '../words.ts';
+import { type MessageRef, openMessagesOf, ownerOf, ownerTurn, teamCallsOf } from '../ticket.ts';
 import { record, type Transition } from '../world.ts';
 import { isInDoubt } from '../writes.ts';
+import { reportDroppedWork } from './dropped-writes.ts';
 import { leaveToTeam, sitOut, stopOwner } from './endings.ts';
 import { closePause } from './pauses.ts';
 
@@ -24,8 +24,10 @@ export function teammateReplied(transition: Transition, writtenAt: number): void
   leaveToTeam(transition, ticket.waiting.filter(isEarlier), ENDED.teammateReplied);
   // A reply that arrives late is no answer to what the customer has written since.
   const isLate = ticket.lastMessage !== null && !isEarlier(ticket.lastMessage);
-  ticket.needsHuman &&= isLate;
-  if (ticket.needsHuman) callTeam(transition);
+  // Nor does a reply make up for a write that was dropped: it may be about something else.
+  if (!isLate) ticket.teamCalls = teamCallsOf(ticket).filter(({ reason }) => reason === 'unfinished');
+  ticket.needsHuman = teamCallsOf(ticket).length > 0;
+  if (ticket.needsHuman && !ticket.outbox.some(callsTeam)) callTeam(transition);
   if (!isLate && ticket.waiting.length === 0) markReplied(transition);
   if (config.policy.afterTeammateReply === 'stop') updateFields(transition, { humanOnly: true }, now, null);
   // A reply that arrives late must not undo a hand-back that came after it.
@@ -48,10 +50,7 @@ export function stepIn(transition: Transition, reason: string): void {
       owner: ownerOf(ticket),
       pause: { ...baton.pause, until: now + config.policy.pauseLimit },
     };
-    if (baton.pause.reason === 'approval') {
-      const text = `${capital(reason)}, so the approval that ${owner.id} asked for is cancelled. Nothing was done.`;
-      send(transition, BATON_ITSELF, { type: 'note', text });
-    }
+    reportDroppedWork(transition, baton, reason);
   } else if (baton.state !== 'taken_over') {
     sitOut(transition);
     stopOwner(transition, reason);

@@ -1,5 +1,6 @@
 import type { SettableFields, Target } from '../config.ts';
 import type { Json, JsonObject } from '../json.ts';
+import type { PastWrite } from '../repeats.ts';
 
 /**
  * The one vocabulary of agents, specialists, workflows and rules. A model or a procedure chooses
@@ -42,6 +43,10 @@ export interface CallAction {
   guards?: string | undefined;
   /** The question to which the customer has agreed, and the messages that were judged for it. */
   consent?: Consent | undefined;
+  /** The writes like it on the customer's other tickets, when they were last looked up. */
+  elsewhere?: PastWrite[] | undefined;
+  /** The ids of the earlier writes like it that its approver was told of. */
+  knownRepeats?: string[] | undefined;
 }
 
 export interface Consent {

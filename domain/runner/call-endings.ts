@@ -1,8 +1,9 @@
 import type { Entry } from '../history.ts';
 import { isSomebodyElse, SOMEBODY_ELSE } from '../identity.ts';
+import { reportDroppedWrite } from '../ownership/dropped-writes.ts';
 import type { TaskEnding, TaskOf, TaskResult } from '../tasks.ts';
 import { record, type Transition } from '../world.ts';
-import { earlierInDoubt, endWrite, forgetWrites, isSameCall, type Write } from '../writes.ts';
+import { endWrite, forgetWrites, isSameCall, type Write } from '../writes.ts';
 import type { CallAction, Outcome } from './actions.ts';
 import { giveCallOutcome, passNextGuard } from './calls.ts';
 import { end, hasOnError, type Run, type Turn } from './run.ts';
@@ -15,11 +16,10 @@ export function endCall(transition: Transition, ending: TaskEnding, task: TaskOf
   // The call is still wanted, so the workflow starts its activity again.
   if (result.kind === 'interrupted' && task) return;
   const write = ticket.writes.find(({ id, state }) => id === taskId && state === 'sending');
-  const doubt = ending.doubt ?? (write?.mayBeSent ? 'silence' : null);
+  const doubt = Boolean(ending.doubt || write?.mayBeSent);
   const wasGivenUp = result.kind === 'call' ? result.isHeldBack : result.kind === 'interrupted';
-  if (wasGivenUp && !doubt) return holdBack(transition, write, task);
+  if (wasGivenUp && !doubt) return holdBack(transition, write, task, result);
 
-  const isRepeat = write !== undefined && earlierInDoubt(ticket, write).length > 0;
   const answer = outcomeIn(result);
   const ended = write ? endWrite(transition, write, answer, doubt, task !== undefined) : answer;
   const { identity = null, found = identity } = result.kind === 'call' ? result : {};
@@ -40,9 +40,7 @@ export function endCall(transition: Transition, ending: TaskEnding, task: TaskOf
   const { turn, run, call } = task;
   const wasSent = entries.some(({ type }) => type === 'tool.called');
   // After an unknown outcome the run must neither go on as if nothing had happened nor tell the customer so.
-  // Only a first attempt that the tool itself answered with an error is left to a procedure's `onError`.
-  if (!outcome.ok && outcome.unknown && (doubt !== 'error' || isRepeat))
-    end(run, { type: 'fail', reason: outcome.error });
+  if (!outcome.ok && outcome.unknown) end(run, { type: 'fail', reason: outcome.error });
   else if (!outcome.ok && result.kind === 'failed')
     failCall(transition, turn, run, call, outcome, result.isAlerted);
   else giveCallOutcome(transition, turn, run, call, outcome, wasSent);
@@ -64,7 +62,7 @@ export function failCall(
   else
     end(run, {
       type: 'fail',
-      reason: outcome.unknown ? outcome.error : `${call.tool} failed: ${outcome.error}`,
+      reason: `${call.tool} failed: ${outcome.error}`,
       isAlerted,
     });
 }
@@ -75,18 +73,26 @@ function outcomeIn(result: TaskResult): Outcome {
 }
 
 /** The call was never sent. If its run is still there, it goes through its guards again. */
-function holdBack(transition: Transition, write: Write | undefined, task: TaskOf<'call'> | undefined): void {
+function holdBack(
+  transition: Transition,
+  write: Write | undefined,
+  task: TaskOf<'call'> | undefined,
+  result: TaskResult,
+): void {
   if (write) {
     forgetWrites(transition.ticket, write);
     const reason = task
       ? 'It was held back, to pass its guards again.'
       : 'It was stopped before it took effect.';
     record(transition, { type: 'action.refused', actor: write.actor, action: write.tool, reason });
+    if (!task && write.by)
+      reportDroppedWrite(transition, [write.tool], `${write.by} approved a call, but it was stopped.`);
   }
   if (!task) return;
   const { turn, run, call } = task;
   turn.writes = turn.writes.filter((each) => !isSameCall(each, call));
-  passNextGuard(transition, turn, run, call);
+  const elsewhere = (result.kind === 'call' && result.elsewhere) || call.elsewhere;
+  passNextGuard(transition, turn, run, { ...call, elsewhere });
 }
 
 function entriesFor(task: TaskOf<'call'> | undefined, write: Write | undefined, outcome: Outcome): Entry[] {

@@ -10,15 +10,18 @@ import {
   hasGuards,
   isReviewed,
   isWrite,
+  lacksVerification,
   mayCall,
   messagesSinceConsent,
   needsNewGuards,
   needsReview,
+  repeatsOf,
 } from './guards.ts';
 import { proposeCall } from './proposing.ts';
 import {
   beginWork,
   configOf,
+  end,
   giveOutcome,
   type GuardedCall,
   refuse,
@@ -28,8 +31,8 @@ import {
   type Turn,
 } from './run.ts';
 
-// A call passes its guards in this order: bind and preview, confirm, approval. Its arguments are fixed
-// at the first, so the customer and the approver see exactly what will run.
+// A call passes its guards in this order: verified, bind and preview, confirm, approval. Its arguments are
+// fixed at `bind`, so the customer and the approver see exactly what will run.
 
 const NO_GUARD_LEFT = { confirm: null, approval: null, approvedBy: null };
 
@@ -38,10 +41,12 @@ export function beginCall(transition: Transition, turn: Turn, run: Run, call: Ca
   const tool = byId(config.tools, call.tool);
   if (!tool || !mayCall(config, turn, run, call.tool)) {
     refuseCall(transition, turn, run, call, `There is no tool named ${call.tool}.`);
+  } else if (lacksVerification(transition, transition.ticket, turn, tool.id)) {
+    handOffUnverified(transition, turn, run, call);
   } else if (isReviewed(turn, run)) {
     const approvedBy = ownerTurn(transition.ticket)?.execution?.by ?? 'a teammate';
     passNextGuard(transition, turn, run, { ...call, ...NO_GUARD_LEFT, approvedBy });
-  } else if (hasGuards(tool)) {
+  } else if (hasGuards(tool) || (turn.proposed && !tool.readOnly)) {
     beginPreparing(transition, run, call);
   } else {
     passNextGuard(transition, turn, run, { ...call, ...NO_GUARD_LEFT, guards: guardsOf(tool) });
@@ -74,14 +79,18 @@ export function passNextGuard(transition: Transition, turn: Turn, run: Run, call
   const done = writes ? doneBefore(ticket, turn, run, call) : undefined;
   const isForReview = needsReview(transition, ticket, turn, run, call);
 
-  if (turn.writes.some((write) => isSameCall(write, call))) {
+  if (lacksVerification(transition, ticket, turn, tool)) {
+    handOffUnverified(transition, turn, run, call);
+  } else if (turn.writes.some((write) => isSameCall(write, call))) {
     refuse(transition, run, ref, tool, 'This call was already made in this turn, and is not repeated.');
   } else if (done) {
     skip(transition, turn, run, call, done);
   } else if (needsNewGuards(transition, turn, run, call)) {
     guardAgain(transition, turn, run, call);
   } else if (turn.role === 'automation' && (call.confirm !== null || call.approval || isForReview)) {
-    const reason = 'This call needs a confirmation or an approval, and an automation cannot pause.';
+    const reason = isForReview
+      ? `This call looks like a repeat, and an automation cannot wait for an approval. If ${tool} may run again, give it repeat: true.`
+      : 'This call needs a confirmation or an approval, and an automation cannot pause.';
     refuseCall(transition, turn, run, call, reason);
   } else if (call.confirm !== null) {
     run.queue = run.queue.filter(
@@ -91,10 +100,11 @@ export function passNextGuard(transition: Transition, turn: Turn, run: Run, call
   } else if (messagesSinceConsent(ticket, turn, call).length > 0) {
     judgeAgain(transition, turn, run, call);
   } else if (isForReview || (call.approval && !turn.proposed)) {
-    const text = [approvalRequestText(run, call), describeEarlierCall(ticket, call)]
+    const text = [approvalRequestText(run, call), describeEarlierCall(transition.config, ticket, call)]
       .filter(Boolean)
       .join('\n');
-    requestPause(run, { for: 'approval', ref, text, call });
+    const knownRepeats = repeatsOf(transition, ticket, turn, run, call);
+    requestPause(run, { for: 'approval', ref, text, call: { ...call, approvedBy: null, knownRepeats } });
   } else {
     start(transition, turn, run, call, writes);
   }
@@ -160,6 +170,13 @@ export function beginPreparing(transition: Transition, run: Run, call: CallActio
   beginWork(transition, run, { kind: 'prepare', call: { ...call, guards } });
 }
 
+/** It ends the whole turn, also from inside a consultation, so that no model talks its way around it. */
+function handOffUnverified(transition: Transition, turn: Turn, run: Run, { tool }: CallAction): void {
+  const reason = `${tool} needs a verified customer, and nothing proves who wrote this. It was not called.`;
+  record(transition, { type: 'action.refused', actor: run.actor, action: tool, reason });
+  for (const each of [run, turn.run]) end(each, { type: 'handoff', reason, summary: '' });
+}
+
 /** The configuration has changed since the call passed its guards. */
 function guardAgain(transition: Transition, turn: Turn, run: Run, call: GuardedCall): void {
   const refuseWith = (reason: string): void => refuseCall(transition, turn, run, call, reason);
@@ -204,11 +221,16 @@ function start(transition: Transition, turn: Turn, run: Run, call: GuardedCall, 
   const { proposed } = turn;
   if (writes) turn.writes.push({ tool: call.tool, args: call.args });
   if (proposed && (writes || call.approval)) {
-    const past = describeEarlierCall(transition.ticket, call);
+    const past = describeEarlierCall(transition.config, transition.ticket, call);
     if (past) remark(proposed, `${call.tool}: ${past}`);
-    if (call.approval) proposed.approvals.push(approvalRequestText(run, call));
+    const knownRepeats = repeatsOf(transition, transition.ticket, turn, run, call);
+    if (call.approval || knownRepeats.length > 0) proposed.approvals.push(approvalRequestText(run, call));
     // A read that needs an approval is proposed too, and the draft cannot go on without its result.
-    return proposeCall(transition, proposed, run, writes ? call : { ...call, needsResult: true });
+    return proposeCall(transition, proposed, run, {
+      ...call,
+      knownRepeats,
+      needsResult: call.needsResult || !writes,
+    });
   }
   const taskId = nextId(transition);
   if (writes) beginWrite(transition, newWrite(taskId, turn, run, call, transition.now));

@@ -10,7 +10,9 @@ export type DialogueItem =
   | { role: 'model'; text: string | null; calls: FunctionCall[]; native?: Native }
   | { role: 'result'; callId: string; text: string }
   /** Why the text before it was not sent. */
-  | { role: 'objection'; text: string };
+  | { role: 'objection'; text: string }
+  /** Some exchanges after it are left out. */
+  | { role: 'gap' };
 
 export interface FunctionCall {
   id: string;

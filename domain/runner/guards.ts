@@ -1,7 +1,7 @@
 import { agentOf, byId, type Config, type Tool } from '../config.ts';
 import { idsOf, ownerTurn, type Ticket } from '../ticket.ts';
 import type { World } from '../world.ts';
-import { isSameCall, mayBeUnreported } from '../writes.ts';
+import { pastWritesOf } from '../writes.ts';
 import type { CallAction } from './actions.ts';
 import type { GuardedCall, Run, Turn } from './run.ts';
 
@@ -69,30 +69,41 @@ export function needsNewGuards(world: World, turn: Turn, run: Run, call: CallAct
   );
 }
 
-/**
- * Whether a write needs an approval although its tool asks for none: it may repeat one that the customer was
- * never told of, or its agent only suggests.
- */
-export function needsReview(world: World, ticket: Ticket, turn: Turn, run: Run, call: GuardedCall): boolean {
-  if (call.approvedBy !== null || turn.proposed || !isWrite(world, turn, call.tool)) return false;
-  const isRiskyRepeat =
-    !isIdempotent(world, turn, call.tool) &&
-    ticket.writes.some(
-      (write) => write.id !== taskIdOf(run) && isSameCall(write, call) && mayBeUnreported(write),
-    );
-  return isRiskyRepeat || isUnreviewed(world, turn, run);
+/** A program that does not say whether its customer is verified vouches for them. */
+export function lacksVerification(world: World, { fields }: Ticket, turn: Turn, toolId: string): boolean {
+  return (
+    fields.customer?.verified === false &&
+    versionsOf(world, turn, toolId).some(({ needsVerification }) => needsVerification)
+  );
 }
 
-function isIdempotent(world: World, turn: Turn, toolId: string): boolean {
-  return versionsOf(world, turn, toolId).every(({ idempotent }) => idempotent);
+/**
+ * Whether a write needs an approval, or another one, although its tool asks for none: it looks like a repeat
+ * of which no approver has been told, or its agent only suggests.
+ */
+export function needsReview(world: World, ticket: Ticket, turn: Turn, run: Run, call: GuardedCall): boolean {
+  if (turn.proposed || !isWrite(world, turn, call.tool)) return false;
+  const repeats = repeatsOf(world, ticket, turn, run, call);
+  return call.approvedBy === null
+    ? repeats.length > 0 || isUnreviewed(world, turn, run)
+    : repeats.some((id) => !call.knownRepeats?.includes(id));
+}
+
+/** The ids of the writes that this one would do a second time. */
+export function repeatsOf(world: World, ticket: Ticket, turn: Turn, run: Run, call: CallAction): string[] {
+  if (versionsOf(world, turn, call.tool).every(({ repeat }) => repeat)) return [];
+  const since = world.now - world.config.policy.followUpWindow;
+  return pastWritesOf(world.config, ticket, call, taskIdOf(run))
+    .filter(({ state, at }) => state !== 'rejected' && (state !== 'done' || at >= since))
+    .map(({ id }) => id);
 }
 
 function versionsOf(world: World, turn: Turn, toolId: string): Tool[] {
   return [world.configAt(turn.configVersion), world.config].flatMap(({ tools }) => byId(tools, toolId) ?? []);
 }
 
-function taskIdOf({ status }: Run): string | null {
-  return status.is === 'busy' ? status.taskId : null;
+function taskIdOf({ status }: Run): string | undefined {
+  return status.is === 'busy' ? status.taskId : undefined;
 }
 
 /**

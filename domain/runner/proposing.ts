@@ -43,6 +43,8 @@ export function proposeCall(transition: Transition, proposed: Proposed, run: Run
     save: run.brief ? undefined : call.save,
     guards: call.guards,
     consent: call.consent,
+    elsewhere: call.elsewhere,
+    knownRepeats: call.knownRepeats,
   });
   if (call.needsResult) run.status = { is: 'deferred', ref: call.ref, callRef };
   else giveOutcome(run, call.ref, { ok: true, value: ACCEPTED });

@@ -45,6 +45,8 @@ export function proceed(transition: Transition, turn: Turn, run: Run = turn.run)
       finishSending(transition, turn, run, status.deliveryId);
     } else if (status.is === 'consulting') {
       for (const consultation of status.consultations) proceed(transition, turn, consultation.run);
+      // A specialist's call may have ended the whole turn.
+      if (run.status !== status) return;
       const [step] = status.consultations;
       if (status.plan && step) collectStep(transition, turn, run, step, status.plan);
       else collectReports(transition, turn, run, status.consultations);

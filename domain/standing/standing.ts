@@ -8,7 +8,14 @@ import type { TicketFacts } from './facts.ts';
 import { forTeam } from './for-team.ts';
 import { iso, silent, standing, type Standing, whyOwner } from './wording.ts';
 
-const FOREMOST_FIRST: WaitReason[] = ['undelivered', 'suggestion', 'handoff', 'failure', 'unrouted'];
+const FOREMOST_FIRST: WaitReason[] = [
+  'undelivered',
+  'unfinished',
+  'suggestion',
+  'handoff',
+  'failure',
+  'unrouted',
+];
 
 /**
  * A ticket's standing says what is happening on it now and why, in the same words for the console and the

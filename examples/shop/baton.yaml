@@ -25,10 +25,10 @@ hours: { zone: Europe/Vienna, open: { mon-fri: '09:00-17:00' } }
 voice: Friendly and brief. Never promise a refund date.
 knowledge: ./knowledge
 
-# On every text that a model writes for a customer.
+# On every text that a model writes for a customer, beside Baton's own checks of claims and links.
 checks:
-  - id: no-false-claims
-    judge: The text claims no refund, replacement or other change that was not really made.
+  - id: no-discount-codes
+    deny: 'VIP-\d+'
 
 alerts:
   discord: ${DISCORD_WEBHOOK_URL:-}
@@ -215,6 +215,14 @@ workflows:
     trigger:
       examples: [Never mind, Forget it, I will keep it after all, Hat sich erledigt]
     steps:
+      # A refund that was sent cannot be stopped, so only a person can help then.
+      - if: ticket.writes.size > 0
+        then:
+          - handoff: { team: returns }
+            reason: The customer changed their mind after a refund was sent.
+            notice:
+              en: A refund has already been sent, and I cannot undo that. Our returns team will write to you here.
+              de: Eine Erstattung ist bereits veranlasst und lässt sich von mir nicht zurücknehmen. Unser Retourenteam meldet sich hier bei Ihnen.
       - reply: { en: 'All right, I have stopped.', de: 'In Ordnung, ich habe das abgebrochen.' }
 
   - id: greeting

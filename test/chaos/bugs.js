@@ -6,6 +6,7 @@ export const BUGS = {
   lost: ['gateway/sender.js', /throw (new HttpProblem\(retryStatus, 'The event could not)/, 'void $1'],
   twice: ['connectors/webhook/connector.js', /const \{ type, \.\.\.details \}/, 'id += Math.random(); $&'],
   overHuman: ['domain/ownership/team.js', /export function teammateReplied\(.*\{/, '$& return;'],
+  wroteTwice: ['domain/runner/guards.js', /export function repeatsOf\(.*\{/, '$& return [];'],
   twoKeys: [
     'domain/writes.js',
     /remember\(transition.ticket, \{ \.\.\.write, key \}\)/,

@@ -28,15 +28,20 @@ export function check({ sent, approvals, configs, actions, writes, views }) {
 
   /** The history says that it was done. Or it says that this is unknown, and the team was given its key. */
   function isOnRecord(write) {
-    const outcomes = views
-      .get(requestOf(write).ticketId)
-      .history.filter(({ type, args }) => type === 'tool.called' && args.message === write.message)
+    const { ticketId } = requestOf(write);
+    const outcomes = [ticketId, `${ticketId}-twin`]
+      .flatMap((id) => views.get(id)?.history ?? [])
+      .filter(({ type, args }) => type === 'tool.called' && args.message === write.message)
       .map(({ outcome }) => outcome);
     const isNoted = actions.some(
       ({ type, text, isTaken }) => type === 'note' && isTaken && text.includes(write.id),
     );
     return outcomes.every(({ ok, unknown }) => ok || unknown) && outcomes.some(({ ok }) => ok || isNoted);
   }
+
+  /** Only a teammate who was told that it is a repeat may have a write made again. */
+  const timesAllowed = (id) =>
+    1 + approvals.filter(({ text }) => text.includes(`"${id}"`) && text.includes('The same call')).length;
 
   function answersTo(write) {
     const asked = replies.find(({ text }) => text === `Confirm ${write.message.slice(1)}?`);
@@ -84,6 +89,9 @@ export function check({ sent, approvals, configs, actions, writes, views }) {
     lost: sent.filter((message) => !isDealtWith(message)),
     twice: sent.filter(({ id }) => hasTwoIds(replies.filter((reply) => namedIn(reply).includes(id)))),
     overHuman: replies.filter(talksOver),
+    wroteTwice: sent.filter(
+      ({ id }) => writes.filter(({ message }) => message === id).length > timesAllowed(id),
+    ),
     twoKeys: sent.filter(({ id }) => hasTwoIds(writes.filter(({ message }) => message === id))),
     unrecorded: writes.filter((write) => !isOnRecord(write)),
     noConsent: writes.filter((write) => write.tool === 'pay' && (!wasAgreed(write) || wasTakenBack(write))),

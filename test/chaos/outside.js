@@ -37,6 +37,7 @@ export async function startOutside(random) {
   );
   const shop = await startStandIn(
     unreliable(SHOP_TIMEOUT_MS + 500, async ({ url, body, headers }) => {
+      // Like most shops, it carries out every request, whatever its idempotency key.
       outside.writes.push({ ...body, tool: url.slice(1), id: headers['idempotency-key'], at: Date.now() });
       // It carries a slow write out at once, and answers too late until the customer has asked for news.
       if (url === '/slow' && !outside.heardOf.has(body.message)) await sleep(SHOP_TIMEOUT_MS + 500);
@@ -57,7 +58,7 @@ export async function startOutside(random) {
   const confirm = 'Confirm {{ args.message | remove: "#" }}?';
   const tool = (id, guards) => ({
     id,
-    parameters: { type: 'object', properties: { message: { type: 'string' } } },
+    parameters: { type: 'object', properties: { message: { type: 'string' }, reason: { type: 'string' } } },
     http: { method: 'POST', url: `${shop.url}/${id}` },
     timeout: `${SHOP_TIMEOUT_MS}ms`,
     ...guards,
@@ -75,8 +76,13 @@ export async function startOutside(random) {
       // The shop is slow until the customer asks for news, which they do after the handoff.
       policy: { rematchPreviousAgent: true, outageLimit: '8s' },
       connectors: { id: 'desk', type: 'webhook', url: desk.url, secret: 'whsec_Y2hhb3M=' },
-      tools: [tool('act', isStrict && { confirm }), tool('pay', { confirm, approval: true }), tool('slow')],
-      agents: { id: 'assistant', instructions: 'Help.', tools: ['act', 'pay', 'slow'] },
+      tools: [
+        tool('act', isStrict && { confirm }),
+        tool('pay', { confirm, approval: true }),
+        tool('slow'),
+        tool('race'),
+      ],
+      agents: { id: 'assistant', instructions: 'Help.', tools: ['act', 'pay', 'slow', 'race'] },
     }),
   });
 }
@@ -95,7 +101,8 @@ function answerTo(messages) {
     .map(({ content }) => content.split('\n').at(-1));
   const [wish, name, earlier] = open.at(-1)?.split(' ') ?? [];
   const text = `Re: ${open.map((content) => content.split(' ')[1]).join(' ')}`;
-  const tool = { call: 'act', pay: 'pay', slow: 'slow', news: 'slow' }[wish];
-  if (tool && messages.at(-1).role !== 'tool') return calls(tool, { message: earlier ?? name });
+  const tool = { call: 'act', pay: 'pay', slow: 'slow', news: 'slow', race: 'race' }[wish];
+  if (tool && messages.at(-1).role !== 'tool')
+    return calls(tool, { message: earlier ?? name, reason: `As asked in message ${name.slice(1)}` });
   return wish === 'ask' ? calls('ask_customer', { question: text }) : says(text);
 }

@@ -19,7 +19,17 @@ export function scriptFor(random, exchangeShare = 0.3) {
     /** In place of the burst, an exchange in which the customer waits for each answer. */
     exchange:
       random() < exchangeShare &&
-      pick('agreed', 'takenBack', 'takenBack', 'thirdParty', 'slow', 'slow', 'askThenCall', 'askThenCall'),
+      pick(
+        'agreed',
+        'takenBack',
+        'takenBack',
+        'thirdParty',
+        'slow',
+        'slow',
+        'race',
+        'askThenCall',
+        'askThenCall',
+      ),
     isRepeated: random() < 0.3,
     isTeammate: index > 0 && random() < 0.25,
   }));
@@ -62,12 +72,20 @@ export function helpdeskAt(urls, outside) {
     configs.push({ isStrict, version, sentAt, appliedAt: Date.now() });
   }
 
-  async function send(ticketId, from, wish, { isRepeated, thirdParty, about = '' } = {}) {
+  async function send(ticketId, from, wish, { isRepeated, thirdParty, ticket, about = '' } = {}) {
     const id = `#${sent.length}`;
     const message = { ticketId, id, from, wish, thirdParty, sentAt: Date.now() };
     sent.push(message);
     const text = `${wish} ${id} ${about}`.trim();
-    const event = { id, type: 'message', from, text, thirdParty, at: new Date(message.sentAt).toISOString() };
+    const event = {
+      id,
+      type: 'message',
+      from,
+      text,
+      thirdParty,
+      ticket,
+      at: new Date(message.sentAt).toISOString(),
+    };
     await post(ticketId, event);
     message.acceptedAt = Date.now();
     if (isRepeated) await post(ticketId, event);
@@ -91,10 +109,14 @@ export function helpdeskAt(urls, outside) {
     let ticket = await say(ticketId, 'pay');
     if (!ticket?.pause?.text?.startsWith('Confirm')) return;
     for (const answer of answers) ticket = await say(ticketId, ...answer);
+    await decide(ticket, true);
+  }
+
+  async function decide(ticket, approved) {
     if (ticket?.pause?.reason !== 'approval') return;
     const { id: pauseId, text } = ticket.pause;
-    approvals.push({ text, sentAt: Date.now() });
-    await post(ticketId, { id: pauseId, type: 'approval.decided', pauseId, approved: true }, 409);
+    if (approved) approvals.push({ text, sentAt: Date.now() });
+    await post(ticket.id, { id: pauseId, type: 'approval.decided', pauseId, approved }, 409);
   }
 
   const exchanges = {
@@ -105,7 +127,14 @@ export function helpdeskAt(urls, outside) {
       const ticket = await say(ticketId, 'slow');
       if (ticket?.state !== 'handed_off') return;
       outside.heardOf.add(ticket.said);
-      await say(ticketId, 'news', { about: ticket.said });
+      await decide(await say(ticketId, 'news', { about: ticket.said }), true);
+    },
+    /** One customer asks for the same thing on two tickets at once. */
+    async race(ticketId) {
+      const more = { ticket: { customer: { id: ticketId } }, about: `#${sent.length}` };
+      await Promise.all(
+        [ticketId, `${ticketId}-twin`].map(async (id) => decide(await say(id, 'race', more), false)),
+      );
     },
     /** The turn begins under a loose configuration, and writes under a strict one. */
     async askThenCall(ticketId) {

@@ -139,3 +139,64 @@ test('a suggestion is checked before a teammate is shown it', async () => {
   const ticket = await afterMessage([says('Use VIP-1'), says('There is no code.')]);
   expect((await ticket.view()).intents).toMatchObject([{ proposal: { reply: 'There is no code.' } }]);
 });
+
+describe('with no check configured', () => {
+  const purposes = async (ticket) => (await ticket.history('model.called')).map(({ purpose }) => purpose);
+  const refunds = calls('refund', { number: '1', amount: 50 });
+  beforeEach(() =>
+    configure([], { knowledge: [{ name: 'a.md', text: 'See https://shop.example/returns' }] }),
+  );
+
+  test.each([
+    ['no write ran', [], 200],
+    ['the write got a 422', [refunds], 422],
+  ])('a claim is not sent when %s', async (_, before, status) => {
+    baton.shop.answer = () => ({ status });
+    const ticket = await afterMessage([
+      ...before,
+      says('I have refunded you €50.'),
+      says('I cannot do that.'),
+    ]);
+    expect(ticket.replies()).toEqual(['I cannot do that.']);
+  });
+
+  test('a claim that the write bears out costs no further call', async () => {
+    const ticket = await afterMessage([refunds, says('I have refunded you €50.')]);
+    expect(ticket.replies()).toEqual(['I have refunded you €50.']);
+    expect(await purposes(ticket)).toEqual(['turn', 'turn']);
+  });
+
+  test.each([
+    [judges({ passes: true }), ['Your order was cancelled.']],
+    [{ status: 401 }, []],
+  ])('any other claim needs the judge', async (verdict, replies) => {
+    const ticket = await afterMessage({
+      'Help.': [says('Your order was cancelled.')],
+      'You check': [verdict],
+    });
+    expect(ticket.replies()).toEqual(replies);
+  });
+
+  test('a link must come from an article or a result, and not from its own objection', async () => {
+    baton.shop.answer = () => ({ body: { link: 'https://parcels.example/1' } });
+    const known = 'See https://parcels.example/1 and https://shop.example/returns.';
+    expect((await afterMessage([calls('get_order', { number: '1' }), says(known)])).replies()).toEqual([
+      known,
+    ]);
+
+    const madeUp = calls('ask_customer', { question: 'Seen https://shop.example/refunds?' });
+    const ticket = await afterMessage([madeUp, madeUp]);
+    expect(ticket.replies()).toEqual([]);
+    expect(await verdicts(ticket)).toEqual(['known-links false', 'known-links false']);
+  });
+
+  test("a specialist's link is not taken for a result", async () => {
+    const router = { id: 'router', instructions: 'Route.', specialists: ['helper'] };
+    await configure([], { agents: [router, { ...helper, consultOnly: true }] });
+    const ticket = await afterMessage({
+      'Route.': [calls('consult', { agent: 'helper' }), says('There is no page.')],
+      'Help.': [says('Use https://shop.example/refunds'), says('I know of no page.')],
+    });
+    expect(await verdicts(ticket)).toEqual(['known-links false', 'tone true']);
+  });
+});

@@ -17,7 +17,6 @@ const credit = defineTool({
 });
 const baton = useBaton({ plugins: { tools: [credit, { id: 'unused', run: () => null }] } });
 
-const GOLD = { ticket: { customer: { id: 'ada', attributes: { tier: 'gold' } } } };
 const CREDIT = { call: 'credit', with: { amount: 10 }, save: 'result' };
 const configure = (keys, step = CREDIT) =>
   baton.configure({
@@ -26,7 +25,8 @@ const configure = (keys, step = CREDIT) =>
   });
 async function afterWriting(...texts) {
   const ticket = baton.ticket();
-  for (const text of texts) await ticket.customer(text, GOLD);
+  const customer = { id: ticket.id, attributes: { tier: 'gold' } };
+  for (const text of texts) await ticket.customer(text, { ticket: { customer } });
   return ticket;
 }
 
@@ -67,6 +67,16 @@ test("the configuration's guards apply to it, and show its defaults", async () =
   expect(ticket.replies()).toEqual(['10 EUR?', 'Done: C-1']);
 });
 
+test.each([
+  [{}, { name: 'Ada', verified: false }],
+  [{ verified: false }, { name: 'Ada', email: 'ada@example.com', verified: false }],
+])('with %j it is told %j of a customer who is not verified', async (keys, told) => {
+  await configure({ bind: { tier: 'none' }, repeat: true, ...keys });
+  const customer = { name: 'Ada', email: 'ada@example.com', verified: false };
+  await baton.ticket().customer('A credit', { ticket: { customer } });
+  expect(run.mock.calls[0][1].ticket.customer).toEqual(told);
+});
+
 test('a refusal is a result, and troubles nobody', async () => {
   await configure(null, { ...CREDIT, onError: { reply: '{{ result.error }}' } });
   run.mockRejectedValue(new ToolRefusal('The account is closed.'));
@@ -90,16 +100,6 @@ describe('a write that is not idempotent', () => {
     await ticket.decide(true);
     expect(ticket.replies()).toEqual(['Done: C-1']);
   });
-
-  test('is sent once over HTTP too', async () => {
-    await baton.configure({
-      tools: { ...refund, idempotent: false },
-      agents: { id: 'steps', steps: { call: 'refund', with: { number: '1' } } },
-    });
-    baton.shop.answer = () => ({ status: 503 });
-    expect((await afterWriting('Refund')).notes()).toEqual([expect.stringMatching(/may or may not/)]);
-    expect(baton.shop.requests).toHaveLength(1);
-  });
 });
 
 test('an idempotent write is tried again under its key', async () => {
@@ -121,7 +121,7 @@ test("a customer's attributes add up, take in unknown keys, and go with the cust
   await baton.configure({});
   const ticket = await afterWriting('Hello');
   const { customer } = await ticket.update({ customer: { region: 'EU', attributes: { orders: [1] } } });
-  expect(customer).toEqual({ id: 'ada', attributes: { tier: 'gold', region: 'EU', orders: [1] } });
+  expect(customer).toEqual({ id: ticket.id, attributes: { tier: 'gold', region: 'EU', orders: [1] } });
   expect((await ticket.update({ customer: { id: 'eve' } })).customer).toEqual({ id: 'eve' });
   const tooLarge = { type: 'ticket.updated', ticket: { customer: { notes: 'x'.repeat(20_000) } } };
   expect((await ticket.post(tooLarge)).status).toBe(400);

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { loadTicket } from '../../store/tickets.ts';
 import { useBaton } from '../support/baton.js';
 import { calls, says } from '../support/model-stand-in.js';
@@ -24,7 +25,8 @@ const steps = [
   { agent: 'checker', task: 'Is order 7 damaged?' },
   { agent: 'payer', task: 'Refund order 7.' },
 ];
-const ADA = { ticket: { customer: { id: 'ada' } } };
+/** Another customer each time, since the same refund for the same one would be a repeat. */
+const ada = () => ({ ticket: { customer: { id: `ada-${randomUUID()}` } } });
 
 const shopCalls = () => baton.shop.requests.map(({ method, url }) => `${method} ${url}`);
 const lastPrompt = () => baton.model.requests.at(-1).body.messages;
@@ -38,8 +40,8 @@ test("a model's draft changes nothing until it is executed, and then needs no mo
   ]);
   const ticket = baton.ticket();
 
-  const [intent] = (await ticket.customer('Refund order 7', ADA)).intents;
-  const args = { number: '7', customer: 'ada' };
+  const [intent] = (await ticket.customer('Refund order 7', ada())).intents;
+  const args = { number: '7', customer: expect.stringMatching(/^ada-/) };
   expect(intent).toMatchObject({
     state: 'not_executed',
     proposal: { reply: 'Refunded.', calls: [{ tool: 'refund', args }] },
@@ -95,7 +97,7 @@ test.each(['auto', 'suggest'])(
     baton.model.script([says('Hello.'), both, says('It is on its way.')]);
     const ticket = baton.ticket();
     for (const text of ['Hi', 'Refund order 7']) {
-      const [{ id, proposal }] = (await ticket.customer(text, ADA)).intents;
+      const [{ id, proposal }] = (await ticket.customer(text, ada())).intents;
       if (proposal) await ticket.event({ type: 'intent.execute', intentId: id });
     }
 
@@ -115,7 +117,7 @@ test('an automatic plan runs in order, each step told of the earlier ones, and e
   });
   const ticket = baton.ticket();
 
-  const { intents } = await ticket.customer('It arrived broken', ADA);
+  const { intents } = await ticket.customer('It arrived broken', ada());
   expect(baton.model.requests[2].body.messages[0].content).toContain('It is damaged.');
   expect(lastPrompt().at(-1).content).toContain('Paid back.');
   expect(ticket.replies()).toEqual(['We refunded it.']);
@@ -133,7 +135,7 @@ test('a planner that replaces a plan is told what was done', async () => {
     'Pay.': [calls('refund', { number: '7' }), says('Paid back.')],
   });
   const ticket = baton.ticket();
-  const { intents } = await ticket.customer('It arrived broken', ADA);
+  const { intents } = await ticket.customer('It arrived broken', ada());
   await ticket.event({ type: 'intent.execute', intentId: intents[2].id });
 
   await ticket.customer('Any news?');

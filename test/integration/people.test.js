@@ -164,10 +164,10 @@ describe('the name on an approval', () => {
 
   test.each([
     ['a shared token', () => send(TOKENS.api, ticket.id, { ...decision, by: GRACE, claimed: false })],
-    ['no login', () => ticket.send({ ...decision, by: GRACE })],
-  ])('is only claimed with %s', async (_, approve) => {
-    await approve();
-    expect(await decided()).toMatchObject({ by: GRACE, claimed: true });
+    ['no login', () => ticket.post({ ...decision, by: GRACE })],
+  ])('is only claimed with %s, which does not pass', async (_, approve) => {
+    expect((await approve()).status).toBe(409);
+    expect(await ticket.view()).toMatchObject({ state: 'paused' });
   });
 });
 

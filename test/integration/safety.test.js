@@ -22,7 +22,7 @@ beforeEach(() => {
 describe('a model that misbehaves', () => {
   test('cannot name another customer, nor see that argument', async () => {
     await withRefund({ bind: { customer: '{{ ticket.customer.id }}' } });
-    baton.model.script([calls('refund', { number: '1', customer: 'eve', Customer: 'eve' }), says('Done.')]);
+    baton.model.script([calls('refund', { number: '1', customer: 'eve', Customer: 'eve' }), says('I see.')]);
     await baton.ticket().customer('Refund eve', ada);
     expect(refunds()).toEqual([{ number: '1', customer: 'ada' }]);
     expect(baton.model.requests[0].body.tools[1].function.parameters.properties).not.toHaveProperty(
@@ -43,7 +43,7 @@ describe('a model that misbehaves', () => {
       bind: { customer: '{{ ticket.customer.id }}' },
     };
     await withRefund({}, { tools: [bound, refund] });
-    baton.model.script([calls('get_order', { number: '1', customer: 'eve' }), says('Done.')]);
+    baton.model.script([calls('get_order', { number: '1', customer: 'eve' }), says('I see.')]);
     await baton.ticket().customer('Show me', ada);
     expect(baton.shop.requests.map(({ url }) => url)).toEqual([sent]);
   });
@@ -189,7 +189,7 @@ describe('specialists', () => {
   });
 
   test('pause the ticket under the router for an approval, and resume where they were', async () => {
-    await withRefund({ approval: true }, { agents, policy: { approvers: 'sam' } });
+    await withRefund({ approval: true }, { agents });
     baton.model.script({
       'Route.': [consultBoth(), says('Refunded.')],
       one: [calls('refund', { number: '1' }), says('It is refunded.')],
@@ -198,7 +198,7 @@ describe('specialists', () => {
     const ticket = baton.ticket();
     expect(await ticket.customer('Hi')).toMatchObject({ state: 'paused', owner: { id: 'router' } });
     expect((await ticket.customer('Hurry', { id: 'held' })).pause.heldMessageIds).toEqual(['held']);
-    expect(await ticket.teammate('/approve', { private: true, author: 'kim' })).toMatchObject({
+    expect(await ticket.teammate('/approve later', { private: true })).toMatchObject({
       state: 'paused',
     });
     await ticket.teammate('/approve', { private: true });

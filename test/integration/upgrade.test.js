@@ -47,7 +47,7 @@ describe.each(readdirSync(RELEASES))('what %s left behind', (release) => {
           : says('It is fine.');
       await baton.startWorker();
       for (const { id } of tickets) {
-        const { state, goOn, replies } = STATES[id];
+        const { state, goOn, replies, note = '' } = STATES[id];
         const ticket = baton.ticket(id);
         await goOn(ticket);
         const opened = { state: views[id].state, firstMessage: views[id].messages[0].text };
@@ -57,6 +57,7 @@ describe.each(readdirSync(RELEASES))('what %s left behind', (release) => {
           firstMessage: 'Hello',
           replies,
         });
+        expect(ticket.notes().join()).toContain(note);
         await ticket.workflow.terminate().catch(() => {});
       }
     });

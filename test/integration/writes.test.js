@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { useBaton } from '../support/baton.js';
 import { calls, JUDGE, says } from '../support/model-stand-in.js';
 import { getOrder, order, refund } from '../support/shop-config.js';
@@ -169,24 +170,115 @@ describe('a write that the shop answers too late', () => {
     expect(alerts()).toEqual([expect.stringMatching(/unknown whether refund/)]);
   });
 
-  test('is sent under the same key when the customer asks for news', async () => {
-    await configure({ timeout: '100ms' });
+  test('is sent again under the same key if the tool is idempotent, and once more when approved', async () => {
+    await configure({ timeout: '100ms', idempotent: true });
     baton.shop.answer = () => gate().passed;
     const ticket = await afterWriting('Refund');
     expect(refunds()).toHaveLength(5);
     baton.shop.answer = () => ({});
     await ticket.customer('Any news?');
+    expect(refunds()).toHaveLength(5);
+    await ticket.decide(true);
     expect(ticket.replies()).toEqual(['Done.']);
     expect(keys().size).toBe(1);
   });
 
   test('is not called refused because its repeat was', async () => {
-    await configure({ timeout: '100ms' }, { steps: [{ ...REFUND, onError: { reply: 'It failed.' } }] });
+    await configure(
+      { timeout: '100ms', idempotent: true },
+      { steps: [{ ...REFUND, onError: { reply: 'It failed.' } }] },
+    );
     baton.shop.answer = () => (refunds().length === 1 ? gate().passed : { status: 409 });
     const ticket = await afterWriting('Refund');
     expect(ticket.replies()).toEqual([]);
     expect(await ticket.history('tool.called')).toMatchObject([{ outcome: { unknown: true } }]);
   });
+});
+
+test.each([500, 502, 503, 303])(
+  'a write that gets a %i is sent once, and its outcome is unknown',
+  async (status) => {
+    await configure(
+      {},
+      { steps: [{ ...REFUND, onError: { reply: 'It failed.' } }], policy: { outageLimit: '1m' } },
+    );
+    baton.shop.answer = () => ({ status });
+    const ticket = await afterWriting('Refund');
+    expect(refunds()).toHaveLength(1);
+    expect(ticket.replies()).toEqual([]);
+    expect(ticket.notes()).toEqual([expect.stringContaining('may or may not')]);
+  },
+);
+
+describe('the same write on another ticket', () => {
+  const ask = async (customer, text = 'Refund') => {
+    const ticket = baton.ticket();
+    await ticket.customer(text, { ticket: { customer } });
+    return ticket;
+  };
+  const steps = [{ call: 'refund', with: { number: '1', reason: '{{ message.text }}' } }, { reply: 'Done.' }];
+
+  test.each([{}, { bind: { channel: 'any' } }])(
+    'waits for an approval, with the guards %j',
+    async (guards) => {
+      await configure(guards, { steps });
+      const email = `${randomUUID()}@example.com`;
+      const first = await ask({ email }, 'It broke');
+      const second = await ask({ id: randomUUID(), email: email.toUpperCase() }, 'The lamp is in pieces');
+      expect((await second.view()).pause.text).toMatch(RegExp(`already ran on .*ticket ${first.id}`));
+      expect(refunds()).toHaveLength(1);
+      await second.decide(true);
+      expect(refunds()).toHaveLength(2);
+    },
+  );
+
+  test('is no repeat for another customer, or after the shop refused it', async () => {
+    await configure({}, { steps });
+    const customer = { id: randomUUID() };
+    baton.shop.answer = () => ({ status: refunds().length === 1 ? 422 : 200 });
+    for (const each of [customer, customer, { id: randomUUID() }]) await ask(each);
+    expect(refunds()).toHaveLength(3);
+  });
+
+  test('is made once when the tickets race', async () => {
+    await configure({}, { steps });
+    const customer = { id: randomUUID() };
+    const tickets = await Promise.all(Array.from({ length: 6 }, () => ask(customer)));
+    expect(refunds()).toHaveLength(1);
+    const views = await Promise.all(tickets.map((ticket) => ticket.view()));
+    expect(views.filter(({ pause }) => pause?.reason === 'approval')).toHaveLength(5);
+  });
+
+  test('is approved again if both were waiting for an approval', async () => {
+    await configure({ approval: true }, { steps });
+    const customer = { id: randomUUID() };
+    const tickets = [await ask(customer), await ask(customer)];
+    const views = await Promise.all(tickets.map((ticket) => ticket.decide(true)));
+    expect(refunds()).toHaveLength(1);
+    expect(views.flatMap(({ pause }) => pause?.text ?? [])).toEqual([
+      expect.stringContaining('The same call'),
+    ]);
+  });
+
+  test('is named in a proposal', async () => {
+    const customer = { id: randomUUID() };
+    await configure({}, { steps });
+    await ask(customer);
+    await configure({}, { agents: { id: 'drafter', mode: 'suggest', steps } });
+    expect((await ask(customer)).notes()).toEqual([expect.stringContaining('The same call already ran')]);
+  });
+});
+
+test('nothing of a customer who is not verified reaches the shop', async () => {
+  await configure({
+    preview: 'get_order',
+    confirm: 'Sure?',
+    bind: { customer: '{{ ticket.customer.email }}' },
+  });
+  const ticket = baton.ticket();
+  await ticket.customer('Refund', { ticket: { customer: { email: 'ann@example.com', verified: false } } });
+  expect(baton.shop.requests).toEqual([]);
+  expect(ticket.actions()).toMatchObject([{ type: 'handoff', reason: expect.stringContaining('verified') }]);
 });
 
 test("a tool's 401 alerts, though a procedure deals with it", async () => {

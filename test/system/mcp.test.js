@@ -103,6 +103,19 @@ test('a write that the server does not finish in time is sent once, and goes to 
   expect(toolCalls()).toHaveLength(1);
 });
 
+test.each([
+  ['leaves a write unknown', false, [], { ok: false, unknown: true }],
+  ["is a read's result", true, [says('Sorry.')], { ok: false, error: 'Echo: hi' }],
+])('isError %s', async (_, readOnly, script, outcome) => {
+  await configure({ mcp: { server: 'remote', tool: 'echo' }, readOnly });
+  rewrite = (text) => text.replace('"content":[', '"isError":true,$&');
+  baton.model.script([calls('it', { message: 'hi' }), ...script]);
+  const ticket = baton.ticket();
+  expect(await ticket.customer('Hi')).toMatchObject({ needsHuman: !readOnly });
+  expect(await ticket.history('tool.called')).toMatchObject([{ outcome }]);
+  expect(toolCalls()).toHaveLength(1);
+});
+
 test('a configuration can neither name a tool that the server lacks, nor a program', async () => {
   await expect(configure({ mcp: { server: 'remote', tool: 'refund' } })).rejects.toThrow(
     /has no tool refund, only: .*echo/,

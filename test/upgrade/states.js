@@ -84,7 +84,9 @@ export const STATES = {
     hangsAt: '/credit',
     state: 'working',
     goOn: (ticket) => ticket.update({ team: 'support' }),
-    replies: ['Credited.'],
+    // It has arrived, so it is not sent again, and the team is told.
+    replies: [],
+    note: 'may or may not have been carried out',
   },
   'mid-plan': {
     channel: 'route',

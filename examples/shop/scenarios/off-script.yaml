@@ -85,6 +85,16 @@ scenarios:
       - customer: never mind, I'll keep it
         expect: { reply: { contains: stopped }, state: idle }
 
+  - name: A customer who changes their mind after the refund is not told that it was stopped
+    steps:
+      - customer: I would like to return my order 10001
+      - customer:
+        attachments: { url: 'https://files.example/item.png', contentType: image/png }
+      - customer: 'yes'
+        expect: { reply: { contains: R-1 } }
+      - customer: Never mind, I will keep it
+        expect: { reply: { contains: already been sent }, handoff: { team: returns } }
+
   - name: A return is dropped for a question about another order
     steps:
       - &return

@@ -2,7 +2,7 @@ import { cleanText, gateText } from '../../../agents/models/gate.ts';
 import { lastJsonObjectIn } from '../../../agents/models/judge.ts';
 
 const config = { tools: [{ id: 'get_order' }, { id: 'refund' }], checks: [] };
-const actionsFor = (text) => gateText(config, { type: 'reply', text }).map(({ type }) => type);
+const actionsFor = (text) => gateText(config, { type: 'reply', text }, false).map(({ type }) => type);
 
 test.each([
   ['<think>Hm.</think>\n\nHello.', 'Hello.'],

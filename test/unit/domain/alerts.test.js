@@ -48,7 +48,7 @@ describe("an alert leaves out what a service has said, since it may be the custo
     ['a tool', () => working().chooses(call('lookup')).fails('call', `lookup answered 500 ${SAID}`)],
     [
       'a write',
-      () => working().chooses(call('cancel')).fails('call', `cancel did not finish: ${SAID}`, 'silence'),
+      () => working().chooses(call('cancel')).fails('call', `cancel did not finish: ${SAID}`, true),
     ],
     ["a procedure's refused call", () => working('tracking').chooses({ type: 'fail', reason: SAID })],
     ['a model', () => working().fails('choose', `The model answered 400 ${SAID}`)],

@@ -52,7 +52,7 @@ describe('three writes in one answer', () => {
   });
 
   test('stop when nobody knows whether the first ran', () => {
-    const it = agreed().fails('call', 'no answer', 'silence').delivered();
+    const it = agreed().fails('call', 'no answer', true).delivered();
     expect(it.view.state).toBe('handed_off');
     expect(started(it)).toEqual([1]);
   });

@@ -135,7 +135,7 @@ describe('a pause that a teammate has taken over', () => {
   });
 
   test('is not resumed by its timer', () => {
-    const it = working().chooses(wait(HOUR)).teammateReplies().after(HOUR);
+    const it = working().chooses(wait(HOUR)).teammateReplies().delivered().after(HOUR);
     expect(it.view.state).toBe('taken_over');
     expect(it.pending).toEqual([]);
   });

@@ -99,7 +99,7 @@ const CASES = [
   [/^Silent: agent assistant is waiting for an approval/, ['approval'], () => awaitingApproval()],
   [
     /^Silent: the ticket is human-only/,
-    [],
+    ['unfinished'],
     () => awaitingApproval().updated({ humanOnly: true }).teammateReplies(),
   ],
   [/did not confirm a reply/, ['undelivered'], () => working().chooses(reply(), END).fails('deliver')],

@@ -16,49 +16,50 @@ const askedAgain = (it) =>
     .delivered()
     .customerWrites('news')
     .routedTo('assistant')
-    .chooses(call('cancel', { order: 7 }));
+    .chooses(call('cancel', { order: 7 }))
+    .decides(true);
 
 describe('a write whose outcome is unknown', () => {
   test('ends the turn, and is told to the team', () => {
-    const it = cancelling().fails('call', 'no answer', 'silence');
+    const it = cancelling().fails('call', 'no answer', true);
     expect(it.entries('tool.called')).toMatchObject([{ outcome: { ok: false, unknown: true } }]);
     expect(it.view).toMatchObject({ state: 'handed_off', needsHuman: true });
     expect(notes(it)).toEqual([expect.stringMatching(`may or may not .*\n.*${keys(it)[0]}`)]);
   });
 
   test('keeps its key until it is done, and the team hears of that', () => {
-    const it = askedAgain(cancelling().fails('call', 'no answer', 'silence')).returns(1);
+    const it = askedAgain(cancelling().fails('call', 'no answer', true)).returns(1);
     expect(keys(it)[1]).toBe(keys(it)[0]);
     expect(notes(it).at(-1)).toMatch(/now done/);
     it.chooses(reply(), END)
       .delivered()
       .customerWrites('again')
-      .chooses(call('cancel', { order: 7 }));
-    expect(keys(it)[2]).not.toBe(keys(it)[0]);
+      .chooses(call('cancel', { order: 7 }))
+      .decides(true);
+    expect(new Set(keys(it)).size).toBe(2);
   });
 
   test('stays unknown when the tool refuses the repeat', () => {
-    const it = askedAgain(cancelling().fails('call', 'no answer', 'silence'));
+    const it = askedAgain(cancelling().fails('call', 'no answer', true));
     it.completes('call', { outcome: { ok: false, error: 'answered 409' }, identity: null });
     expect(it.entries('failed').at(-1).reason).toMatch(/unknown whether cancel/);
   });
 
   test('is not called failed when the repeat gets an error', () => {
-    const it = askedAgain(cancelling().fails('call', 'no answer', 'silence'));
+    const it = askedAgain(cancelling().fails('call', 'no answer', true));
     it.ticket.baton.turn.run.memory.awaiting = { step: {}, attempts: 1 };
-    expect(it.fails('call', 'answered 500', 'error').view.state).toBe('handed_off');
+    expect(it.fails('call', 'answered 500', true).view.state).toBe('handed_off');
   });
 
-  test('does not take the branch for errors unless the tool itself reported one', async () => {
+  test('does not take the branch for errors, which is for calls that did nothing', async () => {
     const steps = [{ call: 'cancel', onError: [{ reply: 'It failed.' }] }];
     for (const [doubt, replies] of [
-      ['silence', []],
-      ['error', ['It failed.']],
-      [null, ['It failed.']],
+      [true, []],
+      [false, ['It failed.']],
     ]) {
       const it = await new Autopilot({ agents: { id: 'steps', steps } }).customerWrites('m1').run('call');
       expect((await it.fails('call', 'down', doubt).run()).replies).toEqual(replies);
-      expect(it.view.needsHuman).toBe(doubt !== null);
+      expect(it.view.needsHuman).toBe(doubt);
     }
   });
 });
@@ -91,7 +92,7 @@ describe('a write that a teammate stops', () => {
   };
 
   test('is unknown if an attempt had left', () => {
-    expect(notes(stopped('silence'))).toEqual([expect.stringMatching(/may or may not/)]);
+    expect(notes(stopped(true))).toEqual([expect.stringMatching(/may or may not/)]);
   });
 
   test('troubles nobody if none had', () => {

@@ -98,7 +98,7 @@ const outcome = {
   fails: oneIn(10),
   yes: oneIn(4).map((no) => !no),
   unclear: fc.boolean(),
-  doubt: fc.constantFrom(null, null, null, 'error', 'silence'),
+  doubt: fc.constantFrom(false, false, false, true, true),
   winner: fc.constantFrom(
     'assistant',
     'assistant',

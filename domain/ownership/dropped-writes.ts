@@ -1,0 +1,62 @@
+import { alert } from '../alerts.ts';
+import { agentOf, byId, type Config, isModelDriven, type Step, withBranches } from '../config.ts';
+import { needHuman } from '../needs-human.ts';
+import { BATON_ITSELF, send } from '../outbox.ts';
+import { configOf, type Run, runsOf } from '../runner/run.ts';
+import type { Ticket } from '../ticket.ts';
+import { capital } from '../words.ts';
+import type { Transition } from '../world.ts';
+import type { Paused } from './pauses.ts';
+
+// The customer may be counting on a write that a paused owner had yet to make. It must not vanish with the pause.
+
+/** Tells the team what a paused turn will now never do, if that includes a write or an approval. */
+export function reportDroppedWork(transition: Transition, { turn, pause }: Paused, reason: string): void {
+  const config = configOf(transition, turn);
+  const owner = turn.run.actor.id;
+  const toCome = runsOf(turn).flatMap((run) => toolsToCome(config, transition.ticket, run));
+  const writes = [...new Set(toCome)].filter((id) => byId(config.tools, id)?.readOnly === false);
+  const what =
+    pause.reason === 'approval'
+      ? `${capital(reason)}, so the approval that ${owner} asked for is cancelled.`
+      : `${capital(reason)}, so ${owner} will not go on.`;
+  if (writes.length > 0) reportDroppedWrite(transition, writes, what);
+  else if (pause.reason === 'approval') send(transition, BATON_ITSELF, { type: 'note', text: what });
+}
+
+export function reportDroppedWrite(transition: Transition, tools: string[], why: string): void {
+  const cause = `What was still to come has not been done: ${tools.join(', ')}`;
+  const text = `${why} ${cause}. If the customer still needs it, do it yourself.`;
+  send(transition, BATON_ITSELF, { type: 'note', text });
+  // Calling the team would reopen a ticket that they have just resolved.
+  if (transition.ticket.fields.status === 'resolved') alert(transition, `${cause}.`);
+  else needHuman(transition, 'unfinished', cause);
+}
+
+function toolsToCome(config: Config, ticket: Ticket, { actor, status, queue, memory }: Run): string[] {
+  const request = status.is === 'pausing' ? status.request : null;
+  const held = request && 'call' in request && request.call ? request.call : null;
+  const planned = status.is === 'consulting' ? (status.plan?.stepIds ?? []) : [];
+  const openSteps = ticket.intents.filter(
+    ({ id, state }) => planned.includes(id) && state === 'not_executed',
+  );
+  const chosen = [held ?? [], held?.batch?.map(({ call }) => call) ?? [], queue].flat();
+  // Nothing says what a model has in mind, but it does not wait in order to do nothing.
+  const isBiding = request?.for === 'delay' && queue.length === 0 && isModelDriven(config, actor);
+  const agents = [
+    ...openSteps.map(({ agent }) => agent),
+    ...(isBiding ? [actor.id, ...(agentOf(config, actor)?.specialists ?? [])] : []),
+    ...[...chosen, ...withBranches(memory.steps)].flatMap((each) =>
+      each.type === 'consult' ? each.agent : [],
+    ),
+  ].flatMap((id) => byId(config.agents, id) ?? []);
+  return [
+    ...chosen.flatMap((action) => (action.type === 'call' ? action.tool : [])),
+    ...calledIn(memory.steps),
+    ...agents.flatMap(({ tools, steps }) => (steps ? calledIn(steps) : tools)),
+  ];
+}
+
+function calledIn(steps: Step[]): string[] {
+  return withBranches(steps).flatMap((step) => (step.type === 'call' ? step.tool : []));
+}

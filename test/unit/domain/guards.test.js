@@ -1,0 +1,223 @@
+import { Autopilot } from './autopilot.js';
+import {
+  ask,
+  awaitingApproval,
+  call,
+  configFrom,
+  consult,
+  DAY,
+  given,
+  SHOP,
+  wait,
+  working,
+} from './scenario.js';
+
+const notes = (it) =>
+  it
+    .delivered()
+    .sent('note')
+    .map(({ text }) => text);
+
+describe('a tool needs a verified customer', () => {
+  const http = (more) => ({ http: { url: 'https://shop.example/x', ...more } });
+  const needs = (tool, steps = { end: true }) =>
+    configFrom({
+      tools: [
+        { id: 'it', ...http(), ...tool },
+        { id: 'mine', readOnly: true, verified: true, ...http() },
+      ],
+      agents: { id: 'steps', steps },
+    }).tools[0].needsVerification;
+
+  test.each([
+    [{ bind: { who: '{{ ticket.customer.email }}' } }, true],
+    [{ bind: { who: '{{ ticket["customer"].attributes.no | strip }}' }, verified: false }, true],
+    [{ bind: { who: '{% assign t = ticket %}{{ t.customer.id }}' } }, true],
+    [{ verified: true }, true],
+    [{ preview: 'mine' }, true],
+    [http({ url: 'https://shop.example/{{ ticket.customer.id }}' }), true],
+    [http({ method: 'POST', body: { a: ['{{ ticket.customer }}'] } }), true],
+    [{ ...http({ headers: { who: '{{ ticket.customer.id }}' } }), verified: false }, false],
+    [http({ method: 'POST', body: 'From {{ ticket.customer.name }}' }), false],
+    [{ bind: { who: '{{ identity.id }}', ticket: '{{ ticket.id }}' } }, false],
+  ])('with %j: %s', (tool, expected) => {
+    expect(needs(tool)).toBe(expected);
+  });
+
+  test('if a step gives it their address', () => {
+    expect(needs({}, { call: 'it', with: { to: '{{ ticket.customer.email }}' } })).toBe(true);
+  });
+});
+
+describe('for a customer who is not verified', () => {
+  const tools = SHOP.tools.map((tool) => ({ ...tool, verified: true }));
+  const from = (verified) =>
+    given({ tools })
+      .customerWrites('m1', { ticket: { customer: { email: 'ann@example.com', verified } } })
+      .routedTo('assistant');
+  const expectHandoff = (it) => {
+    expect(it.entries('handed_off')).toMatchObject([
+      { reason: expect.stringContaining('verified customer') },
+    ]);
+    expect(it.entries('write.started')).toEqual([]);
+    expect(it.delivered().pending).toEqual([]);
+  };
+
+  test.each(['lookup', 'cancel', 'close_account'])(
+    '%s is not even prepared, and the owner hands off',
+    (tool) => {
+      expectHandoff(from(false).chooses(call(tool)));
+    },
+  );
+
+  test("a specialist's call makes the owner hand off too", () => {
+    expectHandoff(
+      from(false).chooses(consult('billing'), consult('damage')).actorChooses('billing', call('refund')),
+    );
+  });
+
+  test('no approval lets it run', () => {
+    const it = from(true)
+      .chooses(call('refund'))
+      .prepared({ approval: { preview: null } });
+    it.updated({ customer: { email: 'ann@example.com', verified: false } }).decides(true);
+    expect(it.entries('handed_off')).toHaveLength(1);
+    expect(it.entries('write.started')).toEqual([]);
+  });
+
+  test.each([true, undefined])('but with verified: %s it runs', (verified) => {
+    expect(from(verified).chooses(call('cancel')).pending).toEqual(['call']);
+  });
+});
+
+describe('a note', () => {
+  const after = (text, more) => {
+    const it = awaitingApproval();
+    it.teammateNotes(text.replace('ID', it.view.pause.id), more);
+    return { decided: it.entries('approval.decided').map(({ approved }) => approved), notes: notes(it) };
+  };
+
+  test.each(['/approve', ' /Approve ID\n', '`/approve ID`', '**/approve**', '/approve!', '/approve: ID.'])(
+    '%j approves',
+    (text) => expect(after(text)).toEqual({ decided: [true], notes: [] }),
+  );
+
+  test.each([
+    '/reject',
+    '/reject ID',
+    '/reject, wrong amount',
+    '/REJECT ID - 500 is too much',
+    '/reject 50 is wrong',
+  ])('%j rejects', (text) => expect(after(text)).toEqual({ decided: [false], notes: [] }));
+
+  test.each([
+    '/approve not yet, checking',
+    '/approve only if the photo shows damage',
+    '/approve ID\nif the photo shows damage',
+    '/approve?',
+    '/approve 👎',
+    '/approve IDx',
+    '/approve abc123',
+    '/approve abc12-4',
+    '/approve abc123-1',
+    '/approved',
+    '/aprove',
+    '/ approve',
+    '/deny',
+    'Do not /approve this',
+    '> To decide, add the note: /approve ID or /reject ID',
+    '/reject abc123x4',
+    '/reject?',
+    '/reject or /approve',
+    '/execute later',
+  ])('%j decides nothing, and is answered', (text) => {
+    expect(after(text)).toEqual({ decided: [], notes: [expect.stringContaining('did not count')] });
+  });
+
+  test('that is edited into a command is answered', () => {
+    const edit = { edits: 'n1', earlier: { writtenAt: 1, isSame: false } };
+    expect(after('/approve', edit)).toEqual({ decided: [], notes: [expect.stringContaining('new one')] });
+  });
+
+  test.each(['I approve of this', '/var/log/shop has more', 'See https://shop.example/approve', 'and/or'])(
+    '%j is only a note',
+    (text) => expect(after(text)).toEqual({ decided: [], notes: [] }),
+  );
+});
+
+describe('a name that is only claimed', () => {
+  const policy = { approvers: ['sam'] };
+
+  test.each([
+    ['a decision', (it, claimed) => it.decides(true, { by: 'sam', claimed })],
+    ['a note', (it, claimed) => it.teammateNotes('/approve', { author: 'sam', claimed })],
+  ])('does not pass policy.approvers in %s', (_, approve) => {
+    const it = approve(awaitingApproval({ policy }), true);
+    expect(it.entries('refused')).toMatchObject([{ reason: expect.stringContaining('personal token') }]);
+    expect(approve(it.delivered(), false).entries('approval.decided')).toHaveLength(1);
+  });
+
+  test('cannot execute a proposal that needs an approval', async () => {
+    const agents = { id: 'drafter', mode: 'suggest', steps: { call: 'refund' } };
+    const it = await new Autopilot({ policy, agents }).customerWrites('m1').run();
+    const execute = { type: 'intent.execute', intentId: it.intents[0].id, by: 'sam' };
+    expect(it.refusal({ ...execute, claimed: true }).reason).toContain('only claimed');
+    expect(it.refusal(execute)).toBeNull();
+  });
+});
+
+describe('a write that was still to come', () => {
+  const behind = (...steps) => new Autopilot({ agents: { id: 'steps', steps } }).customerWrites('m1').run();
+  const expectReport = (it, tool) => {
+    expect(notes(it)).toEqual([expect.stringMatching(`has not been done: .*${tool}`)]);
+    expect(it.waitingFor).toContain('unfinished');
+  };
+
+  test.each([
+    ['a wait', [{ wait: '1d' }, { call: 'cancel' }]],
+    [
+      'a question and a branch',
+      [{ ask: 'Which?' }, { if: 'hours.open', else: { call: 'cancel' }, then: { end: true } }],
+    ],
+    ['an approval step', [{ approval: 'May I?' }, { call: 'cancel' }]],
+  ])('behind %s is reported when a teammate replies, until it is dealt with', async (_, steps) => {
+    const it = (await behind(...steps)).teammateReplies();
+    expectReport(it, 'cancel');
+    expect(it.teammateReplies().after(8 * DAY).waitingFor).toEqual(['unfinished']);
+    expect(it.event({ type: 'ticket.dealt_with' }).view.needsHuman).toBe(false);
+  });
+
+  test.each([
+    ['takes over', (it) => it.event({ type: 'ticket.taken_over' })],
+    ['switches agents off', (it) => it.updated({ humanOnly: true })],
+    ['deletes the agent', (it) => it.reconfigured({ agents: [] })],
+  ])('is reported when a teammate %s', async (_, stop) => {
+    expectReport(stop(await behind({ wait: '1d' }, { call: 'cancel' })), 'cancel');
+  });
+
+  test('is reported without reopening a ticket that a teammate resolves', async () => {
+    const it = (await behind({ wait: '1d' }, { call: 'cancel' })).updated({ status: 'resolved' });
+    expect(notes(it)).toHaveLength(1);
+    expect(it.alerts).toHaveLength(1);
+    expect(it.view).toMatchObject({ status: 'resolved', needsHuman: false });
+  });
+
+  test('is taken to be what a model waits for', () => {
+    expectReport(working().chooses(wait(DAY)).teammateReplies(), 'refund');
+  });
+
+  test('is reported if it was approved, and stopped before it was sent', () => {
+    const it = awaitingApproval().decides(true, { by: 'kim' });
+    const task = it.task('call');
+    expectReport(it.teammateReplies().lands(task, { kind: 'interrupted' }), 'refund');
+  });
+
+  test.each([
+    ['only reads are left', () => behind({ wait: '1d' }, { call: 'lookup' })],
+    ['a model has asked something', () => working().chooses(ask()).delivered()],
+  ])('is not made up when %s', async (_, paused) => {
+    const it = (await paused()).teammateReplies();
+    expect(notes(it)).toEqual([]);
+    expect(it.view.needsHuman).toBe(false);
+  });
+});
