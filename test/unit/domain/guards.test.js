@@ -55,25 +55,26 @@ describe('for a customer who is not verified', () => {
     given({ tools })
       .customerWrites('m1', { ticket: { customer: { email: 'ann@example.com', verified } } })
       .routedTo('assistant');
-  const expectHandoff = (it) => {
-    expect(it.entries('handed_off')).toMatchObject([
-      { reason: expect.stringContaining('verified customer') },
-    ]);
-    expect(it.entries('write.started')).toEqual([]);
-    expect(it.delivered().pending).toEqual([]);
-  };
+  const endOf = (it) => ({
+    handoffs: it.entries('handed_off').map(({ reason }) => reason),
+    writes: it.entries('write.started'),
+    pending: it.delivered().pending,
+  });
+  const HANDED_OFF = { handoffs: [expect.stringContaining('verified customer')], writes: [], pending: [] };
 
   test.each(['lookup', 'cancel', 'close_account'])(
     '%s is not even prepared, and the owner hands off',
     (tool) => {
-      expectHandoff(from(false).chooses(call(tool)));
+      expect(endOf(from(false).chooses(call(tool)))).toEqual(HANDED_OFF);
     },
   );
 
   test("a specialist's call makes the owner hand off too", () => {
-    expectHandoff(
-      from(false).chooses(consult('billing'), consult('damage')).actorChooses('billing', call('refund')),
-    );
+    expect(
+      endOf(
+        from(false).chooses(consult('billing'), consult('damage')).actorChooses('billing', call('refund')),
+      ),
+    ).toEqual(HANDED_OFF);
   });
 
   test('no approval lets it run', () => {
@@ -168,10 +169,11 @@ describe('a name that is only claimed', () => {
 
 describe('a write that was still to come', () => {
   const behind = (...steps) => new Autopilot({ agents: { id: 'steps', steps } }).customerWrites('m1').run();
-  const expectReport = (it, tool) => {
-    expect(notes(it)).toEqual([expect.stringMatching(`has not been done: .*${tool}`)]);
-    expect(it.waitingFor).toContain('unfinished');
-  };
+  const reportOf = (it) => ({ notes: notes(it), isWaiting: it.waitingFor.includes('unfinished') });
+  const naming = (tool) => ({
+    notes: [expect.stringMatching(`has not been done: .*${tool}`)],
+    isWaiting: true,
+  });
 
   test.each([
     ['a wait', [{ wait: '1d' }, { call: 'cancel' }]],
@@ -182,7 +184,7 @@ describe('a write that was still to come', () => {
     ['an approval step', [{ approval: 'May I?' }, { call: 'cancel' }]],
   ])('behind %s is reported when a teammate replies, until it is dealt with', async (_, steps) => {
     const it = (await behind(...steps)).teammateReplies();
-    expectReport(it, 'cancel');
+    expect(reportOf(it)).toEqual(naming('cancel'));
     expect(it.teammateReplies().after(8 * DAY).waitingFor).toEqual(['unfinished']);
     expect(it.event({ type: 'ticket.dealt_with' }).view.needsHuman).toBe(false);
   });
@@ -192,7 +194,7 @@ describe('a write that was still to come', () => {
     ['switches agents off', (it) => it.updated({ humanOnly: true })],
     ['deletes the agent', (it) => it.reconfigured({ agents: [] })],
   ])('is reported when a teammate %s', async (_, stop) => {
-    expectReport(stop(await behind({ wait: '1d' }, { call: 'cancel' })), 'cancel');
+    expect(reportOf(stop(await behind({ wait: '1d' }, { call: 'cancel' })))).toEqual(naming('cancel'));
   });
 
   test('is reported without reopening a ticket that a teammate resolves', async () => {
@@ -203,13 +205,13 @@ describe('a write that was still to come', () => {
   });
 
   test('is taken to be what a model waits for', () => {
-    expectReport(working().chooses(wait(DAY)).teammateReplies(), 'refund');
+    expect(reportOf(working().chooses(wait(DAY)).teammateReplies())).toEqual(naming('refund'));
   });
 
   test('is reported if it was approved, and stopped before it was sent', () => {
     const it = awaitingApproval().decides(true, { by: 'kim' });
     const task = it.task('call');
-    expectReport(it.teammateReplies().lands(task, { kind: 'interrupted' }), 'refund');
+    expect(reportOf(it.teammateReplies().lands(task, { kind: 'interrupted' }))).toEqual(naming('refund'));
   });
 
   test.each([
