@@ -3,7 +3,7 @@ import { jsonOption } from '../options.ts';
 import { printJson, printLine } from '../output.ts';
 
 export const importCommand = new Command('import')
-  .description("save the pages of a help centre's sitemap as Markdown files, for the knowledge")
+  .description("save the pages of a help centre's sitemap as Markdown files, and remove those that have gone")
   .argument('<url>', 'a sitemap, or the address that the wanted pages are under')
   .option('--out <dir>', 'the folder, made if need be', 'knowledge')
   .option('--only <text>', 'only the pages whose address holds this')
@@ -12,8 +12,11 @@ export const importCommand = new Command('import')
     if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
       throw new Error('The address must be an http:// or https:// URL.');
     const { importSite } = await import('../import/save.ts');
-    const { saved, skipped } = await importSite(new URL(url), options, options.json ? () => {} : printLine);
-    if (options.json) printJson({ saved, skipped });
+    const imported = await importSite(new URL(url), options, options.json ? () => {} : printLine);
+    const { saved, skipped, removed } = imported;
+    if (options.json) printJson(imported);
     if (saved.length === 0) throw new Error(`No page of ${url} was saved.`);
-    if (!options.json) printLine(`${saved.length} saved in ${options.out}, ${skipped.length} skipped.`);
+    const gone = removed.length > 0 ? `, ${removed.length} removed` : '';
+    if (!options.json)
+      printLine(`${saved.length} saved in ${options.out}, ${skipped.length} skipped${gone}.`);
   });

@@ -1,17 +1,16 @@
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { messageOf } from '../../domain/errors.ts';
-import { download } from './download.ts';
+import { download, type Site } from './download.ts';
 
 const MAX_SITEMAPS = 50;
 const SITEMAP_PATH = /sitemap[^/]*$|\.xml(\.gz)?$/i;
 
-/** The addresses that a sitemap lists. For any other address, those under it in its site's sitemaps. */
+/** The addresses that a sitemap lists. For any other address, those in its site's sitemaps. */
 export async function listPages(
-  site: URL,
+  site: Site,
   onSkip: (address: string, why: string) => void,
 ): Promise<string[]> {
-  const isSitemap = SITEMAP_PATH.test(site.pathname);
-  const sitemaps = new Set(isSitemap ? [site.href] : await sitemapsOf(site));
+  const sitemaps = new Set(sitemapsOf(site));
   const pages = new Set<string>();
   // A set's loop also visits what is added on the way.
   for (const address of sitemaps) {
@@ -24,15 +23,19 @@ export async function listPages(
       onSkip(address, messageOf(error));
     }
   }
-  const folder = site.pathname.replace(/\/?$/, '/');
-  const isUnder = (page: string): boolean =>
-    !URL.canParse(page) || `${new URL(page).pathname}/`.startsWith(folder);
-  return [...pages].filter((page) => isSitemap || isUnder(page));
+  return [...pages];
 }
 
-async function sitemapsOf(site: URL): Promise<string[]> {
-  const robots = await download(new URL('/robots.txt', site), site).catch(() => null);
-  return robots?.text.match(/(?<=^sitemap:[ \t]{0,9})\S+/gim) ?? [new URL('/sitemap.xml', site).href];
+/** Whether a page lies under the address that was given. Any page lies under a sitemap. */
+export function isUnder({ pathname }: URL, page: string): boolean {
+  if (SITEMAP_PATH.test(pathname) || !URL.canParse(page)) return true;
+  return `${new URL(page).pathname}/`.startsWith(pathname.replace(/\/?$/, '/'));
+}
+
+function sitemapsOf({ url, robots }: Site): string[] {
+  if (SITEMAP_PATH.test(url.pathname)) return [url.href];
+  const named = robots.getSitemaps();
+  return named.length > 0 ? named : [new URL('/sitemap.xml', url).href];
 }
 
 function parseSitemap(xml: string): { isIndex: boolean; addresses: string[] } {
