@@ -12,14 +12,17 @@ export function markdownOfHtml(html: string, address?: string): string {
   if (html.split('<', MAX_TAGS + 1).length > MAX_TAGS) throw new Error('It has more than 50,000 HTML tags.');
   const page = parseDocument(html);
   const [title] = DomUtils.getElementsByTagName('title', page);
-  const [content] = ['main', 'body'].flatMap((name) => DomUtils.getElementsByTagName(name, page));
+  // A page may have several, with the article in any of them.
+  const mains = DomUtils.removeSubsets(DomUtils.getElementsByTagName('main', page));
+  const content =
+    mains.length > 0 ? mains : page.children.filter(({ type }) => type !== ElementType.Directive);
   for (const { attribs } of DomUtils.getElementsByTagName('a', page)) {
     const { href } = attribs;
     if (href && URL.canParse(href, address)) attribs['href'] = new URL(href, address).href;
   }
   const markdown = converter
     .translate(
-      DomUtils.getOuterHTML(content ?? page.children.filter(({ type }) => type !== ElementType.Directive), {
+      DomUtils.getOuterHTML(content, {
         encodeEntities: 'utf8',
       }),
     )

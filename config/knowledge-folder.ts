@@ -1,4 +1,4 @@
-import { readdir, readFile, stat } from 'node:fs/promises';
+import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import { messageOf } from '../domain/errors.ts';
 import { ConfigError, type Problem } from './problems.ts';
@@ -9,7 +9,8 @@ const MAX_PDF_MEGABYTES = 50;
 const MAX_PDF_PAGES = 1000;
 
 const MARKDOWN = /\.(md|markdown)$/i;
-const HIDDEN = /(^|[\\/])\./;
+const OTHER_DOCUMENT = /\.(docx?|odt|rtf|pages|epub|pptx?|odp|xlsx?|ods|csv|mdx|rst|adoc|xhtml|mhtml?)$/i;
+const ONLY_THESE = 'Only Markdown, HTML, PDF and .txt files are read.';
 
 const READERS: Record<string, (path: string) => Promise<string>> = {
   '.md': readTextFile,
@@ -25,42 +26,55 @@ interface Folder {
   skipped: Problem[];
 }
 
-/** A Markdown file that cannot be read is an error. Any other file may be there by chance, and is skipped. */
+/** An article that cannot be read is an error. Files that are no articles, such as images, are skipped. */
 export async function readKnowledgeFolder(folder: string): Promise<Folder> {
   const problem = (message: string): Problem => ({ path: ['knowledge'], message });
-  const entries = await readdir(folder, { recursive: true }).catch(() => {
+  if (!(await stat(folder).catch(() => null))?.isDirectory())
     throw new ConfigError([problem(`there is no folder ${folder}`)]);
-  });
-  const names = entries.filter((name) => !HIDDEN.test(name)).toSorted();
-  const markdown = names.filter((name) => MARKDOWN.test(name));
-  if (markdown.length > MAX_ARTICLES)
-    throw new ConfigError([problem(`holds more than ${MAX_ARTICLES} Markdown files`)]);
+  const names = (await filesIn(folder, '', [])).toSorted();
+  const readerOf = (name: string) => READERS[extname(name).toLowerCase()];
+  const count = names.filter(readerOf).length;
+  if (count > MAX_ARTICLES)
+    throw new ConfigError([problem(`holds ${count} articles, and the limit is ${MAX_ARTICLES}`)]);
 
   const { articles, skipped }: Folder = { articles: [], skipped: [] };
-  const skip = (name: string, why: string): unknown => skipped.push(problem(`${name} is skipped. ${why}`));
+  const unread: Problem[] = [];
+  const markdown = names.filter((name) => MARKDOWN.test(name));
   for (const name of new Set([...markdown, ...names])) {
-    const path = join(folder, name);
     try {
-      if ((await stat(path)).isDirectory()) continue;
-      const read = READERS[extname(name).toLowerCase()];
-      if (!read) throw new Error('Only Markdown, HTML, PDF and .txt files are read.');
-      if (articles.length === MAX_ARTICLES) throw new Error(`There are ${MAX_ARTICLES} articles already.`);
-      const text = await read(path);
-      if (text.trim()) articles.push({ name, text });
-      else skip(name, 'It holds no text.');
+      if (OTHER_DOCUMENT.test(name)) throw new Error(ONLY_THESE);
+      const text = await readerOf(name)?.(join(folder, name));
+      if (text?.trim()) articles.push({ name, text });
+      else skipped.push(problem(`${name} is skipped. ${text === undefined ? ONLY_THESE : 'It is empty.'}`));
     } catch (error) {
-      if (MARKDOWN.test(name)) throw error;
-      skip(name, messageOf(error));
+      unread.push(
+        problem(`${name} cannot be read. ${messageOf(error)} To leave it out, start its name with a dot.`),
+      );
     }
   }
+  if (unread.length > 0) throw new ConfigError(unread);
   return { articles, skipped };
+}
+
+/** Follows links to folders, which a recursive `readdir` does not on every version of Node. */
+async function filesIn(root: string, name: string, above: string[]): Promise<string[]> {
+  const path = join(root, name);
+  if (!(await stat(path).catch(() => null))?.isDirectory()) return [name];
+  const real = await realpath(path);
+  if (above.includes(real)) return [];
+  const entries = (await readdir(path)).filter((entry) => !entry.startsWith('.'));
+  return (
+    await Promise.all(entries.map((entry) => filesIn(root, join(name, entry), [...above, real])))
+  ).flat();
 }
 
 // These two load their library on first use, since most processes never need it.
 
 async function readHtmlFile(path: string): Promise<string> {
   const { markdownOfHtml } = await import('./html-article.ts');
-  return markdownOfHtml(await readTextFile(path));
+  const markdown = markdownOfHtml(await readTextFile(path));
+  if (!markdown) throw new Error('It holds no text. Scripts are not run.');
+  return markdown;
 }
 
 async function readPdfFile(path: string): Promise<string> {
@@ -71,7 +85,9 @@ async function readPdfFile(path: string): Promise<string> {
   const pdf = await getDocumentProxy(new Uint8Array(await readFile(path)), { verbosity: 0 });
   try {
     if (pdf.numPages > MAX_PDF_PAGES) throw new Error(`It has more than ${MAX_PDF_PAGES} pages.`);
-    return (await extractText(pdf)).text.join('\n\n');
+    const text = (await extractText(pdf)).text.join('\n\n');
+    if (!text.trim()) throw new Error('It holds no text, so it may be a scan.');
+    return text;
   } finally {
     await pdf.loadingTask.destroy();
   }

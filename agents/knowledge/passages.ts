@@ -4,7 +4,8 @@ import type { Passage } from '../../domain/runner/actions.ts';
 const MAX_PASSAGE_CHARACTERS = 1000;
 
 const PIECE = new RegExp(`.{1,${MAX_PASSAGE_CHARACTERS}}(?:\\s|$)|.{1,${MAX_PASSAGE_CHARACTERS}}`, 'gu');
-const FRONT_MATTER = /^---\n.*?\n---\n/s;
+/** It starts with a key. Other text between two rules is part of the article. */
+const FRONT_MATTER = /^--- *\n(?=(?:#[^\n]*\n| *\n)*[\w-]+:\s).*?\n--- *\n/s;
 const ADDRESS = /^url: *["']?(https?:\/\/\S+?)["']? *$/im;
 
 /**

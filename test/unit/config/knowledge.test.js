@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { passagesOf } from '../../../agents/knowledge/passages.ts';
@@ -30,9 +30,8 @@ describe('the knowledge folder', () => {
       'help/HOURS.TXT': '\uFEFFFrom 9\r\nto 5',
       'help/Pool.HTM': '\uFEFF<!DOCTYPE html>\r\n<H1>Pool</H1>\r\n<P>Heated\r\nall year</P>',
       'help/.draft.md': 'Hidden',
-      'help/app.html': '<title>App</title><script>render()</script>',
+      'help/empty.md': '',
       'help/logo.png': 'PNG',
-      'help/old.txt': LATIN_1,
     });
     const config = await loadConfigFile(join(folder, 'baton.yaml'), {});
     expect(config.parsed.knowledge).toEqual([
@@ -41,47 +40,58 @@ describe('the knowledge folder', () => {
       { name: 'Pool.HTM', text: '# Pool\n\nHeated all year' },
     ]);
     expect(config.skipped.map(({ message }) => message)).toEqual([
-      'app.html is skipped. It holds no text.',
+      'empty.md is skipped. It is empty.',
       'logo.png is skipped. Only Markdown, HTML, PDF and .txt files are read.',
-      expect.stringMatching(/^old.txt is skipped\. .* is not UTF-8 text/),
     ]);
   });
 
-  test('gives the pages of a PDF, and skips a scan and a broken file', () => {
-    const folder = folderOf({
-      'Terms.PDF': pdfOf('Rückgabe in 30 Tagen', 'Page two'),
-      'broken.pdf': 'Not found',
-      'scan.pdf': pdfOf(''),
-    });
+  test('gives the pages of a PDF, and is refused for a scan and a broken file', () => {
     // The library imports an ES module at run time, which Jest cannot.
-    const script = `import(process.argv[1]).then((it) => it.readKnowledgeFolder(process.argv[2])).then(JSON.stringify).then(console.log)`;
-    const output = execFileSync(process.execPath, [
-      '-e',
-      script,
-      resolve('dist/config/knowledge-folder.js'),
-      folder,
+    const script = `import(process.argv[1]).then((it) => it.readKnowledgeFolder(process.argv[2])).catch(String).then(JSON.stringify).then(console.log)`;
+    const read = (files) =>
+      JSON.parse(
+        execFileSync(process.execPath, [
+          '-e',
+          script,
+          resolve('dist/config/knowledge-folder.js'),
+          folderOf(files),
+        ]),
+      );
+    expect(read({ 'Terms.PDF': pdfOf('Rückgabe in 30 Tagen', 'Page two') }).articles).toEqual([
+      { name: 'Terms.PDF', text: 'Rückgabe in 30 Tagen\n\nPage two' },
     ]);
-    expect(JSON.parse(output)).toMatchObject({
-      articles: [{ name: 'Terms.PDF', text: 'Rückgabe in 30 Tagen\n\nPage two' }],
-      skipped: [
-        { message: 'broken.pdf is skipped. Invalid PDF structure.' },
-        { message: 'scan.pdf is skipped. It holds no text.' },
-      ],
+    expect(read({ 'broken.pdf': 'Not found', 'scan.pdf': pdfOf('') })).toMatch(
+      /broken.pdf cannot be read. Invalid PDF structure.*scan.pdf cannot be read. It holds no text/s,
+    );
+  });
+
+  test.each([
+    ['a.md', LATIN_1, 'is not UTF-8'],
+    ['a.txt', LATIN_1, 'is not UTF-8'],
+    ['a.html', '<title>App</title><script>render()</script>', 'It holds no text.'],
+    ['a.docx', 'PK', 'Only Markdown, HTML, PDF and .txt files are read.'],
+  ])('is refused for an %s that cannot be read', async (name, content, cause) => {
+    await expect(readKnowledgeFolder(folderOf({ [name]: content }))).rejects.toThrow(
+      new RegExp(`${name} cannot be read.*${cause}`),
+    );
+  });
+
+  test('follows a link to a folder, but not in a circle', async () => {
+    const [folder, shared] = [folderOf({}), folderOf({ 'a.md': 'Text' })];
+    symlinkSync(shared, join(folder, 'shared'));
+    symlinkSync(folder, join(shared, 'back'));
+    expect(await readKnowledgeFolder(folder)).toEqual({
+      articles: [{ name: 'shared/a.md', text: 'Text' }],
+      skipped: [],
     });
   });
 
-  test('is refused for Markdown that cannot be read', async () => {
-    await expect(readKnowledgeFolder(folderOf({ 'a.md': LATIN_1 }))).rejects.toThrow(/a.md is not UTF-8/);
-  });
-
-  test('keeps all its Markdown when other files take it past the limit', async () => {
+  test('is refused past the limit, whatever the types of its articles', async () => {
     const markdown = Array.from({ length: MAX_ARTICLES }, (_, index) => [`b${index}.md`, 'Text']);
-    const folder = folderOf({ 'a.txt': 'Text', ...Object.fromEntries(markdown) });
-    const { articles, skipped } = await readKnowledgeFolder(folder);
-    expect(articles).toHaveLength(MAX_ARTICLES);
-    expect(skipped).toMatchObject([{ message: 'a.txt is skipped. There are 2000 articles already.' }]);
-    writeFileSync(join(folder, 'c.md'), 'Text');
-    await expect(readKnowledgeFolder(folder)).rejects.toThrow('holds more than 2000 Markdown files');
+    const folder = folderOf({ 'logo.png': 'PNG', ...Object.fromEntries(markdown) });
+    expect((await readKnowledgeFolder(folder)).articles).toHaveLength(MAX_ARTICLES);
+    writeFileSync(join(folder, 'a.txt'), 'Text');
+    await expect(readKnowledgeFolder(folder)).rejects.toThrow('holds 2001 articles, and the limit is 2000');
   });
 });
 
@@ -95,6 +105,7 @@ describe('HTML', () => {
       '<title>Fees &amp;\n more</title><style>p{}</style><p>a &lt;b&gt; &euro;</p><footer>Legal</footer>',
       '# Fees & more\n\na <b> €',
     ],
+    ['<main hidden></main><main><p>Fees</p></main><main><p>None</p></main>', 'Fees\n\nNone'],
     ['<h2><button>Can I pay later?</button></h2><p>Yes</p>', '## Can I pay later?\n\nYes'],
     ['<a href="../fees#card">Fees</a><img src="a.png">', '[Fees](https://help.example/fees#card)'],
   ])('%s becomes Markdown', (html, markdown) => {
@@ -108,7 +119,13 @@ describe('HTML', () => {
 
 test.each([
   ['---\r\ntitle: Fees\r\nurl: "https://help.example/1?a=b"\r\n---\r\nNone', 'https://help.example/1?a=b'],
+  ['--- \nurl: https://help.example/1 \n--- \nNone', 'https://help.example/1'],
   ['---\nurl: /fees\n---\nNone', 'fees.md'],
 ])('the source of %j is %s', (text, source) => {
   expect(passagesOf({ name: 'fees.md', text })).toEqual([{ source, text: 'None' }]);
+});
+
+test('text between two rules is no front matter', () => {
+  const [{ text }] = passagesOf({ name: 'fees.md', text: '---\nReturns are free.\n---\nNone' });
+  expect(text).toContain('Returns are free.');
 });
