@@ -1,10 +1,12 @@
 import { createHash } from 'node:crypto';
+import { objectionsInHistory, sendersOf, type Written } from '../agents/senders.ts';
 import { MAX_REASON_CHARACTERS, type ValidEvent } from '../client/events.ts';
 import { redacted, unsendableReply } from '../client/redaction.ts';
 import { parseSignal } from '../client/signal.ts';
 import { describeProblem, fieldName } from '../config/problems.ts';
 import type { Mask } from '../connectors/connector.ts';
 import { newTextOf } from '../connectors/mail/index.ts';
+import { withoutKnownSignature } from '../connectors/mail/signature.ts';
 import { withSecondOpinion } from '../connectors/second-opinion.ts';
 import { byId } from '../domain/config.ts';
 import type { Message, MessageEvent, TicketEvent } from '../domain/events.ts';
@@ -98,13 +100,28 @@ async function toTicketEvent(
     at,
     ...content,
     detectedLanguage: isRead && !isSettled ? await detectLanguage(content.text, fields.language) : undefined,
-    isThanks: (isRead && attachments.length === 0 && isBareThanks(content.text)) || undefined,
+    isThanks:
+      (isRead &&
+        attachments.length === 0 &&
+        (await saysOnlyThanks(recipient, { ...rest, at, ...content }))) ||
+      undefined,
     attachments,
     private: event.private ?? false,
     automated: event.automated ?? false,
     historical: event.historical ?? false,
     earlier: event.edits ? await earlierOf(recipient, event.edits, { ...content, attachments }) : undefined,
   };
+}
+
+async function saysOnlyThanks(
+  { db, ticket }: Recipient,
+  message: Written & Pick<MessageEvent, 'ticket'>,
+): Promise<boolean> {
+  if (message.text.length > MAX_READ_CHARACTERS) return false;
+  const customer = { ...ticket.fields.customer, ...message.ticket?.customer };
+  const senderOf = await sendersOf(db, ticket.id, customer, [message]);
+  if (!isBareThanks(withoutKnownSignature(message.text, senderOf(message)))) return false;
+  return !message.original || (await objectionsInHistory(db, ticket.id, [message])).flat().length === 0;
 }
 
 async function reconsidered(

@@ -1,5 +1,5 @@
 import type { Settings } from '../config/settings.ts';
-import { withoutSignature } from '../connectors/mail/signature.ts';
+import { STRANGER, withoutKnownSignature, withoutSignature } from '../connectors/mail/signature.ts';
 import { Postponed } from '../domain/errors.ts';
 import type { Matcher, MatchRequest } from '../domain/routing/matcher.ts';
 import type { Ticket } from '../domain/ticket.ts';
@@ -100,21 +100,31 @@ export async function readQuestion(
     messagesById(store.db, ticket.id, ids.slice(-MAX_MATCHED_MESSAGES)),
     publicMessages(store.db, ticket.id, MAX_CONTEXT_MESSAGES + Math.min(ids.length, MAX_MATCHED_MESSAGES)),
   ]);
-  const text = messages
-    .map((message) => withoutSignature(message.text))
-    .join('\n')
-    .trim();
   const context = recent
     .filter(({ id }) => !ids.includes(id))
     .map(({ from, text }) => ({ from: from === 'customer' ? from : ('support' as const), text }));
-  return { text: requestIn(text, subject, context.length === 0), context };
+  return {
+    text: requestIn(
+      messages.map(({ text }) => text),
+      subject,
+      context.length === 0,
+    ),
+    context,
+  };
 }
 
 /**
- * The text to match. That is the subject if the text is empty, or is a first message that asks for nothing.
+ * The text to match. If the messages ask for nothing above what looks like a signature, the request is in a
+ * first message's subject, or in those lines after all.
  */
-export function requestIn(text: string, subject: string | null, isFirst: boolean): string {
-  return subject && (text === '' || (isFirst && !holdsRequest(text))) ? subject : text;
+export function requestIn(messages: string[], subject: string | null, isFirst: boolean): string {
+  const text = messages.map(withoutSignature).join('\n').trim();
+  if (holdsRequest(text)) return text;
+  if (subject && (text === '' || isFirst)) return subject;
+  return messages
+    .map((message) => withoutKnownSignature(message, STRANGER))
+    .join('\n')
+    .trim();
 }
 
 function toEmbeddingsSettings(embeddings: Settings['models']['embeddings']): EmbeddingsSettings {

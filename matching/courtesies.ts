@@ -1,32 +1,32 @@
-import { isName, withoutSignature } from '../connectors/mail/signature.ts';
-
-// Messages that are plain enough to be read without a model, in English and German.
+// Texts that are plain enough to be read without a model, in English and German. Every word and sign must be
+// one of the phrases, so the caller takes off a signature first.
 
 const MAX_PLAIN_CHARACTERS = 200;
 
 const PHRASES = {
-  yes: 'yes|y|yeah|yep|yup|sure|of course|ok|okay|i confirm|confirm|confirmed|go ahead|please do|do it|ja|jawohl|gerne?|einverstanden|bestätigt|passt|in ordnung|👍',
+  yes: 'yes|y|yeah|yep|yup|sure|of course|ok|okay|i confirm|confirm(?! please)|confirmed|go ahead|please do|do it|ja|jawohl|gerne?|einverstanden|bestätigt|passt|in ordnung|👍',
   no: 'no|n|nope|stop|nein|stopp',
   thanks:
-    '(?:many )?thanks|thank (?:you|u)|thx|ty|cheers|(?:much )?appreciated|(?:vielen|besten|herzlichen|lieben) dank|danke(?: ?(?:schön|sehr))?|merci|🙏|(?:good ?)?bye|see you|have a (?:nice|good|great) (?:day|evening|weekend|one)|tschüss?|ciao|auf wiedersehen|(?:einen )?schönen (?:tag|abend)(?: noch)?|(?:kind |best )?regards|(?:viele |liebe )?grüße|mfg|lg',
+    '(?:(?:many )?thanks|thank (?:you|u))(?: (?:very|so) much)?(?: again)?|thx|ty|cheers|(?:much )?appreciated|(?:vielen|besten|herzlichen|lieben) dank|danke(?: ?(?:schön|sehr))?|merci|🙏|(?:good ?)?bye|see you|have a (?:nice|good|great) (?:day|evening|weekend|one)|tschüss?|ciao|auf wiedersehen|(?:einen )?schönen (?:tag|abend)(?: noch)?|(?:kind |best )?regards|(?:viele |liebe )?grüße|mfg|lg',
   greeting:
     '(?:hi|hello|hey)(?: there| again| team| all)?|good (?:morning|afternoon|evening)|dear (?:sir or madam|team|support)|hallo|servus|guten (?:tag|morgen|abend)|sehr geehrte damen und herren',
+  please: 'please(?: confirm)?|confirm please|bitte',
   filler:
-    "please|bitte|and|und|great|perfect|super|cool|good|lovely|awesome|alright|got it|prima|perfekt|alles klar|(?:very|so) much|a lot|again|in advance|for (?:your|the) (?:help|info|quick reply)|für (?:die|ihre|deine) hilfe|that(?:'s| is| was) (?:all|it)|that (?:helps|helped|solved it)|das war'?s|you too|[😊🙂😀]",
+    "and|und|great|perfect|super|cool|good|lovely|awesome|alright|got it|prima|perfekt|alles klar|(?:very|so) much|a lot|in advance|for (?:your|the) (?:help|info|quick reply)|für (?:die|ihre|deine) hilfe|that(?:'s| is| was) (?:all|it)|that (?:helps|helped|solved it)|das war'?s|you too|[😊🙂😀]",
   pointer: String.raw`see (?:the )?(?:subject|above)|as (?:per|in the) subject|siehe (?:betreff|oben)|#?\d+`,
 };
 
 type Kind = keyof typeof PHRASES;
 
-const KINDS = ['yes', 'no', 'thanks', 'greeting', 'filler', 'pointer'] satisfies Kind[];
+const KINDS = ['yes', 'no', 'thanks', 'greeting', 'please', 'filler', 'pointer'] satisfies Kind[];
 const NEXT_PHRASE = new RegExp(
   `(?:${KINDS.map((kind) => `(?<${kind}>${PHRASES[kind]})`).join('|')})(?: |$)`,
   'guy',
 );
 
-/** A yes with nothing beside it but courtesies and a signature. */
+/** A yes with nothing beside it but courtesies. */
 export function isPlainYes(text: string): boolean {
-  return says(text, 'yes', ['thanks', 'greeting', 'filler']);
+  return says(text, 'yes', ['thanks', 'greeting', 'please', 'filler']);
 }
 
 export function isPlainNo(text: string): boolean {
@@ -53,12 +53,6 @@ function says(text: string, kind: Kind, beside: Kind[]): boolean {
 
 /** Null unless the whole text is made of the phrases. A question mark is none, so "ok?" is no yes. */
 function kindsIn(text: string): Kind[] | null {
-  const lines = withoutSignature(text).split('\n');
-  if (lines.length > 1 && isName(lines.at(-1) ?? '') && !phrasesOf(lines.at(-1) ?? '')) lines.pop();
-  return phrasesOf(lines.join(' '));
-}
-
-function phrasesOf(text: string): Kind[] | null {
   const plain = text
     .toLowerCase()
     .replaceAll('’', "'")

@@ -1,18 +1,23 @@
-import { withoutSignature } from '../../connectors/mail/signature.ts';
+import { STRANGER, withoutClosing, withoutSignature } from '../../connectors/mail/signature.ts';
 import type { AskStep } from '../../domain/config.ts';
 import { isAudio, isImage, type Message } from '../../domain/events.ts';
 import type { JsonObject } from '../../domain/json.ts';
 import { matchesOf } from '../../plumbing/patterns.ts';
+import type { Senders } from '../senders.ts';
 
 /** What an `ask` step saves from these messages, or null when they do not hold what it expects. */
-export function answerIn(messages: Message[], expect: AskStep['expect']): JsonObject | null {
+export function answerIn(
+  messages: Message[],
+  expect: AskStep['expect'],
+  senderOf: Senders = () => STRANGER,
+): JsonObject | null {
   if (!expect) {
     // A photo or a file can be an answer by itself. A voice note without its words cannot.
     const telling = messages.filter(
       ({ text, attachments }) => text.trim() !== '' || !attachments.every(isAudio),
     );
     if (telling.length === 0) return null;
-    return answerOf(telling, telling.map(({ text }) => withoutSignature(text)).join('\n'));
+    return answerOf(telling, telling.map((each) => withoutClosing(each.text, senderOf(each))).join('\n'));
   }
   for (const message of messages.toReversed()) {
     const value =

@@ -7,6 +7,7 @@ import { messagesById } from '../../store/messages.ts';
 import type { TaskContext } from '../context.ts';
 import { messageIdsIn } from '../instructions/dialogue.ts';
 import { templateScope } from '../scope.ts';
+import { sendersOf } from '../senders.ts';
 import { type Correction, correctionIn } from './corrections.ts';
 import type { ProcedureInput } from './procedure.ts';
 
@@ -40,6 +41,7 @@ export async function procedureInputOf(context: TaskContext, turn: Turn, run: Ru
       turn.role === 'owner' && turn.continues && !run.brief
         ? messages
         : withSubject(messages, ticket.fields.subject),
+    senderOf: await sendersOf(store.db, ticket.id, ticket.fields.customer, messages),
     scope: { ...templateScope(context, given), task: run.brief?.task },
     language: ticket.fields.language,
     isSpecialist: run.brief !== null,
@@ -60,6 +62,6 @@ function earlierIds({ ticket }: TaskContext, { run }: Turn): string[] {
  */
 function withSubject(messages: Message[], subject: string | null): Message[] {
   const [first, ...later] = messages;
-  if (!first || !subject || holdsRequest(first.text)) return messages;
+  if (!first || !subject || holdsRequest(withoutSignature(first.text))) return messages;
   return [{ ...first, text: `${withoutSignature(first.text)}\n${subject}`.trim() }, ...later];
 }

@@ -1,5 +1,6 @@
 import { readsName } from '../../config/procedures.ts';
 import { holds, renderText, renderValue } from '../../config/templates.ts';
+import { STRANGER, withoutKnownSignature } from '../../connectors/mail/signature.ts';
 import type { AskStep, SettableFields, Step } from '../../domain/config.ts';
 import type { Message } from '../../domain/events.ts';
 import type { Json, JsonObject } from '../../domain/json.ts';
@@ -7,6 +8,7 @@ import type { Action, Outcome } from '../../domain/runner/actions.ts';
 import type { Memory, Run } from '../../domain/runner/run.ts';
 import { inLanguage, type Text } from '../../domain/texts.ts';
 import { holdsRequest } from '../../matching/courtesies.ts';
+import type { Senders } from '../senders.ts';
 import type { Correction } from './corrections.ts';
 import { answerIn, answerOf } from './expectations.ts';
 
@@ -27,6 +29,8 @@ export interface Choice {
 export interface ProcedureInput {
   /** The messages in which `ask` steps look for their answers. */
   messages: Message[];
+  /** Without it, nothing is known of anybody's signature. */
+  senderOf?: Senders;
   /** What templates and conditions can see. */
   scope: object;
   language: string | null;
@@ -60,14 +64,19 @@ class Procedure {
   readonly usedMessageIds: string[] = [];
   readonly memory: Memory;
   readonly #messages: Message[];
+  readonly #senderOf: Senders;
   readonly #outerScope: object;
   readonly #language: string | null;
   readonly #isSpecialist: boolean;
   #stopped = false;
 
-  constructor(memory: Memory, { messages, scope, language, isSpecialist }: ProcedureInput) {
+  constructor(
+    memory: Memory,
+    { messages, senderOf = () => STRANGER, scope, language, isSpecialist }: ProcedureInput,
+  ) {
     this.memory = memory;
     this.#messages = messages;
+    this.#senderOf = senderOf;
     this.#outerScope = scope;
     this.#language = language;
     this.#isSpecialist = isSpecialist;
@@ -165,7 +174,11 @@ class Procedure {
     if (answer) return this.#keepAnswer(step, answer);
     // Asking again deals with a mistyped number, so that message is used up. One that says more may be a
     // request of its own, and stays unused.
-    const misses = answers.filter(({ text, attachments }) => attachments.length === 0 && !holdsRequest(text));
+    const misses = answers.filter(
+      (each) =>
+        each.attachments.length === 0 &&
+        !holdsRequest(withoutKnownSignature(each.text, this.#senderOf(each))),
+    );
     this.usedMessageIds.push(...misses.map(({ id }) => id));
     if (attempts < MAX_ASKS) return this.#ask(step, attempts + 1);
     const reason = `The customer was asked ${MAX_ASKS} times: ${this.#render(step.text)}`;
@@ -182,7 +195,7 @@ class Procedure {
     const [earlier] = place === -1 ? [] : reusable.splice(place, 1);
     if (!earlier || (step.expect && this.#isSpecialist)) return null;
     const since = this.#messages.slice(this.#messages.findIndex(({ id }) => id === earlier.messageId) + 1);
-    return earlier.answer ?? (since.length > 0 ? answerIn(since, step.expect) : null);
+    return earlier.answer ?? (since.length > 0 ? answerIn(since, step.expect, this.#senderOf) : null);
   }
 
   #keepAnswer(step: AskStep, answer: JsonObject | null): void {
@@ -201,7 +214,7 @@ class Procedure {
   #answerAmong(messages: Message[], { expect }: AskStep): JsonObject | null {
     const used = expect ? messages.filter((message) => answerIn([message], expect)).slice(-1) : messages;
     this.usedMessageIds.push(...used.map(({ id }) => id));
-    return answerIn(used, expect);
+    return answerIn(used, expect, this.#senderOf);
   }
 
   #ask(step: AskStep, attempts: number): void {

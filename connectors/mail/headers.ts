@@ -70,7 +70,7 @@ function fieldsLength(lines: string[]): number {
   return signs.filter(Boolean).length >= 3 ? length : 0;
 }
 
-function fieldOf(line: string): { role: string; value: string } | null {
+export function fieldOf(line: string): { role: string; value: string } | null {
   const [whole = '', label] = FIELD.exec(line) ?? [];
   const [role] =
     (label && Object.entries(LABELS).find(([, words]) => words.test(label.replaceAll(/\s/g, '')))) || [];

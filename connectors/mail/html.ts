@@ -17,7 +17,6 @@ const DECORATED = new Map([
 const UNSEEN = [
   'head',
   'title',
-  'img',
   '[hidden]',
   ...['display:none', 'display: none', 'display :none', 'display : none'].map((css) => `[style*="${css}" i]`),
 ];
@@ -33,12 +32,17 @@ const decoratedUnlessDeep: FormatCallback = (element, walk, builder, options) =>
   builder.options.formatters?.[format ?? 'block']?.(element, walk, builder, options);
 };
 
+/** Some mail programs send an emoji as an image. */
+const emoji: FormatCallback = ({ attribs: { alt = '' } }, _, builder) => {
+  if (/^\p{Extended_Pictographic}\P{L}{0,10}$/u.test(alt) && !/^[©®™]/.test(alt)) builder.addInline(alt);
+};
+
 const convert = compile({
   wordwrap: false,
   // The whole document, since mail programs and gateways also write outside <body>.
   baseElements: { selectors: [] },
   limits: { maxDepth: MAX_HTML_DEPTH, ellipsis: LEFT_OUT },
-  formatters: { decoratedUnlessDeep },
+  formatters: { decoratedUnlessDeep, emoji },
   selectors: [
     ...UNSEEN.map((selector) => ({ selector, format: 'skip' })),
     ...[...DECORATED.keys()].map((selector) => ({ selector, format: 'decoratedUnlessDeep' })),
@@ -49,6 +53,12 @@ const convert = compile({
       options: { leadingLineBreaks: 1, trailingLineBreaks: 1 },
     })),
     ...['td', 'th'].map((selector) => ({ selector, format: 'inlineSurround', options: { suffix: ' ' } })),
+    ...['s', 'strike', 'del'].map((selector) => ({
+      selector,
+      format: 'inlineSurround',
+      options: { prefix: '~~', suffix: '~~' },
+    })),
+    { selector: 'img', format: 'emoji' },
     { selector: 'a', options: { hideLinkHrefIfSameAsText: true } },
   ],
 });

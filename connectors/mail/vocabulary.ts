@@ -47,6 +47,36 @@ export const MESSAGE =
 export const POINTS_BELOW =
   /(?<!\p{L})(?:(?:below|inline|fyi|unten|leite|dessous|(?:plus|en) bas|abajo|debajo|a continuación|sotto|di seguito|abaixo|em baixo|a seguir|hieronder|poniżej|niżej|nedan(?:för)?|neden(?:for|under)|alla olev\p{L}*|ниже|in red|in rot|en rouge|en rojo|in rosso|em vermelho|in (?:het )?rood|na czerwono|i rött|med rødt?)(?!\p{L})|forward(?:ed|ing)|weitergeleitet|untenstehend|onderstaand|poniższ|nedanstående|nedenstående|transmets|transfère|reenvío|inoltro|encaminho|przesyłam|doorgestuurd|vidarebef|videresend)|转发|轉寄|如下|下面|下方|以下|见下|見下|红色|紅色/iu;
 
+const anyOf = (words: string): RegExp =>
+  new RegExp(
+    `(?<![\\p{L}\\d])(?:${words.trim().replaceAll(/\s+/g, '|').replaceAll('*', '\\p{L}*')})(?![\\p{L}\\d])`,
+    'iu',
+  );
+
+// The next two only overrule evidence for a signature. A line is never dropped just for lacking such words.
+
+/** Words of somebody who objects, corrects or complains, which even a legal footer does without. */
+export const OBJECTS = anyOf(String.raw`
+  (?<=^|[.?!]\s)(?:no(?![-@]|\.\s?\d)|not|only|nicht|nur)(?=.{0,40}$)
+  i\s(?:want|would|need|prefer|do\snot) ich\s(?:will|möchte|brauche)
+  nope nah never\s?mind nvm refus* declin* reject* disagree* den(?:y|ied)
+  cancel* abort* undo revok* withdr* retract* stop* halt wait* hold don.?t doesn.?t didn.?t won.?t but unless
+  except only\sif instead rather forget scratch kidding joking wrong incorrect typo correction meant oops sorry
+  actually still broken damaged faulty defective missing unresolved unhappy unacceptable scam fraud my
+  nein doch aber außer sondern stattdessen lieber abbr[eu]ch* abgelehnt ablehn* storn* widerruf* widerspr*
+  verweiger* warte* vergiss falsch* vertippt korrektur entschuldigung kaputt defekt beschädigt fehlt mein*
+  non nee nej não hayır нет annul* anul* отмен*`);
+
+/** Words of a sentence, which no name, job title or address has. */
+export const SPEAKS = anyOf(`
+  i ich no not never none nothing neither only just if when once until after before provided without maybe perhaps later
+  yet now again first too also all half part* less more other another different same this that it me we you your is
+  are was be have has can cannot need* want* please why what how where off back away out change* keep leave skip
+  ignore disregard pause* mistake error problem issue bad help urgent* call send give make pay refund* return*
+  replace* exchange* repair* fix* credit voucher cash card money orders? invoice number address
+  nicht* nie* kein* nur wenn falls erst ohne vielleicht später noch wieder ander* bitte moment hilfe dringend ist
+  behalten ändern zurück umtausch* ersatz erstatt* gutschein geld bestell* auftrag* rechnung* nummer adresse`);
+
 let calendar: Set<string> | undefined;
 
 /** The name of a month or a weekday, whole or shortened. */

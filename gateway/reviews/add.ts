@@ -1,7 +1,6 @@
 import { namedEmbedderFor, requestIn } from '../../agents/meaning.ts';
 import { embedReviews } from '../../agents/review-memory.ts';
 import type { Settings } from '../../config/settings.ts';
-import { withoutSignature } from '../../connectors/mail/signature.ts';
 import { byId, type Config } from '../../domain/config.ts';
 import { messageOf } from '../../domain/errors.ts';
 import { masked } from '../../domain/redaction/mask.ts';
@@ -23,7 +22,7 @@ export function whyNotAChoice(config: Config, id: string | null): string | null 
 
 /** A stored message as routing read it. */
 export function routedText({ text, subject, isFirst }: CustomerMessage): string {
-  return requestIn(withoutSignature(text), subject, isFirst);
+  return requestIn([text], subject, isFirst);
 }
 
 /** The texts are embedded here, once, so that the reviews are in force on every worker when this returns. */

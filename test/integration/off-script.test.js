@@ -88,3 +88,58 @@ test('a specialist with steps uses what the customer gave in earlier turns', asy
   );
   expect(refunded()).toEqual(['10001']);
 });
+
+describe('with no chat model', () => {
+  const ann = { ticket: { channel: 'email', customer: { name: 'Ann Example' } } };
+  const history =
+    'From: Shop <help@shop.example>\nSent: Tuesday, 5 May 2026 09:12\nTo: Ann\nSubject: Return\n\nRefund 10002?';
+
+  async function asked() {
+    const ticket = await returning();
+    await ticket.customer('', { ...photo, ...ann });
+    return ticket;
+  }
+
+  test.each([
+    ['Ok\nThanks\nNever mind'],
+    ['OK\nI REFUSE'],
+    ['Yes\nBob'],
+    ['Yes', photo],
+    [`Yes\n\n${history}\nBut only the lamp`],
+    [`Yes${' '.repeat(20_000)}not`],
+  ])('an answer that is not all understood is asked about again (%#)', async (text, more = {}) => {
+    const ticket = await asked();
+    await ticket.customer(text, more);
+    expect(ticket.replies()).toEqual(['A photo, please.', 'Refund 10002?', 'Refund 10002?']);
+    expect(refunded()).toEqual([]);
+  });
+
+  test('a signed yes counts, and only a signed thanks ends quietly', async () => {
+    const ticket = await asked();
+    await ticket.customer(`Yes\nAnn\n\n${history}`);
+    expect(refunded()).toEqual(['10002']);
+    await ticket.customer('Thanks\nAnn');
+    expect(ticket.replies().at(-1)).toBe('Refunded 10002.');
+    await ticket.customer('Thanks\nStill Broken');
+    expect(ticket.replies().at(-1)).toBe('Order 10002 is refunded.');
+  });
+
+  test('a footer is known from the earlier messages', async () => {
+    await baton.configure({ tools, agents: [returns] });
+    baton.shop.answer = () => ({ body: {} });
+    const ticket = baton.ticket();
+    const footer = '\n\nRegards\nKim\nHead of Billing';
+    await ticket.customer(`Return 10002${footer}`, photo);
+    await ticket.customer(`Yes${footer}`);
+    expect(refunded()).toEqual(['10002']);
+  });
+
+  test('an address is saved whole', async () => {
+    const steps = [{ ask: 'Where to?', save: 'address' }, { reply: 'To {{ address.value }}.' }];
+    await baton.configure({ agents: [{ id: 'moving', steps }] });
+    const ticket = baton.ticket();
+    await ticket.customer('I have moved', ann);
+    await ticket.customer('Ann Example\nOther Street 5\n10115 Berlin\n\nRegards\nAnn');
+    expect(ticket.replies().at(-1)).toBe('To Ann Example\nOther Street 5\n10115 Berlin.');
+  });
+});

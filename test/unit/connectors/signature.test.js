@@ -1,9 +1,10 @@
 import fc from 'fast-check';
-import { withoutSignature } from '../../../connectors/mail/signature.ts';
+import { withoutClosing, withoutSignature } from '../../../connectors/mail/signature.ts';
 
 test.each([
   ['a sign-off and an address', '\n\nBest regards\nAnn Example\nExample Street 1\n80331 München'],
   ['a German one, with CRLF', '\r\n\r\nMit freundlichen Grüßen\r\nAnn Example\r\nTel. 089 123456'],
+  ["a company's number", '\n\nRegards\nAnn\nCompany number 12345678'],
   ['the two dashes', '\n-- \nExample Ltd | 10115 Berlin'],
   ['an address with no sign-off', '\n\nAnn Example\n80331 München'],
   ['a device', '\n\nVon meinem iPhone gesendet'],
@@ -32,4 +33,42 @@ test('no word is ever added', () => {
     }),
     { seed: 1 },
   );
+});
+
+test.each([
+  'Never mind',
+  'Still Broken',
+  'I REFUSE',
+  'Wrong Number 10002',
+  'Sorry 10002',
+  'lamp flickers',
+  '请取消',
+  '👎',
+  'Tel. 089 123456, but cancel it',
+  'Sent from my iPhone which I want refunded',
+  '\nIch gehe zum Amtsgericht',
+])('%j stays under a sign-off', (line) => {
+  expect(withoutSignature(`Where is it?\n\nThanks\nAnn\n${line}`)).toContain(line.trim());
+});
+
+describe('a free answer', () => {
+  const ann = { names: ['Ann Example'], earlier: [] };
+
+  test.each([
+    'Blue\n\nKind regards\nAnn',
+    'Blue\nThanks\n-- \nAnn Example\nTel. 089 123456',
+    'Blue\n\nSent from my iPhone',
+  ])('%j loses its closing', (text) => {
+    expect(withoutClosing(text, ann)).toBe('Blue');
+  });
+
+  test.each([
+    'Ann Example\nExample Street 1\n80331 München',
+    'Please send it to\nAnn Example\nExample Street 1\n80331 München',
+    'See below\nRegards\nAnn Example\nExample Street 1\n80331 München',
+    'Blue\nThanks\nSize Large',
+    'Blue\nRegards\nAnn\nOr Green',
+  ])('%j stays whole', (text) => {
+    expect(withoutClosing(text, ann)).toBe(text);
+  });
 });
