@@ -29,7 +29,14 @@ const customer = z
     id: z.union([name, z.int().transform(String)]).describe('Their id in the helpdesk.'),
     email: name.describe('Their mail address.'),
     name: name.describe('Their name.'),
-    verified: z.boolean().describe('Whether the helpdesk has checked who they are.'),
+    verified: z
+      .boolean()
+      .describe(
+        'Whether it is proven that they wrote. If you never give it, you vouch for them. `false` stays until you send `true`, and `true` turns `false` when the `id` or `email` changes without it.',
+      ),
+    emailVerified: z
+      .boolean()
+      .describe('`false` where `verified` covers only the `id`. Tools and templates then get no `email`.'),
     attributes: z
       .record(z.string(), z.unknown())
       .describe(
@@ -37,9 +44,16 @@ const customer = z
       ),
   })
   .partial()
-  .transform(({ id, email, name, verified, attributes, ...others }) => {
+  .transform(({ id, email, name, verified, emailVerified, attributes, ...others }) => {
     const all = { ...others, ...attributes };
-    const given = { id, email, name, verified, attributes: Object.keys(all).length > 0 ? all : undefined };
+    const given = {
+      id,
+      email,
+      name,
+      verified,
+      emailVerified,
+      attributes: Object.keys(all).length > 0 ? all : undefined,
+    };
     const whole: Customer = JSON.parse(JSON.stringify(given));
     return { ...whole };
   })
@@ -120,6 +134,12 @@ const message = z
       .optional()
       .describe(
         "The id of the message that this one replaces. Send the whole message again under a new `id`, with the time of the change in `at`. A voice note's late transcript is an edit too.",
+      ),
+    repliesTo: identifier
+      .nullable()
+      .optional()
+      .describe(
+        "For a mail: the `id` of the action whose mail it answers, or `null` if it answers none of Baton's. With this key, a yes counts only if it answers the question.",
       ),
     author: name.optional().describe("The writer's name."),
     private: z.boolean().optional().describe('It is a note that the customer does not see.'),

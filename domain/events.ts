@@ -64,6 +64,8 @@ export interface MessageEvent extends Message {
   isThanks?: boolean | undefined;
   /** The id of the message of which this is a new version. */
   edits?: string | undefined;
+  /** For a mail, the action whose mail it answers, or null if it answers none of Baton's. */
+  repliesTo?: string | null | undefined;
   /**
    * For an edit: when the first version was written, and whether the transcript's latest version is the same
    * as this.
@@ -133,7 +135,10 @@ export interface Customer {
   id?: string | undefined;
   email?: string | undefined;
   name?: string | undefined;
+  /** Whether it is proven that they wrote. Whoever leaves it out vouches for them. */
   verified?: boolean | undefined;
+  /** False where `verified` covers only the id, and the address is whatever they typed. */
+  emailVerified?: boolean | undefined;
   /** The shop's own, for conditions, templates and `bind`. No model is shown them. */
   attributes?: JsonObject | undefined;
 }

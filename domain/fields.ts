@@ -99,10 +99,31 @@ function writeField<Name extends keyof Fields>(
   return JSON.stringify(ticket.fields[name]) !== before;
 }
 
+/** What an unverified sender wrote is on the ticket now, even if it came too late to change a field. */
+export function takeUnverifiedMessage(transition: Transition, at: number, by: string | null): void {
+  const isLate = Math.min(at, transition.now) < (transition.ticket.fieldTimes.customer ?? -Infinity);
+  if (isLate) updateFields(transition, { customer: { verified: false } }, transition.now, by);
+}
+
+/** The fields as tools and templates get them: an address that is only typed must not pass for verified. */
+export function withoutUnprovenEmail(fields: Fields): Fields {
+  if (fields.customer?.emailVerified !== false || fields.customer.verified === false) return fields;
+  const { email: _typed, ...customer } = fields.customer;
+  return { ...fields, customer };
+}
+
+/** Once `verified` has been given, it holds for that id and address alone. Leaving it out no longer vouches. */
+function mergeCustomer(given: Customer, known: Customer | null): Customer {
+  const merged = mergeDetails(given, known);
+  if (given.verified !== undefined || known?.verified === undefined) return merged;
+  const isSame = merged.id === known.id && normalize(merged.email ?? '') === normalize(known.email ?? '');
+  return { ...merged, verified: known.verified && isSame };
+}
+
 /**
  * An update with some of the same customer's details keeps the others. Another customer replaces them all.
  */
-function mergeCustomer(given: Customer, known: Customer | null): Customer {
+function mergeDetails(given: Customer, known: Customer | null): Customer {
   const namesNobody = !given.id && !given.email;
   const keepsEmail = !given.email || !known?.email || normalize(given.email) === normalize(known.email);
   if (!namesNobody && !(isSameCustomer(known, given) && keepsEmail)) return given;

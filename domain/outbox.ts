@@ -98,12 +98,13 @@ export function markDelivered(transition: Transition, delivery: Delivery): void 
   if (isReply && delivery.conversational && wasQueued) ownerReplied(transition, delivery, action.text);
 }
 
-function ownerReplied(transition: Transition, { isNotice }: Delivery, text: string): void {
+function ownerReplied(transition: Transition, { id, isNotice }: Delivery, text: string): void {
   const { ticket } = transition;
   markReplied(transition);
   const turn = ownerTurn(ticket);
   if (!turn || isNotice) return;
   turn.unanswered = [];
+  ticket.lastReplyId = id;
   if (!turn.execution || turn.hasLostReply) return;
   // A teammate had this reply sent, so the team has dealt with the ticket.
   ticket.needsHuman = false;

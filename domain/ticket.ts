@@ -43,6 +43,8 @@ export interface Ticket {
   lastTeammateReplyAt: number | null;
   /** The customer message that arrived last. */
   lastMessage: MessageRef | null;
+  /** The action that carried an owner's latest reply or question. */
+  lastReplyId?: string;
   /** How often a teammate has replied or the ticket was resolved. Each outdates the proposals before it. */
   teamActs: number;
   tokens: number;
@@ -165,6 +167,8 @@ export interface MessageRef {
   isThanks?: boolean | undefined;
   /** The id that the helpdesk knows it by, if it is a new version of a message. */
   edits?: string | undefined;
+  /** For a mail, the action whose mail it answers, or null if it answers none of Baton's. */
+  repliesTo?: string | null | undefined;
   /** It is a voice note, whose words may still come. */
   awaitsText?: boolean | undefined;
   /** It has been matched against those who may interrupt the owner, and none of them won. */

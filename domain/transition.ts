@@ -4,7 +4,7 @@ import { beginCatchUp, finishCatchUp } from './catch-up.ts';
 import { byId } from './config.ts';
 import { expireDeadlines } from './deadlines.ts';
 import { type Command, isReport, type Refusal, type Report, type TicketEvent } from './events.ts';
-import { isSameCustomer, updateFields } from './fields.ts';
+import { isSameCustomer, takeUnverifiedMessage, updateFields } from './fields.ts';
 import type { Entry } from './history.ts';
 import { finishAnalysis } from './intents/analysis.ts';
 import { applyIntentCommand } from './intents/commands.ts';
@@ -108,6 +108,8 @@ function applyFields(transition: Transition, event: Report): void {
   const before = { ...ticket.fields };
   const by = event.type === 'message' ? event.author : event.by;
   updateFields(transition, event.ticket ?? {}, event.at, by ?? null);
+  if (event.type === 'message' && event.ticket?.customer?.verified === false)
+    takeUnverifiedMessage(transition, event.at, by ?? null);
   if (!isSameCustomer(before.customer, ticket.fields.customer)) customerChanged(transition);
   if (ticket.fields.status === before.status) return;
   if (ticket.fields.status === 'resolved') ticketResolved(transition);

@@ -63,6 +63,7 @@ export const ticketSummary = z
         email: z.string(),
         name: z.string(),
         verified: z.boolean(),
+        emailVerified: z.boolean(),
         attributes: z.record(z.string(), z.unknown()),
       })
       .partial()

@@ -4,6 +4,7 @@ import { describeProblem, toProblems } from '../../config/problems.ts';
 import type { ToolSettings } from '../../config/schema/tools.ts';
 import { byId } from '../../domain/config.ts';
 import { messageOf } from '../../domain/errors.ts';
+import { withoutUnprovenEmail } from '../../domain/fields.ts';
 import type { JsonObject } from '../../domain/json.ts';
 import { NO_ANSWER } from '../../domain/reasons.ts';
 import { RemoteError } from '../../plumbing/http.ts';
@@ -22,7 +23,7 @@ export async function callCode({ context, tool, args, key, signal }: Request): P
   await context.beforeActing();
   const signals = [AbortSignal.timeout(tool.timeout), ...(signal ? [signal] : [])];
   const given = {
-    ticket: { ...fields, id },
+    ticket: { ...withoutUnprovenEmail(fields), id },
     identity,
     idempotencyKey: key,
     signal: AbortSignal.any(signals),

@@ -54,6 +54,7 @@ export const fields = z
         email: name.describe('Their mail address.'),
         name: name.describe('Their name.'),
         verified: z.boolean().describe('Whether the helpdesk has checked who they are.'),
+        emailVerified: z.boolean().describe('`false` where `verified` covers only the `id`.'),
         attributes: z.record(z.string(), z.json()).describe('Anything else that is known of them.'),
       })
       .partial()

@@ -1,8 +1,7 @@
 import { type Agent, agentOf, byId, isRunnable } from '../config.ts';
 import { whySwitchedOff } from '../ownership/blockers.ts';
 import { whyAgentCannotRun } from '../routing/eligibility.ts';
-import { beginJudging } from '../runner/calls.ts';
-import { canAgree } from '../runner/consent.ts';
+import { canAgree, judgeAnswers } from '../runner/consent.ts';
 import {
   asDraft,
   type DraftTurn,
@@ -127,7 +126,7 @@ function wouldEndRunningPlan(ticket: Ticket, { proposed, run }: Turn): boolean {
 function continuedTurn(
   transition: Transition,
   agent: Agent,
-  { turn, executedAt, messages }: Continuation,
+  { turn, executedAt, questionId, messages }: Continuation,
 ): DraftTurn | null {
   const ids = idsOf(messages);
   const { actor, status } = turn.run;
@@ -139,7 +138,7 @@ function continuedTurn(
   if (pausing?.request.for === 'confirmation') {
     const answers = messages.filter((message) => canAgree(message, executedAt));
     if (answers.length === 0) return null;
-    beginJudging(transition, pausing.run, pausing.request.call, idsOf(answers));
+    judgeAnswers(transition, turn, pausing.run, pausing.request.call, answers, questionId);
   } else if (pausing) {
     giveOutcome(pausing.run, pausing.request.ref, { ok: true, value: ids });
   }

@@ -79,6 +79,8 @@ export interface PlanStep {
 export interface Continuation {
   turn: Turn;
   executedAt: number;
+  /** The action that carried its last reply. */
+  questionId?: string | undefined;
   /** What the customer has written since. */
   messages: MessageRef[];
 }

@@ -69,7 +69,8 @@ export function continueFrom(
   const agent = agentOf(transition.config, turn.run.actor);
   const goesOn = turn.run.status.is !== 'ended' || (agent !== undefined && takesFollowUps(agent));
   intent.proposal = null;
-  intent.continuation = goesOn ? { turn, executedAt: transition.now, messages } : null;
+  const questionId = transition.ticket.lastReplyId;
+  intent.continuation = goesOn ? { turn, executedAt: transition.now, questionId, messages } : null;
 }
 
 function storePlan(

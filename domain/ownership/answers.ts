@@ -1,8 +1,8 @@
 import { byId, isModelDriven } from '../config.ts';
 import type { Refusal } from '../events.ts';
 import { normalize } from '../fields.ts';
-import { beginJudging, beginPreparing, giveCallOutcome, passNextGuard } from '../runner/calls.ts';
-import { canAgree, decline } from '../runner/consent.ts';
+import { beginPreparing, giveCallOutcome, passNextGuard } from '../runner/calls.ts';
+import { canAgree, decline, judgeAnswers } from '../runner/consent.ts';
 import { configOf, giveOutcome, type GuardedCall, pausingRun, type Run, type Turn } from '../runner/run.ts';
 import { idsOf, type MessageRef } from '../ticket.ts';
 import { nextId, record, type Transition } from '../world.ts';
@@ -37,7 +37,7 @@ export function answerPause(transition: Transition, paused: Paused): void {
     resume(transition, paused, 'the customer wrote');
     const unasked = `The question about ${request.call.tool} did not reach the customer.`;
     if (pause.shownAt === null) return decline(transition, turn, run, request.call, unasked);
-    beginJudging(transition, run, request.call, idsOf(answers));
+    judgeAnswers(transition, turn, run, request.call, answers, transition.ticket.lastReplyId);
   }
 }
 

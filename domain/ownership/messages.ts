@@ -23,6 +23,7 @@ export function receiveMessage(transition: Transition, event: MessageEvent): voi
     isThanks,
     edits,
     earlier,
+    repliesTo: _repliesTo,
     ...message
   } = event;
   const { ticket } = transition;
@@ -84,7 +85,7 @@ function asLatestVersion({ ticket }: Transition, event: MessageEvent): MessageEv
 
 /** An edit keeps the time of its first version, so it is no yes to a question that was asked since. */
 function customerWrote(transition: Transition, event: MessageEvent, at: number): void {
-  const { id, text, attachments, thirdParty, isThanks, edits } = event;
+  const { id, text, attachments, thirdParty, isThanks, edits, repliesTo } = event;
   const { ticket, now } = transition;
   const leave = (reason: string): void =>
     record(transition, { type: 'left_to_team', messageIds: [id], reason });
@@ -107,6 +108,7 @@ function customerWrote(transition: Transition, event: MessageEvent, at: number):
     sequence: nextSequence(transition),
     thirdParty,
     edits,
+    repliesTo,
   };
   ticket.executedReplies = [];
   countEcho(transition, text);

@@ -2,10 +2,10 @@ import { alert } from '../alerts.ts';
 import { isModelDriven } from '../config.ts';
 import { BATON_ITSELF, send } from '../outbox.ts';
 import { markUsed } from '../ownership/held-messages.ts';
-import type { MessageRef } from '../ticket.ts';
+import { idsOf, type MessageRef } from '../ticket.ts';
 import { record, type Transition } from '../world.ts';
 import type { CallAction, Consent } from './actions.ts';
-import { giveCallOutcome, jointQuestionOf, passNextGuard } from './calls.ts';
+import { beginJudging, giveCallOutcome, jointQuestionOf, passNextGuard } from './calls.ts';
 import { configOf, end, type Failure, type GuardedCall, type Run, type Turn } from './run.ts';
 
 // What follows from the customer's answer to a confirmation, or from what they wrote after a yes.
@@ -18,6 +18,24 @@ export type Verdict = 'yes' | 'no' | 'unclear';
 /** Only the customer can agree, and only with what they wrote after the question could be read. */
 export function canAgree({ writtenAt, thirdParty }: MessageRef, askedAt: number): boolean {
   return !thirdParty && writtenAt >= askedAt - CLOCK_SKEW_MS;
+}
+
+/**
+ * A mail that answers anything but the question's own mail is unclear, whatever it says: its yes may mean
+ * something else, or come from somebody who never got the question.
+ */
+export function judgeAnswers(
+  transition: Transition,
+  turn: Turn,
+  run: Run,
+  call: GuardedCall,
+  answers: MessageRef[],
+  questionId: string | undefined,
+): void {
+  const messageIds = idsOf(answers);
+  if (answers.every(({ repliesTo }) => repliesTo === undefined || repliesTo === questionId))
+    beginJudging(transition, run, call, messageIds);
+  else applyVerdict(transition, turn, run, { call, messageIds }, 'unclear');
 }
 
 export function applyVerdict(

@@ -298,6 +298,20 @@ describe('the next step is again a proposal', () => {
     expect(ticket.intents[0].proposal.calls).toEqual(calls);
     expect(ticket.called).toEqual([]);
   });
+
+  test.each([
+    [true, { calls: [expect.objectContaining({ tool: 'close_account' })] }],
+    [false, { reply: 'Sure?', calls: [] }],
+  ])(
+    "after a confirmation, with a yes by mail that answers the question's: %s",
+    async (isDirect, proposal) => {
+      const ticket = await drafted([{ call: 'close_account' }, { reply: 'Closed.' }]);
+      await ticket.executes().run();
+      const { actionId } = ticket.entries('delivered').findLast(({ action }) => action.type === 'reply');
+      await ticket.customerWrites('m2', { text: 'Yes', repliesTo: isDirect ? actionId : null }).run();
+      expect(ticket.intents[0].proposal).toMatchObject(proposal);
+    },
+  );
 });
 
 test('a suggesting agent that an owner consults may read, and needs an approval to write', async () => {
