@@ -10,7 +10,7 @@ export type { ConnectorMemory, Remembered } from '../store/connector-memory.ts';
 /** A kind of helpdesk, which a configuration names as a connector's `type`. */
 export interface ConnectorDefinition<Shape extends z.ZodRawShape = z.ZodRawShape> {
   type: string;
-  /** The keys that its entry takes beside `id` and `type`, each with a zod schema. Without this, any. */
+  /** The keys that its entry takes beside `id`, `type` and `trustSenders`, each with a zod schema. Without this, any. */
   settings?: Shape;
   /**
    * Called for every use, so it must be cheap and do no I/O. Baton masks the events itself; `mask` applies
@@ -27,7 +27,11 @@ export interface ConnectorDefinition<Shape extends z.ZodRawShape = z.ZodRawShape
 
 export type Mask = (text: string) => string;
 
-export type SettingsOf<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>> & { id: string };
+export type SettingsOf<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>> & {
+  id: string;
+  /** Baton then marks every customer verified, so the connector need not check. */
+  trustSenders?: boolean | undefined;
+};
 
 /** Returns its argument. It exists so that TypeScript infers the settings that `create` gets. */
 export function defineConnector<Shape extends z.ZodRawShape>(

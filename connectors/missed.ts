@@ -55,7 +55,9 @@ function missedMessages(
     const isTooOld = index < oldest && index !== lastTeammate;
     const isOwn = message.from === 'bot' && !message.automated;
     if (known.has(message.id) || isTooOld || (isOwn && (!historical || ticket.catchUp.isDone))) return [];
-    const fields = historical ? { ticket: { channel: message.ticket?.channel } } : {};
+    // Models read history too, so it counts that a sender in it is unverified.
+    const doubt = message.ticket?.customer?.verified === false && { customer: { verified: false } };
+    const fields = historical ? { ticket: { channel: message.ticket?.channel, ...doubt } } : {};
     return [{ ...message, ...fields, at: new Date(at).toISOString(), historical }];
   });
 }

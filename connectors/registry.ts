@@ -1,3 +1,4 @@
+import type { WireEvent } from '../client/events.ts';
 import { requireResolved } from '../config/placeholders.ts';
 import type { Installed } from '../config/plugins.ts';
 import type { ConnectorSettings } from '../config/schema/connectors.ts';
@@ -5,7 +6,7 @@ import { masked, type Redaction } from '../domain/redaction/mask.ts';
 import { connectorMemory } from '../store/connector-memory.ts';
 import type { Database } from '../store/database.ts';
 import { chatwoot } from './chatwoot/connector.ts';
-import type { Connector, ConnectorDefinition } from './connector.ts';
+import type { Connector, ConnectorDefinition, Inbound } from './connector.ts';
 import { email } from './email/connector.ts';
 import { paymenter } from './paymenter/connector.ts';
 import { webhook } from './webhook/connector.ts';
@@ -35,7 +36,43 @@ export function uncheckedConnectorFor(
     return db;
   }
   const memory = connectorMemory(database, settings.id);
-  return definitionOf(settings, plugins).create(settings, memory, (text) => masked(text, redact));
+  const connector = definitionOf(settings, plugins).create(settings, memory, (text) => masked(text, redact));
+  return settings.trustSenders ? trusting(connector) : connector;
+}
+
+/** The same connector, with every customer verified. It may be a class's instance, so it is not spread. */
+function trusting(connector: Connector): Connector {
+  const { source } = connector;
+  const allVouched = (inbound: Inbound[]): Inbound[] =>
+    inbound.map(({ ticketId, event }) => ({ ticketId, event: vouched(event) }));
+  return {
+    source:
+      'poll' in source
+        ? {
+            everyMs: source.everyMs,
+            async poll(before) {
+              const { inbound, cursor } = await source.poll(before);
+              return { inbound: allVouched(inbound), cursor };
+            },
+          }
+        : {
+            retryStatus: source.retryStatus,
+            receive: async (hook) => allVouched(await source.receive(hook)),
+          },
+    async open(ticketId, since) {
+      const thread = await connector.open(ticketId, since);
+      const { messages, isResolved } = thread;
+      return { messages: messages.map(vouched), isResolved, deliver: thread.deliver.bind(thread) };
+    },
+    check: (targets) => connector.check(targets),
+    warnings: async (used) => connector.warnings?.(used) ?? [],
+  };
+}
+
+function vouched<Event extends WireEvent>(event: Event): Event {
+  if (!('ticket' in event) || !event.ticket?.customer) return event;
+  const customer = { ...event.ticket.customer, verified: true, emailVerified: true };
+  return { ...event, ticket: { ...event.ticket, customer } };
 }
 
 export function definitionOf({ type }: ConnectorSettings, { connectors }: Installed): ConnectorDefinition {

@@ -42,6 +42,8 @@ export function salvaged(event: WireEvent): WireEvent {
   const fields = Object.entries(event.ticket ?? {}).filter(([name, value]) =>
     fits({ ticket: { [name]: value } }),
   );
+  // If the customer were just dropped, the message would count as the known customer's, or as vouched for.
+  const doubt = event.ticket?.customer && { customer: { verified: false } };
   const isWhole =
     attachments?.length === event.attachments?.length && text === event.text && html === event.html;
   const marked = (content: string | undefined): string | undefined =>
@@ -50,9 +52,10 @@ export function salvaged(event: WireEvent): WireEvent {
     ...core,
     at: fits({ at: event.at }) ? event.at : undefined,
     author: fits({ author: event.author }) ? event.author : undefined,
+    repliesTo: fits({ repliesTo: event.repliesTo }) ? event.repliesTo : null,
     text: marked(text ?? (html === undefined ? '' : undefined)),
     html: marked(html),
     attachments,
-    ticket: event.ticket && Object.fromEntries(fields),
+    ticket: event.ticket && { ...doubt, ...Object.fromEntries(fields) },
   };
 }

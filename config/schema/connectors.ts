@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { ConnectorDefinition } from '../../connectors/connector.ts';
 import { unsetVariable } from '../placeholders.ts';
-import { checked, id, url } from './values.ts';
+import { checked, flag, id, url } from './values.ts';
 
 export const signingSecret = checked((value) =>
   unsetVariable(value) || (value !== '' && z.base64().safeParse(value.replace(/^whsec_/, '')).success)
@@ -13,17 +13,24 @@ export const signingSecret = checked((value) =>
 export interface ConnectorSettings extends Record<string, unknown> {
   id: string;
   type: string;
+  trustSenders?: boolean | undefined;
 }
 
 const connectorId = id.describe(
   'The first part of the ids of its tickets, such as `cw` in `cw:77`. Do not rename it.',
 );
 
+const trustSenders = flag
+  .optional()
+  .describe(
+    'You vouch that its senders are who they say, so every customer counts as verified, with their address.',
+  );
+
 export function connectorOf(definitions: ConnectorDefinition[]): z.ZodType<ConnectorSettings> {
   const [first, ...others] = definitions.map(({ type, settings }) =>
     settings
-      ? z.strictObject({ ...settings, id: connectorId, type: z.literal(type) })
-      : z.looseObject({ id: connectorId, type: z.literal(type) }),
+      ? z.strictObject({ ...settings, id: connectorId, type: z.literal(type), trustSenders })
+      : z.looseObject({ id: connectorId, type: z.literal(type), trustSenders }),
   );
   const error = `must be one of ${definitions.map(({ type }) => type).join(', ')}, or come from the plugins file`;
   return first

@@ -12,6 +12,9 @@ const CHANNELS: Record<string, string> = {
   TwitterProfile: 'twitter',
 };
 
+/** Their platforms tell Chatwoot which account wrote. The sender of an SMS or a mail can be forged. */
+const MESSENGERS = new Set(['whatsapp', 'telegram', 'facebook', 'instagram', 'line', 'tiktok', 'twitter']);
+
 /** Empty for what is no message to Baton, such as an activity line. */
 export function toMessages(
   { id: connector, url }: ChatwootSettings,
@@ -24,6 +27,8 @@ export function toMessages(
   const from = senderOf(message);
   const mail = from === 'customer' ? attributes?.email : null;
   const thirdParty = from === 'customer' ? thirdPartyOf(conversation, message) : undefined;
+  // A chat can go on by mail, which proves nothing about who wrote.
+  const customer = customerOf(conversation, !thirdParty && !mail?.from);
   return [
     {
       type: 'message',
@@ -35,7 +40,7 @@ export function toMessages(
       ...(thirdParty && { thirdParty: true }),
       private: message.private ?? false,
       automated: from === 'bot' ? !key && sender?.type !== 'agent_bot' : (mail?.auto_reply ?? false),
-      ticket: from === 'customer' ? fieldsOf(connector, conversation) : { connector },
+      ticket: from === 'customer' ? { ...fieldsOf(connector, conversation), customer } : { connector },
     },
   ];
 }
@@ -83,7 +88,7 @@ function isFromPerson({
 }
 
 export function fieldsOf(connector: string, conversation: Conversation): WireFields {
-  const { sender, assignee, assignee_type, team, hmac_verified } = conversation.meta;
+  const { assignee, assignee_type, team } = conversation.meta;
   const isBot = assignee_type === 'AgentBot' || assignee?.type === 'agent_bot';
   return {
     connector,
@@ -92,13 +97,24 @@ export function fieldsOf(connector: string, conversation: Conversation): WireFie
     team: team?.name ?? null,
     assignee: isBot ? null : (assignee?.email ?? assignee?.name ?? null),
     tags: conversation.labels ?? undefined,
-    customer: sender?.id
-      ? {
-          id: String(sender.id),
-          email: sender.email || undefined,
-          name: sender.name || undefined,
-          verified: hmac_verified ?? false,
-        }
-      : undefined,
+  };
+}
+
+/**
+ * Identity validation proves the contact's identifier, and a messenger the account that wrote. Neither proves
+ * the address, which any visitor can set.
+ */
+function customerOf(conversation: Conversation, isFromSession: boolean): WireFields['customer'] {
+  const { sender, hmac_verified } = conversation.meta;
+  if (!sender?.id) return { verified: false };
+  const contact = { id: String(sender.id), email: sender.email || undefined, name: sender.name || undefined };
+  const isMessenger = MESSENGERS.has(channelOf(conversation) ?? '');
+  if (!isFromSession || !(hmac_verified || isMessenger)) return { ...contact, verified: false };
+  const identifier = isMessenger ? conversation.contact_inbox?.source_id : sender.identifier;
+  return {
+    ...contact,
+    verified: true,
+    emailVerified: Boolean(identifier && normalize(identifier) === normalize(contact.email ?? '')),
+    ...(identifier && { attributes: { identifier } }),
   };
 }

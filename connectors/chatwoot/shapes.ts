@@ -24,10 +24,11 @@ export const conversation = z.object({
     .array(z.object({ id: z.number(), status: text, updated_at: time.nullish() }))
     .nullish()
     .catch(null),
+  contact_inbox: z.object({ source_id: text }).nullish().catch(null),
   additional_attributes: z.object({ mail_subject: text }).nullish(),
   meta: z
     .object({
-      sender: party.nullish(),
+      sender: party.extend({ identifier: text }).nullish(),
       assignee: party.nullish(),
       assignee_type: text,
       team: party.nullish(),

@@ -1,4 +1,3 @@
-import type { SearchObject } from 'imapflow';
 import type { WireMessage } from '../../client/events.ts';
 import type { Target } from '../../domain/config.ts';
 import { RemoteError } from '../../plumbing/http.ts';
@@ -12,17 +11,12 @@ import {
 } from '../connector.ts';
 import { contentOf, UNREADABLE } from './content.ts';
 import { deliver, isResolved } from './delivering.ts';
-import type { Mail } from './mail.ts';
-import { type Mailbox, withMailbox } from './mailbox.ts';
+import { withMailbox } from './mailbox.ts';
 import { poll } from './polling.ts';
+import { SenderCheck } from './senders.ts';
 import { type EmailSettings, problemWithTeam, SETTINGS } from './settings.ts';
 import { withSmtp } from './smtp.ts';
-import { MailThread } from './thread.ts';
-
-const MAX_FOUND_MAILS = 200;
-const MAX_SEARCHED_IDS = 10;
-/** The latest mails are always read too, since a server's search may miss a header or a very new mail. */
-const LATEST_MAILS = 25;
+import { MailThread, type PlacedMail } from './thread.ts';
 
 /** A mailbox as a helpdesk: a thread is a ticket, and what the team sends from it is a teammate's reply. */
 export const email = defineConnector({ type: 'email', settings: SETTINGS, create });
@@ -32,20 +26,25 @@ function create(settings: EmailSettings, memory: ConnectorMemory, mask: Mask): C
     const thread = await MailThread.load(settings, memory, ticketId);
     if (!thread) throw new RemoteError('No mail has opened this ticket', { lasting: true });
     return withMailbox(settings, async (mailbox) => {
-      const mails = await thread.take(await candidatesFor(settings, mailbox, thread));
+      const mails = await thread.findIn(mailbox);
       const start = Math.max(
         0,
         mails.findIndex(({ id }) => id === since),
       );
+      // The ticket has these already, and every download delays the reply after the check for a teammate.
+      const isKnown = ({ id, actionId }: PlacedMail): boolean =>
+        id === since || (since !== null && actionId !== undefined);
+      const hasNews = mails.slice(start).some((mail) => !mail.isOutgoing && !isKnown(mail));
+      const verified =
+        hasNews && (await new SenderCheck(settings, memory, mailbox).isVerified(thread, mails));
       const messages: WireMessage[] = [];
       for (const mail of mails.slice(start)) {
-        // The ticket has these already, and every download delays the reply after the check for a teammate.
-        const isKnown = mail.id === since || (since !== null && mail.actionId);
-        const content = isKnown ? { text: '' } : await contentOf(mailbox, mail);
-        // An unreadable incoming mail is left to the poll.
+        // An incoming mail that is unreadable, or not yet checked, is left to the poll.
+        if (verified === null && !mail.isOutgoing && !isKnown(mail)) continue;
+        const content = isKnown(mail) ? { text: '' } : await contentOf(mailbox, mail);
         // A teammate's reply counts even if it is unreadable.
         if (content || mail.isOutgoing)
-          messages.push({ ...thread.messageOf(mail), ...(content ?? UNREADABLE) });
+          messages.push({ ...thread.messageOf(mail, verified ?? false), ...(content ?? UNREADABLE) });
       }
       return {
         messages,
@@ -64,31 +63,6 @@ function create(settings: EmailSettings, memory: ConnectorMemory, mask: Mask): C
     open,
     check: (targets) => check(settings, targets),
   };
-}
-
-/**
- * The mails that may belong to the thread. The Sent folders are read last, so that a teammate's reply is
- * noticed as late as possible before Baton sends its own.
- */
-async function candidatesFor(settings: EmailSettings, mailbox: Mailbox, thread: MailThread): Promise<Mail[]> {
-  const { all, sent } = await mailbox.folders();
-  const { root } = thread.opening;
-  const linked = [root, ...thread.messageIds.slice(-MAX_SEARCHED_IDS)].flatMap((id): SearchObject[] => [
-    { header: { 'message-id': id } },
-    { header: { 'in-reply-to': id } },
-  ]);
-  const handedOff = Object.values(settings.folders).filter((folder) => all.includes(folder));
-  const mails: Mail[] = [];
-  for (const folder of new Set([settings.inbox, ...handedOff, ...sent])) {
-    const place = await mailbox.open(folder, sent.includes(folder));
-    const found = await mailbox.search({ or: [{ header: { references: root } }, ...linked] });
-    const uids = new Set([
-      ...found.slice(-MAX_FOUND_MAILS),
-      ...(await mailbox.latestUids(place, LATEST_MAILS)),
-    ]);
-    mails.push(...(await mailbox.read(place, [...uids])));
-  }
-  return mails;
 }
 
 async function check(settings: EmailSettings, targets: Target[]): Promise<string[]> {

@@ -14,7 +14,7 @@ const MACHINE = /^(mailer-daemon|postmaster|(do[._-]?not|no)[._-]?reply)\b/;
 export const HEADERS = [
   ...['Message-ID', 'In-Reply-To', 'References', 'Date', 'Subject', 'From', 'Reply-To', 'To', 'Cc', 'Bcc'],
   ...['Auto-Submitted', 'Precedence', 'Return-Path', 'List-Id', 'List-Post', 'List-Unsubscribe'],
-  ...['X-Autoreply', 'X-Autorespond', ACTION_HEADER],
+  ...['X-Autoreply', 'X-Autorespond', 'DKIM-Signature', ACTION_HEADER],
 ];
 
 export interface MailFolder {
@@ -32,6 +32,11 @@ export interface Mail extends MailFolder {
   messageId: string;
   /** The mails that it answers: the thread's first, and the latest last. */
   parents: string[];
+  /** The one to which it is the direct answer. */
+  inReplyTo: string | undefined;
+  size: number;
+  /** How many DKIM signatures it has, valid or not. */
+  signatures: number;
   arrivedAt: number;
   writtenAt: number;
   from: string;
@@ -75,6 +80,9 @@ export async function toMail(
     id,
     messageId: given ?? `<${id}@baton.invalid>`,
     parents: parents.filter((_, index) => index === 0 || index > parents.length - MAX_PARENTS),
+    inReplyTo: idsIn(head.inReplyTo).at(-1) ?? parents.at(-1),
+    size: size ?? 0,
+    signatures: head.headers.filter(({ key }) => key === 'dkim-signature').length,
     arrivedAt,
     writtenAt: Date.parse(date) || arrivedAt,
     from: from.address,
@@ -114,7 +122,7 @@ function idsIn(header = ''): string[] {
   return storable(header).match(MESSAGE_ID) ?? [];
 }
 
-function mailboxesIn(addresses: (Address | undefined)[] = []): Mail['sender'][] {
+export function mailboxesIn(addresses: (Address | undefined)[] = []): Mail['sender'][] {
   return addresses
     .flatMap((each) => each?.group ?? each ?? [])
     .flatMap(({ address, name }) => (address ? { address: address.toLowerCase(), name } : []));

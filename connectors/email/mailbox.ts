@@ -143,8 +143,8 @@ export class Mailbox {
     return Promise.all(whole.map((each) => toMail(each, place, this.#settings.address)));
   }
 
-  /** One part of a mail, decoded. Text is converted to UTF-8. */
-  async download(mail: Mail, part: string, maxBytes: number): Promise<Buffer> {
+  /** One part of a mail, decoded, with text converted to UTF-8. Without a part, the mail's own bytes. */
+  async download(mail: Mail, part: string | undefined, maxBytes: number): Promise<Buffer> {
     await this.#goTo(mail);
     const options = { uid: true, maxBytes, chunkSize: CHUNK_BYTES };
     const downloading = this.#client.download(String(mail.uid), part, options);

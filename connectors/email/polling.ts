@@ -1,10 +1,11 @@
 import { z } from 'zod';
-import { MAX_ID_CHARACTERS, MAX_NAME_CHARACTERS, type WireEvent } from '../../client/events.ts';
+import { MAX_NAME_CHARACTERS, type WireEvent } from '../../client/events.ts';
 import type { Json } from '../../domain/json.ts';
 import type { ConnectorMemory, Inbound, Mask } from '../connector.ts';
 import { contentOf, UNREADABLE } from './content.ts';
 import { FLAGGED, type Mail, type MailFolder } from './mail.ts';
 import type { Mailbox } from './mailbox.ts';
+import { SenderCheck } from './senders.ts';
 import type { EmailSettings } from './settings.ts';
 import { isIncoming, MailThread } from './thread.ts';
 
@@ -55,6 +56,8 @@ export async function poll(
   for (const folder of folders)
     mails.push(...(await newMails(mailbox, await mailbox.open(folder, folder !== settings.inbox), cursor)));
 
+  const senders = new SenderCheck(settings, memory, mailbox);
+  let isHolding = false;
   const taken = new Set<string>();
   const inbound: (Inbound & { at: number })[] = [];
   // The inbox's mails come first, since only an incoming mail opens a thread.
@@ -66,18 +69,25 @@ export async function poll(
       if (isIncoming(settings, mail)) await mailbox.flag(mail, [FLAGGED]);
       continue;
     }
-    for (const placed of await thread.take(mails)) {
-      if (taken.has(placed.id) || placed.actionId) continue;
+    const news = (await thread.take(mails)).filter(({ id, actionId }) => !taken.has(id) && !actionId);
+    const verified = news.some(({ isOutgoing }) => !isOutgoing) && (await senders.isVerified(thread, news));
+    isHolding ||= verified === null;
+    for (const placed of news) {
       taken.add(placed.id);
+      if (verified === null && !placed.isOutgoing) continue;
       const content = await contentOf(mailbox, placed);
       if (!content && before.failures < MAX_FAILURES)
         return { inbound: [], cursor: { ...before, failures: before.failures + 1 } };
-      const message = { ...thread.messageOf(placed), ...(content ?? (await giveUpOn(mailbox, placed))) };
+      const message = {
+        ...thread.messageOf(placed, verified ?? false),
+        ...(content ?? (await giveUpOn(mailbox, placed))),
+      };
       for (const event of [message, ...bounceEvents(thread, placed)])
         inbound.push({ ticketId: thread.ticketId, event, at: placed.at });
     }
   }
-  return { inbound: inbound.toSorted((a, b) => a.at - b.at), cursor };
+  // For a mail that waits, the next poll starts from the same place. The others come again, and count once.
+  return { inbound: inbound.toSorted((a, b) => a.at - b.at), cursor: isHolding ? before : cursor };
 }
 
 /** A thread stores the subject and the name with which it was opened, so `policy.redact` applies to them. */
@@ -97,13 +107,10 @@ async function giveUpOn(mailbox: Mailbox, mail: Mail): Promise<{ text: string; a
 
 /** An SMTP server accepts a mail to a wrong address, and the bounce arrives later as a mail of its own. */
 function bounceEvents(thread: MailThread, { id, isBounce, parents, subject }: Mail): WireEvent[] {
-  const parent = parents.at(-1) ?? '';
-  if (!isBounce || !thread.wasSent(parent)) return [];
-  const [messageId = ''] = parent.slice(1).split('@');
+  const messageId = thread.actionOf(parents.at(-1));
+  if (!isBounce || !messageId) return [];
   const reason = `it bounced: ${subject}`.slice(0, MAX_NAME_CHARACTERS);
-  return [
-    { type: 'message.failed', id: `${id}:failed`, messageId: messageId.slice(0, MAX_ID_CHARACTERS), reason },
-  ];
+  return [{ type: 'message.failed', id: `${id}:failed`, messageId, reason }];
 }
 
 async function firstCursor({ address }: EmailSettings, mailbox: Mailbox, folders: string[]): Promise<Cursor> {

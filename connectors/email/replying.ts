@@ -28,15 +28,17 @@ class UnknownOutcome extends RemoteError {
 
 export async function composeReply(
   { address, name = '' }: EmailSettings,
-  { opening }: MailThread,
+  thread: MailThread,
   parent: Mail | undefined,
   { id, teammate }: Delivery,
   text: string,
 ): Promise<Reply> {
+  const { opening } = thread;
   if (!ADDRESS.test(opening.address))
     throw new RemoteError('The mail names nobody to answer', { lasting: true });
   const { default: MailComposer } = await import('nodemailer/lib/mail-composer');
-  const messageId = `<${id}@${address.split('@')[1]}>`;
+  // A yes must name this id, so only somebody who got the mail may know it.
+  const messageId = thread.messageIdOf(id) ?? `<${randomUUID()}@${address.split('@')[1]}>`;
   const references = parent ? [...parent.parents, parent.messageId] : [opening.root];
   const automatic = { 'Auto-Submitted': 'auto-replied', 'X-Auto-Response-Suppress': 'All' };
   const mail = new MailComposer({
@@ -71,7 +73,7 @@ export async function sendOnce(
   if (earlier && Date.now() - earlier.at < TIMEOUTS.socketTimeout) throw busy;
   if (earlier) throw new UnknownOutcome('The attempt was interrupted.');
 
-  await thread.takeOwn(messageId);
+  await thread.takeOwn(messageId, id);
   await withSmtp(settings, async (submit) => {
     await beforeSending();
     const attempt = randomUUID();

@@ -24,6 +24,11 @@ export const SETTINGS = {
   address: text
     .refine((given) => unsetVariable(given) !== undefined || ADDRESS.test(given), 'must be a mail address')
     .describe('The support address, from which replies come. Changing it counts as a first start.'),
+  aliases: list(text.regex(ADDRESS, 'must be a mail address'))
+    .optional()
+    .describe(
+      'Other addresses that lead to this mailbox. A mail that was written to none of yours is not verified.',
+    ),
   name: text.optional().describe("The sender's name in replies."),
   imap: serverUrl('imap').describe(
     'The IMAP server, as `imaps://user:password@host`. The user defaults to `address`.',

@@ -1,7 +1,9 @@
+import type { SearchObject } from 'imapflow';
 import { z } from 'zod';
-import { MAX_NAME_CHARACTERS, type WireMessage } from '../../client/events.ts';
+import { MAX_ID_CHARACTERS, MAX_NAME_CHARACTERS, type WireMessage } from '../../client/events.ts';
 import type { ConnectorMemory, Remembered } from '../connector.ts';
 import { type Mail, shortHash } from './mail.ts';
+import type { Mailbox } from './mailbox.ts';
 import type { EmailSettings } from './settings.ts';
 
 // Which mails make up a ticket, and who speaks in each.
@@ -18,15 +20,25 @@ const opening = z.object({
 });
 
 /** What is remembered of each mail in a thread. `sender` is null for one that the mailbox sent. */
-const placing = z.object({ at: z.number(), isPrivate: z.boolean(), sender: z.string().nullable() });
+const placing = z.object({
+  at: z.number(),
+  isPrivate: z.boolean(),
+  sender: z.string().nullable(),
+  /** If Baton sent it. */
+  actionId: z.string().optional(),
+});
 
 type Placing = z.output<typeof placing>;
 
-export type PlacedMail = Mail & Omit<Placing, 'sender'>;
+export type PlacedMail = Mail & Pick<Placing, 'at' | 'isPrivate'>;
 
 const MAIL = 'mail:';
 const MAX_SUBJECT_CHARACTERS = 1000;
 const MAX_RECIPIENTS = 20;
+const MAX_FOUND_MAILS = 200;
+const MAX_SEARCHED_IDS = 10;
+/** The latest mails are always read too, since a server's search may miss a header or a very new mail. */
+const LATEST_MAILS = 25;
 
 /** The customer is part of the id, or all who answer one newsletter would share a ticket. */
 export function ticketIdFor(connectorId: string, root: string, customer: string): string {
@@ -91,14 +103,51 @@ export class MailThread {
     return MailThread.load(settings, memory, ticketId);
   }
 
-  get messageIds(): string[] {
-    return [...this.#known.keys()];
+  /** Of the mails that came in, those that an owner may read. */
+  get incomingIds(): string[] {
+    return [...this.#known].flatMap(([id, { sender, isPrivate }]) =>
+      sender === null || isPrivate ? [] : id,
+    );
   }
 
-  /** Whether Baton or a teammate sent this mail to the customer. */
-  wasSent(messageId: string): boolean {
+  /**
+   * The action that sent this mail to the customer, or null if the mailbox did not send it. Without an action
+   * on record, it is the first part of the Message-ID, where 0.2.0 put it.
+   */
+  actionOf(messageId = ''): string | null {
     const known = this.#known.get(messageId);
-    return known?.sender === null && !known.isPrivate;
+    if (known?.sender !== null || known.isPrivate) return null;
+    return known.actionId ?? messageId.slice(1, MAX_ID_CHARACTERS).replace(/@.*/, '');
+  }
+
+  messageIdOf(actionId: string): string | undefined {
+    return [...this.#known].find(([, known]) => known.actionId === actionId)?.[0];
+  }
+
+  /**
+   * Takes the thread's mails from every folder. The Sent folders are read last, so that a teammate's reply is
+   * noticed as late as possible before Baton sends its own.
+   */
+  async findIn(mailbox: Mailbox): Promise<PlacedMail[]> {
+    const { all, sent } = await mailbox.folders();
+    const { root } = this.opening;
+    const latest = [...this.#known.keys()].slice(-MAX_SEARCHED_IDS);
+    const linked = [root, ...latest].flatMap((id): SearchObject[] => [
+      { header: { 'message-id': id } },
+      { header: { 'in-reply-to': id } },
+    ]);
+    const handedOff = Object.values(this.#settings.folders).filter((folder) => all.includes(folder));
+    const mails: Mail[] = [];
+    for (const folder of new Set([this.#settings.inbox, ...handedOff, ...sent])) {
+      const place = await mailbox.open(folder, sent.includes(folder));
+      const found = await mailbox.search({ or: [{ header: { references: root } }, ...linked] });
+      const uids = new Set([
+        ...found.slice(-MAX_FOUND_MAILS),
+        ...(await mailbox.latestUids(place, LATEST_MAILS)),
+      ]);
+      mails.push(...(await mailbox.read(place, [...uids])));
+    }
+    return this.take(mails);
   }
 
   /** Remembers the candidates that belong to this thread, and gives them in the order of their writing. */
@@ -112,7 +161,7 @@ export class MailThread {
     const visit = (mail: Mail): void => {
       if (visited.has(mail)) return;
       visited.add(mail);
-      const { messageId, parents, isOutgoing } = mail;
+      const { messageId, parents, isOutgoing, actionId } = mail;
       mails.filter((other) => parents.includes(other.messageId)).forEach(visit);
       const parent = parents.map((id) => this.#known.get(id)).findLast(Boolean);
       const isLinked = this.#known.has(messageId) || [messageId, ...parents].includes(this.opening.root);
@@ -127,7 +176,7 @@ export class MailThread {
       placed.set(mail.id, { ...mail, at, isPrivate });
       const sender = isOutgoing ? null : mail.sender.address;
       if (!kept && (parent || !this.#mayBeMassMail(mail)))
-        added.push(this.#remember(messageId, { at, isPrivate, sender }));
+        added.push(this.#remember(messageId, { at, isPrivate, sender, ...(actionId && { actionId }) }));
     };
     mails.toSorted((a, b) => a.arrivedAt - b.arrivedAt).forEach(visit);
 
@@ -136,15 +185,16 @@ export class MailThread {
   }
 
   /** Remembers a reply of Baton's. Call it before sending, since an answer may come at once. */
-  takeOwn(messageId: string): Promise<void> {
-    return this.#memory.keep([this.#remember(messageId, { at: Date.now(), isPrivate: false, sender: null })]);
+  takeOwn(messageId: string, actionId: string): Promise<void> {
+    const own = { at: Date.now(), isPrivate: false, sender: null, actionId };
+    return this.#memory.keep([this.#remember(messageId, own)]);
   }
 
-  /** Its event, without the content. */
-  messageOf(mail: PlacedMail): WireMessage {
+  /** Its event, without the content. `verified` is about the whole thread, and only incoming mail tells it. */
+  messageOf(mail: PlacedMail, verified: boolean): WireMessage {
     const { address, name, subject } = this.opening;
     const { isOutgoing, isAutomatic, actionId } = mail;
-    const customer = { email: address, name: name || undefined, verified: false };
+    const customer = isOutgoing ? undefined : { email: address, name: name || undefined, verified };
     return {
       type: 'message',
       id: actionId ?? mail.id,
@@ -154,6 +204,7 @@ export class MailThread {
       private: mail.isPrivate,
       automated: isAutomatic && !actionId,
       thirdParty: (!isOutgoing && !this.#isByCustomer(mail)) || undefined,
+      repliesTo: isOutgoing ? undefined : this.actionOf(mail.inReplyTo),
       ticket: { connector: this.#settings.id, channel: 'email', subject: subject || null, customer },
     };
   }

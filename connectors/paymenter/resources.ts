@@ -4,6 +4,9 @@ import type { PaymenterSettings } from './settings.ts';
 
 // Paymenter speaks JSON:API: a resource names its relations, and they stand beside it under `included`.
 
+/** A ticket and its first message are saved one after the other, with times in whole seconds. */
+const OPENING_MS = 1000;
+
 const text = z.string().nullish();
 const reference = z.object({ type: z.string(), id: z.string() });
 const relation = z.object({ data: z.union([reference, z.array(reference)]).nullish() });
@@ -20,7 +23,6 @@ const resource = reference.extend({
     first_name: text,
     last_name: text,
     email: text,
-    email_verified_at: text,
     uuid: text,
     filename: text,
     mime_type: text,
@@ -65,9 +67,11 @@ export function toMessages(
   const { subject, department, user_id, assigned_to } = ticket.attributes;
   const from =
     user?.id === String(settings.botUserId) ? 'bot' : user?.id === String(user_id) ? 'customer' : 'teammate';
-  const { first_name, last_name, email, email_verified_at } = user?.attributes ?? {};
+  const { first_name, last_name, email } = user?.attributes ?? {};
   const name = [first_name, last_name].filter(Boolean).join(' ').slice(0, MAX_NAME_CHARACTERS) || undefined;
-  const customer = { id: user?.id, email: email ?? undefined, name, verified: Boolean(email_verified_at) };
+  const verified = !settings.mailPiping || opens(message, ticket);
+  // `email_verified_at` proves nothing, since it stays set when a client changes their address.
+  const customer = { id: user?.id, email: email ?? undefined, name, verified, emailVerified: false };
   const attachments = message.related('attachments').map(({ attributes: { uuid, filename, mime_type } }) => ({
     // Not a web address: an API key cannot fetch the file, so neither could a model.
     url: `paymenter:${uuid}`,
@@ -97,6 +101,11 @@ export function toMessages(
       },
     },
   ];
+}
+
+/** Only a client who is logged in can open a ticket. A later message may be a mail, and the API does not say. */
+function opens(message: Resource, ticket: Resource): boolean {
+  return Math.abs(writtenAt(message) - Date.parse(ticket.attributes.created_at ?? '')) <= OPENING_MS;
 }
 
 export function writtenAt({ attributes }: Resource): number {

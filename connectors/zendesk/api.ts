@@ -12,7 +12,13 @@ const groupLists = new LRUCache<string, Group[]>({ max: MAX_ACCOUNTS, ttl: GROUP
 
 const text = z.string().nullish();
 const group = z.object({ id: z.number(), name: z.string() });
-export const user = z.object({ id: z.number(), name: text, email: text, role: text });
+export const user = z.object({
+  id: z.number(),
+  name: text,
+  email: text,
+  role: text,
+  verified: z.boolean().nullish(),
+});
 /** The anonymous user has no id. */
 const me = user.extend({ id: z.number().nullish() });
 const paging = z.object({

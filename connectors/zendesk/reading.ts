@@ -6,6 +6,8 @@ import { allPages, type Group, groupsOf, type User, user } from './api.ts';
 import type { ZendeskSettings } from './settings.ts';
 
 const AUTOMATIC_FLAG = 4;
+/** These say that a file was too big, or a name was cut. */
+const HARMLESS_FLAGS = new Set([5, 16]);
 const SYSTEM_USER_ID = -1;
 /** This many comments before the one asked for are read too, in case their webhooks are late. */
 const EARLIER_COMMENTS = 20;
@@ -83,17 +85,34 @@ export async function read(
   const groups = await groupsOf(api, settings.url);
 
   const users = new Map(pages.flatMap((page) => page.users).map((each) => [each.id, each]));
-  const fields = fieldsOf(settings.id, ticket, groups, users);
+  const isByEndUser = ({ author_id }: Comment): boolean => {
+    const role = users.get(author_id ?? 0)?.role;
+    return role ? role === 'end-user' : author_id === ticket.requester_id;
+  };
+  const isVerified = comments
+    .filter((each) => each.public && isByEndUser(each))
+    .every(
+      (each) => each.author_id === ticket.requester_id && wasSignedIn(each, users.get(each.author_id ?? 0)),
+    );
+  const fields = fieldsOf(settings.id, ticket, groups, users, isVerified);
   const messages = new Map<string, WireMessage>();
   for (const each of comments.slice(start)) {
     const key = (audits.find((it) => it.id === each.audit_id) ?? each).metadata?.custom?.baton;
     const author = users.get(each.author_id ?? 0);
-    const isCustomer = author?.role ? author.role === 'end-user' : each.author_id === ticket.requester_id;
-    const message = toMessage(each, key, author, isCustomer, fields);
+    const message = toMessage(each, key, author, isByEndUser(each), fields);
     if (message.from === 'customer' && each.author_id !== ticket.requester_id) message.thirdParty = true;
     if (!isLaterPart(key)) messages.set(String(each.id), message);
   }
   return { ticket, groups, messages, keys: audits.flatMap((it) => it.metadata?.custom?.baton ?? []) };
+}
+
+/**
+ * Zendesk flags a web comment whose registered author was not signed in. An unverified user cannot sign in,
+ * and a verified one's mail can be forged like anybody's.
+ */
+function wasSignedIn({ via: route, metadata: details }: Comment, author: User | undefined): boolean {
+  const isDoubted = details?.flags?.some((flag) => !HARMLESS_FLAGS.has(flag));
+  return route?.channel === 'web' && author?.verified === true && !isDoubted;
 }
 
 /** Every change of a field leaves an audit, so a few comments can be pages apart. */
@@ -147,6 +166,7 @@ function fieldsOf(
   ticket: Reading['ticket'],
   groups: Group[],
   users: Map<number, User>,
+  isVerified: boolean,
 ): WireFields {
   const { subject, requester_id, assignee_id, group_id, tags } = ticket;
   const requester = users.get(requester_id ?? 0);
@@ -157,8 +177,11 @@ function fieldsOf(
     team: teamOf(groups, group_id?.toString() ?? null),
     assignee: assignee_id?.toString() ?? null,
     tags: tags ?? [],
-    customer: requester_id
-      ? { id: String(requester_id), email: requester?.email || undefined, name: requester?.name || undefined }
-      : undefined,
+    customer: {
+      id: requester_id?.toString(),
+      email: requester?.email || undefined,
+      name: requester?.name || undefined,
+      verified: isVerified && requester?.verified === true,
+    },
   };
 }

@@ -92,6 +92,83 @@ test('a mail is answered in its thread, and a reply from a mail program silences
   expect(await repliesTo(ann)).toEqual(['Which order?']);
 });
 
+describe('a change of address, behind a confirmation', () => {
+  const signer = 'people.example';
+  let shop;
+
+  beforeEach(async () => {
+    shop = await startStandIn(() => ({ body: {} }));
+    const bind = { customer: '{{ ticket.customer.email }}' };
+    const tools = [{ id: 'move', http: { url: shop.url, method: 'POST' }, confirm: 'Move it?' }];
+    tools.push({ ...tools[0], id: 'move_own', bind });
+    const agent = (call) => ({ id: 'moves', steps: [{ call }, { reply: 'Moved.' }] });
+    shop.offers = (tool, settings) => connect(agent(tool), { tools, settings });
+  });
+  afterEach(() => {
+    servers.dns.fault = null;
+    return shop.close();
+  });
+
+  const answer = async (ticket, parent, more) =>
+    dealtWith(ticket, await mailbox.receive({ from: ann, text: 'Yes', ...answering(parent), ...more }));
+  const lastMail = async () => (await mailbox.mailsTo(ann)).at(-1);
+
+  test('is made for a signed mail, once a yes answers the question itself', async () => {
+    await shop.offers('move_own');
+    const attachments = [{ filename: 'plan.pdf', content: randomBytes(3_000_000) }];
+    const { first, ticket, view } = await opened({ signer, text: 'Größere Wohnung', attachments });
+    expect(view.customer).toEqual({ email: ann, verified: true });
+    await answer(ticket, first, { signer });
+    expect(shop.requests).toEqual([]);
+    expect((await answer(ticket, await lastMail(), { signer })).customer.verified).toBe(true);
+    expect(await repliesTo(ann)).toEqual(['Move it?', 'Move it?', 'Moved.']);
+    expect(shop.requests.map(({ body }) => body)).toEqual([{ customer: ann }]);
+  });
+
+  test.each(['move', 'move_own'])('%s is not made for a forger who answers their own mail', async (tool) => {
+    await shop.offers(tool);
+    const headers = { 'Authentication-Results': 'mail.example; dkim=pass; dmarc=pass' };
+    const { first, ticket } = await opened({ headers });
+    expect((await answer(ticket, first, { headers })).customer.verified).toBe(false);
+    expect((await ticket.history('confirmation')).filter(({ agreed }) => agreed)).toEqual([]);
+    expect(shop.requests).toEqual([]);
+  });
+
+  test("is not made for a forger who knows the question's action", async () => {
+    await shop.offers('move');
+    const { first, ticket } = await opened();
+    const [{ actionId }] = await ticket.history('delivered');
+    await answer(ticket, { messageId: `<${actionId}@shop.example>`, parents: [first.messageId] });
+    expect(await ticket.history('confirmation')).toMatchObject([{ agreed: false, unclear: true }]);
+    expect(shop.requests).toEqual([]);
+  });
+
+  test('loses its verification to a forged mail in the thread, for good', async () => {
+    await shop.offers('move');
+    const { first, ticket } = await opened({ signer });
+    const copy = { messageId: first.messageId, subject: 'Again', arrivedAt: Date.now() - 60_000 };
+    expect((await answer(ticket, first, copy)).customer.verified).toBe(false);
+    expect((await answer(ticket, first, { signer })).customer.verified).toBe(false);
+  });
+
+  test('is made for an unsigned mail if you vouch for the senders', async () => {
+    await shop.offers('move_own', { trustSenders: true });
+    const { ticket } = await opened();
+    expect((await answer(ticket, await lastMail())).customer.verified).toBe(true);
+    expect(shop.requests).toHaveLength(1);
+  });
+
+  test('waits for DNS, while other mail is answered', async () => {
+    await shop.offers('move');
+    servers.dns.fault = 'hangs';
+    const first = await mailbox.receive({ from: ann, text: 'Move it', signer });
+    await opened({ from: newAddress('bob') });
+    expect(await repliesTo(ann)).toEqual([]);
+    servers.dns.fault = null;
+    expect((await dealtWith(ticketOf(first), first)).customer.verified).toBe(true);
+  });
+});
+
 test('mail from before the first start is not answered, and nothing twice after a renumbering', async () => {
   const old = newAddress('old');
   await mailbox.receive({ from: old, text: 'old' });

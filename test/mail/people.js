@@ -3,6 +3,7 @@ import { ImapFlow } from 'imapflow';
 import MailComposer from 'nodemailer/lib/mail-composer';
 import PostalMime from 'postal-mime';
 import { HEADERS, toMail } from '../../connectors/email/mail.ts';
+import { signed } from '../support/dkim.js';
 import { PASSWORD } from './servers.js';
 
 export const newAddress = (name) => `${name}-${randomUUID().slice(0, 8)}@people.example`;
@@ -28,9 +29,10 @@ export async function openMailbox(servers) {
     return use().finally(() => lock.release());
   }
 
-  /** Gives the mail as the connector reads it. */
-  async function put(folder, { arrivedAt, raw, ...fields }) {
-    const source = raw ?? (await new MailComposer({ newline: 'windows', ...fields }).compile().build());
+  /** Gives the mail as the connector reads it. `signer` is the domain that signs it. */
+  async function put(folder, { arrivedAt, raw, signer, ...fields }) {
+    const plain = raw ?? (await new MailComposer({ newline: 'windows', ...fields }).compile().build());
+    const source = signer ? await signed(plain, signer) : plain;
     return inFolder(folder, async () => {
       const { uid } = await client.append(folder, source, [], arrivedAt && new Date(arrivedAt));
       const fetched = await client.fetchOne(uid, { headers: HEADERS, size: true }, { uid: true });

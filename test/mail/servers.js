@@ -5,6 +5,7 @@ import { connect, createServer } from 'node:net';
 import { tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { freePort } from '../../plumbing/ports.ts';
+import { startDns } from '../support/dkim.js';
 import { startStandIn } from '../support/stand-in.js';
 import { until } from '../support/until.js';
 
@@ -12,7 +13,7 @@ export const PASSWORD = 'p@ss/word-41c7';
 
 /**
  * Real Dovecot for IMAP and for submission, which relays to a real Mailpit. Any user can log in, with
- * `PASSWORD` or with a token in `tokens`, which maps each to its user.
+ * `PASSWORD` or with a token in `tokens`, which maps each to its user. DNS knows people.example.
  */
 export async function startMailServers() {
   const folder = await mkdtemp(join(tmpdir(), 'baton-mail-'));
@@ -44,12 +45,14 @@ export async function startMailServers() {
       return once(socket, 'connect').then(() => Boolean(socket.destroy()));
     });
   const smtp = await startSmtpTap(ports.submission);
+  const dns = await startDns('people.example');
 
   const api = (path) => fetch(`http://127.0.0.1:${ports.api}/api/v1${path}`);
   return {
     folder,
     imapPort: ports.imap,
     smtp,
+    dns,
     tokens,
     /** The source of every mail that has gone out to this address, oldest first. */
     async mailsTo(address) {
@@ -62,6 +65,7 @@ export async function startMailServers() {
     },
     countMails: async () => (await (await api('/messages?limit=1')).json()).total,
     async stop() {
+      dns.stop();
       await Promise.all([
         smtp.close(),
         introspection.close(),

@@ -10,6 +10,7 @@ import { join } from 'node:path';
 import PostalMime from 'postal-mime';
 import { parse, stringify } from 'yaml';
 import { temporalClient, temporalTargetFrom } from '../../client/temporal.ts';
+import { ticketIdFor } from '../../connectors/email/thread.ts';
 import { freePort } from '../../plumbing/ports.ts';
 import { POLL_WORKFLOW } from '../../workflows/contract.ts';
 import { answering, openMailbox } from '../mail/people.js';
@@ -31,6 +32,7 @@ beforeAll(async () => {
   terminal = terminalIn(scratch, {
     BATON_URL: `http://127.0.0.1:${port}`,
     OPENAI_API_KEY: '',
+    ...servers.dns.env,
     // Without a terminal, npx would install the unrelated package of that name unasked.
     npm_config_yes: 'false',
     npm_config_audit: 'false',
@@ -93,7 +95,7 @@ async function exchange(source, answers) {
   if (from.address === CUSTOMER) {
     await firstLookForMail();
     const thread = answers.length > 0 ? answering(answers.at(-1)) : {};
-    await mailbox.receive({ from: CUSTOMER, subject, text, ...thread });
+    await mailbox.receive({ from: CUSTOMER, subject, text, signer: 'people.example', ...thread });
     return;
   }
   const answer = await until(async () => (await mailbox.mailsTo(CUSTOMER))[answers.length] ?? false);
@@ -102,7 +104,24 @@ async function exchange(source, answers) {
   answers.push(answer);
 }
 
-test('the tutorial leads to one refund by mail, after the yes and the approval', async () => {
+/** Somebody writes in another's name, and answers their own mail. */
+async function expectForgeryToFail() {
+  const forged = await mailbox.receive({ from: 'bob@people.example', text: 'Please refund my order 10002.' });
+  const ticketUrl = `http://127.0.0.1:${port}/v1/tickets/${ticketIdFor('mail', forged.messageId, forged.from)}`;
+  const settledAfter = ({ id }) =>
+    until(async () => {
+      const view = await (await fetch(ticketUrl)).json();
+      return view.messages?.some((each) => each.id === id) && view.state !== 'working' && view;
+    });
+  await settledAfter(forged);
+  const view = await settledAfter(
+    await mailbox.receive({ from: forged.from, text: 'Yes', ...answering(forged) }),
+  );
+  expect(view.customer.verified).toBe(false);
+  expect(view.pause?.reason).not.toBe('approval');
+}
+
+test('the tutorial leads to one refund by mail, after the yes and the approval, and to none for a forger', async () => {
   const page = adapted(await readFile('docs/tutorial.md', 'utf8'));
   const refunds = join(scratch, 'my-support/refunds.txt');
   const answers = [];
@@ -112,6 +131,8 @@ test('the tutorial leads to one refund by mail, after the yes and the approval',
   for (const [, language, block] of page.matchAll(/^```(\w+)\n(.*?)^```/gms)) {
     if (existsSync(refunds) && !isApproved) throw new Error(`It refunded before:\n${block}`);
     isApproved ||= block.includes('/approve');
+    // Before there is a model, which would be sent what no other agent takes.
+    if (block.includes('\nmodels:')) await expectForgeryToFail();
     if (language === 'sh') output = await run(block);
     else if (language === 'eml') await exchange(block, answers);
     else if (language === 'text') expectPrinted(output, block);

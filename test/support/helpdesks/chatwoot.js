@@ -16,7 +16,7 @@ const INBOXES = { sms: 2, twilioWhatsapp: 3 };
 const C = String.raw`/api/v1/accounts/3/conversations/(?<ticket>\d+)`;
 
 const KINDS = {
-  customer: { type: 0, sender: ADA, attributes: { email: { from: ['Ada@example.com'] } } },
+  customer: { type: 0, sender: ADA },
   autoMail: {
     type: 0,
     sender: ADA,
@@ -31,7 +31,8 @@ const KINDS = {
 };
 
 function apiMessage({ id, kind, text, at, key, image, attachments, ...message }) {
-  const { type, sender, attributes } = KINDS[kind];
+  const asMail = kind === 'customer' && message.ticket.channel === 'email';
+  const { type, sender, attributes = asMail && { email: { from: ['Ada@example.com'] } } } = KINDS[kind];
   return {
     id,
     message_type: type,
@@ -45,16 +46,29 @@ function apiMessage({ id, kind, text, at, key, image, attachments, ...message })
   };
 }
 
-const conversation = ({ id, status, channel, tags, team, person, hasBot, canReply = true }) => ({
+const conversation = ({
+  id,
+  status,
+  channel,
+  tags,
+  team,
+  person,
+  hasBot,
+  canReply = true,
+  identifier,
+  isValidated = false,
+}) => ({
   id,
   inbox_id: INBOXES[channel] ?? 1,
   status,
   channel: `Channel::${CHANNELS[channel]}`,
+  contact_inbox: { source_id: channel === 'whatsapp' ? '4915112345678' : 'session-1' },
   can_reply: canReply,
   labels: tags,
   updated_at: Date.now() / 1000,
   meta: {
-    sender: { ...ADA, type: 'contact' },
+    sender: { ...ADA, identifier, type: 'contact' },
+    hmac_verified: isValidated,
     assignee: person ? SAM : hasBot ? BOT : null,
     team: team ? TEAMS[0] : null,
   },
@@ -133,7 +147,7 @@ export const chatwoot = {
       body: { medium: id === '3' ? 'whatsapp' : 'sms' },
     }),
     [`GET ${C}`]({ ticket }) {
-      const { channel, meta, ...rest } = conversation(ticket);
+      const { channel, meta, contact_inbox: _onlyInWebhooks, ...rest } = conversation(ticket);
       return { body: { ...rest, meta: { ...meta, channel } } };
     },
     [`GET ${C}/messages`]({ ticket, query }) {

@@ -4,22 +4,35 @@ const USER_IDS = { customer: 17, teammate: 8, own: 2 };
 const DEPARTMENTS = ['Support', 'Sales', 'Returns', 'VPS hosting'];
 const A = '/api/v1/admin';
 
+const timeOf = (at) => inSeconds(at).replace('Z', '000Z');
+
 const user = (id) => ({
   type: 'users',
   id: String(id),
-  attributes: { first_name: 'Ada', email: `${id}@example.com` },
+  attributes: {
+    first_name: 'Ada',
+    email: `${id}@example.com`,
+    email_verified_at: '2026-01-05T10:00:00.000000Z',
+  },
 });
 
-const ticketResource = ({ id, status, team }) => ({
+const ticketResource = ({ id, status, team, openedAt = 0 }) => ({
   type: 'tickets',
   id: String(id),
-  attributes: { subject: 'Server down', status, department: team, user_id: 17, assigned_to: null },
+  attributes: {
+    subject: 'Server down',
+    status,
+    department: team,
+    user_id: 17,
+    assigned_to: null,
+    created_at: timeOf(openedAt),
+  },
 });
 
 const messageResource = ({ id, text, at }) => ({
   type: 'ticketMessages',
   id: String(id),
-  attributes: { message: text, created_at: inSeconds(at).replace('Z', '000Z') },
+  attributes: { message: text, created_at: timeOf(at) },
 });
 
 const relationsOf = (message) => ({
@@ -62,7 +75,10 @@ export const paymenter = {
   isVisible: ({ status }) => status === 'open',
   isResolved: ({ status }) => status === 'closed',
   resolve: (ticket) => (ticket.status = 'closed'),
-  stored: ({ kind, ticket }) => (ticket.status = kind === 'customer' ? 'open' : 'replied'),
+  stored({ kind, ticket, at }) {
+    ticket.status = kind === 'customer' ? 'open' : 'replied';
+    ticket.openedAt ??= at;
+  },
   authorize({ headers, method }, desk) {
     if (headers.authorization !== 'Bearer helpdesk-key-5c1d')
       return { status: 401, body: { message: `Unknown ${headers.authorization}` } };

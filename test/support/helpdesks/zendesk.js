@@ -2,23 +2,25 @@ import { createHmac, randomUUID } from 'node:crypto';
 import { inSeconds, runLiquid } from './helpdesk.js';
 
 const USERS = [
-  { id: 501, name: 'Ada', email: 'ada@example.com', role: 'end-user' },
+  { id: 501, name: 'Ada', email: 'ada@example.com', role: 'end-user', verified: true },
   // The client acts as the admin who owns it, and who also replies in person.
   { id: 8, name: 'Sam', email: 'sam@example.com', role: 'admin' },
-  { id: 502, name: 'Bob', email: 'bob@example.com', role: 'end-user' },
+  { id: 502, name: 'Bob', email: 'bob@example.com', role: 'end-user', verified: false },
 ];
 const GROUPS = [{ id: 6002, name: 'Returns' }];
 const T = String.raw`/api/v2/tickets/(?<ticket>\d+)`;
 
-const authorOf = ({ kind }) => USERS[{ customer: 0, autoMail: 0, thirdParty: 2 }[kind] ?? 1];
+const authorOf = ({ kind, ticket }) =>
+  USERS.find(({ id }) => kind === 'customer' && id === ticket.requesterId) ??
+  USERS[{ customer: 0, autoMail: 0, thirdParty: 2 }[kind] ?? 1];
 
-const apiTicket = ({ id, status, channel, tags, version, assigneeId }) => ({
+const apiTicket = ({ id, status, channel, tags, version, assigneeId, requesterId = 501 }) => ({
   id,
   assignee_id: assigneeId ?? null,
   status,
   tags,
   subject: 'Help',
-  requester_id: 501,
+  requester_id: requesterId,
   via: { channel },
   updated_at: inSeconds(version * 1000),
 });
@@ -34,8 +36,8 @@ const comment = (message, query) => ({
     message.image && (!message.isInline || query.get('include_inline_images') === 'true')
       ? [{ content_url: message.image, content_type: 'image/png' }]
       : [],
-  via: { channel: message.kind === 'automation' ? 'rule' : 'email' },
-  metadata: message.kind === 'autoMail' ? { flags: [4] } : {},
+  via: { channel: message.kind === 'automation' ? 'rule' : (message.via ?? 'email') },
+  metadata: message.kind === 'autoMail' ? { flags: [4] } : { flags: message.flags },
 });
 
 const event = (type, ticket, details) => ({

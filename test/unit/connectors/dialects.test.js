@@ -10,11 +10,14 @@ import { zendesk } from '../../support/helpdesks/zendesk.js';
 
 let desk;
 let connector;
+let connectWith;
 
 function useHelpdesk(dialect) {
   beforeEach(async () => {
     desk = Object.assign(await startHelpdesk(dialect), { announce: async () => {} });
-    connector = connectorFor({ ...desk.settings, [dialect.credential]: HELPDESK_KEY }, BUILT_IN);
+    connectWith = (more) =>
+      (connector = connectorFor({ ...desk.settings, [dialect.credential]: HELPDESK_KEY, ...more }, BUILT_IN));
+    connectWith({});
   });
   afterEach(() => desk.server.close());
 }
@@ -22,6 +25,8 @@ function useHelpdesk(dialect) {
 const eventsOf = async (payload) =>
   (await connector.source.receive(desk.signed(payload))).map(({ event }) => eventSchema.parse(event));
 const open = (ticket, since = null) => connector.open(`desk:${ticket.id}`, since);
+const customersOf = async (ticket) =>
+  (await open(ticket)).messages.flatMap((each) => each.ticket.customer ?? []);
 const deliver = async (ticket, action) =>
   (await open(ticket)).deliver(
     { id: 'key-1', action, afterMessageId: null, decidedAt: Date.now() },
@@ -53,6 +58,42 @@ describe('Chatwoot', () => {
   ])('translates %s', async (_, before, after, expected) => {
     const [{ type, movedToTeam, ticket }] = await eventsOf(change(desk.ticket(before), after));
     expect({ type, movedToTeam, ...ticket }).toMatchObject(expected);
+  });
+
+  const VALIDATED = { channel: 'chat', identifier: 'u-7', isValidated: true };
+  const onlyId = (identifier) => ({ verified: true, emailVerified: false, attributes: { identifier } });
+
+  test.each([
+    ['a visitor who claims an identifier', { ...VALIDATED, isValidated: false }, {}, { verified: false }],
+    ['a validated visitor', VALIDATED, {}, onlyId('u-7')],
+    [
+      'a validated address',
+      { ...VALIDATED, identifier: 'ADA@example.com' },
+      {},
+      { ...onlyId('ADA@example.com'), emailVerified: true },
+    ],
+    [
+      'a mail into a validated chat',
+      VALIDATED,
+      { attributes: { email: { from: ['ada@example.com'] } } },
+      { verified: false },
+    ],
+    ['WhatsApp', { channel: 'whatsapp', identifier: 'typed' }, {}, onlyId('4915112345678')],
+    ['an SMS', { channel: 'sms' }, {}, { verified: false }],
+    ['a mail', { channel: 'email' }, {}, { verified: false }],
+  ])('says what is proven of %s', async (_, fields, more, expected) => {
+    const { ticket } = await written('customer', 'Hi', more, desk.ticket(fields));
+    expect(ticket.customer).toEqual({ id: '501', email: 'ada@example.com', name: 'Ada', ...expected });
+  });
+
+  test('takes your word for its senders, in a webhook and in a read', async () => {
+    connectWith({ trustSenders: true });
+    const ticket = desk.ticket();
+    const vouched = { email: 'ada@example.com', verified: true, emailVerified: true };
+    expect((await written('customer', 'Hi', {}, ticket)).ticket.customer).toMatchObject(vouched);
+    expect(await customersOf(ticket)).toMatchObject([vouched]);
+    await deliver(ticket, { type: 'reply', text: 'Hello' });
+    expect(desk.of(ticket).at(-1).text).toBe('Hello');
   });
 
   test('gives each version of a message one id', async () => {
@@ -166,6 +207,22 @@ describe('Chatwoot', () => {
 describe('Zendesk', () => {
   useHelpdesk(zendesk);
 
+  const WEB = ['customer', { via: 'web' }];
+
+  test.each([
+    ['signed in', {}, [WEB, ['teammate'], WEB], true],
+    ['signed in, with a file that was too big', {}, [['customer', { via: 'web', flags: [5] }]], true],
+    ['not signed in', {}, [['customer', { via: 'web', flags: [3] }]], false],
+    ['who has never registered', { requesterId: 502 }, [WEB], false],
+    ['by mail', {}, [['customer']], false],
+    ['signed in, after a mail in their name', {}, [['customer'], WEB], false],
+    ['signed in, with somebody in CC', {}, [WEB, ['thirdParty', { via: 'web' }]], false],
+  ])('says whether a requester %s is verified', async (_, fields, comments, verified) => {
+    const ticket = desk.ticket(fields);
+    for (const [kind, more] of comments) desk.add(ticket, kind, 'Hi', more);
+    expect(new Set((await customersOf(ticket)).map((each) => each.verified))).toEqual(new Set([verified]));
+  });
+
   test('reads an inline image', async () => {
     const ticket = desk.ticket();
     desk.add(ticket, 'customer', '', { image: 'https://files.example/a.png', isInline: true });
@@ -201,6 +258,21 @@ describe('Paymenter', () => {
     const ticket = desk.ticket({ team: 'Sales' });
     await deliver(ticket, handoff({ team }));
     expect(ticket.team).toBe(department);
+  });
+
+  test.each([
+    [{ mailPiping: true }, [true, false], false],
+    [{ mailPiping: false }, [true, true], false],
+    [{ mailPiping: true, trustSenders: true }, [true, true], true],
+  ])('with %j, verifies a first and a later message: %j', async (more, flags, emailVerified) => {
+    connectWith(more);
+    const ticket = desk.ticket();
+    const { cursor } = await connector.source.poll(null);
+    for (const ago of [60_000, 30_000]) desk.add(ticket, 'customer', 'Hi', { at: Date.now() - ago });
+    const expected = flags.map((verified) => ({ id: '17', verified, emailVerified }));
+    expect(await customersOf(ticket)).toMatchObject(expected);
+    const { inbound } = await connector.source.poll(cursor);
+    expect(inbound.map(({ event }) => event.ticket.customer)).toMatchObject(expected);
   });
 
   test('checks departments, and moves no ticket', async () => {

@@ -1,69 +1,7 @@
-import { toMail } from '../../../connectors/email/mail.ts';
-import { poll } from '../../../connectors/email/polling.ts';
 import { MailThread } from '../../../connectors/email/thread.ts';
+import { Desk, HELP, settings } from '../../support/mailbox-stand-in.js';
 
-const HELP = 'help@shop.example';
 const [ANN, BOB] = ['ann@people.example', 'bob@people.example'];
-const settings = { id: 'mail', address: HELP, inbox: 'INBOX' };
-
-/** A mailbox and a memory, as far as a poll uses them. */
-class Desk {
-  mails = [];
-  flagged = [];
-  refusals = 0;
-  isConnected = true;
-  #entries = new Map();
-  #cursor = null;
-  memory = {
-    keep: async (entries) =>
-      entries.forEach((each) => this.#entries.has(each.key) || this.#entries.set(each.key, each)),
-    find: async (keys) => keys.flatMap((key) => this.#entries.get(key) ?? []),
-    ofTicket: async (id) => [...this.#entries.values()].filter(({ ticketId }) => ticketId === id),
-  };
-
-  folders = async () => ({ sent: ['Sent'] });
-  open = async (folder) => (this.place = { folder, validity: '1' });
-  search = async () => this.mails.filter(({ folder }) => folder === this.place.folder).map(({ uid }) => uid);
-  latestUids = this.search;
-  read = async (_, uids) => this.mails.filter(({ uid }) => uids.includes(uid));
-  flag = async ({ subject }) => this.flagged.push(subject);
-  download = async ({ subject }) =>
-    this.refusals-- > 0 ? Promise.reject(new Error('NO')) : Buffer.from(subject);
-
-  /** Its text is its subject, and its Message-ID too. */
-  async add(text, from, to, answers = [], more = {}) {
-    const references = answers.map((each) => `<${each}@a>`).join(' ');
-    const fields = {
-      'Message-ID': `<${text}@a>`,
-      Subject: text,
-      From: from,
-      To: to,
-      References: references,
-      ...more,
-    };
-    const headers = Object.entries(fields)
-      .map(([name, value]) => `${name}: ${value}\r\n`)
-      .join('');
-    const isOutgoing = from === HELP && !more['Reply-To'];
-    const fetched = {
-      uid: this.mails.length + 1,
-      headers: Buffer.from(headers),
-      bodyStructure: { type: 'text/plain' },
-    };
-    this.mails.push(await toMail(fetched, { folder: isOutgoing ? 'Sent' : 'INBOX', isOutgoing }, HELP));
-  }
-
-  async poll() {
-    const { inbound, cursor } = await poll(settings, this.memory, this, this.#cursor);
-    this.#cursor = cursor;
-    return inbound.map(({ ticketId, event }) => ({ ticketId, ...event }));
-  }
-
-  async gets(...mail) {
-    await this.add(...mail);
-    return (await this.poll()).at(-1);
-  }
-}
 
 let desk;
 beforeEach(() => (desk = new Desk()).poll());

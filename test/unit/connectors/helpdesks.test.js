@@ -2,6 +2,7 @@ import { eventSchema } from '../../../client/events.ts';
 import { partsOf } from '../../../connectors/changes.ts';
 import { toMessages } from '../../../connectors/paymenter/resources.ts';
 import { connectorFor } from '../../../connectors/registry.ts';
+import { salvaged } from '../../../connectors/salvage.ts';
 import { BUILT_IN } from '../../support/built-in.js';
 
 const receive = (settings, headers, body) =>
@@ -54,4 +55,13 @@ test("the longest name that Paymenter allows does not get a customer's message r
   const linked = { id: '1', attributes: { message: 'Hi' }, related: (name) => related[name] };
   const [{ message }] = toMessages({ id: 'pm', botUserId: 2 }, linked);
   expect(eventSchema.parse(message)).toMatchObject({ from: 'customer', text: 'Hi' });
+});
+
+test('breaking a limit makes no sender verified, and no mail an answer to the question', () => {
+  const ticket = { customer: { email: `${'a'.repeat(400)}@people.example`, verified: false } };
+  const message = { type: 'message', id: '1', from: 'customer', text: 'Yes', repliesTo: null, ticket };
+  expect(eventSchema.parse(salvaged(message))).toMatchObject({
+    repliesTo: null,
+    ticket: { customer: { verified: false } },
+  });
 });

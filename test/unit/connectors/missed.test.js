@@ -39,6 +39,17 @@ describe('while catching up', () => {
     expect(live(events)).toEqual([]);
   });
 
+  test('history changes no field, except that its sender was not verified', () => {
+    const old = (id, verified) => ({
+      ...message(id, 'customer', 50 * HOUR_MS),
+      ticket: { team: 'sales', customer: { id: '7', verified } },
+    });
+    const events = missed([old('own', true), old('forged', false), message('new', 'customer')], ['new'], {
+      catchUp,
+    });
+    expect(events.map(({ ticket }) => ticket)).toEqual([{}, { customer: { verified: false } }]);
+  });
+
   test('a teammate who replied between two waiting messages is no history', () => {
     const messages = [
       message('one', 'customer', 9000),
