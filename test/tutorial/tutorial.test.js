@@ -111,7 +111,7 @@ async function expectForgeryToFail() {
   const settledAfter = ({ id }) =>
     until(async () => {
       const view = await (await fetch(ticketUrl)).json();
-      return view.messages?.some((each) => each.id === id) && view.state !== 'working' && view;
+      return view.settled === true && view.messages.some((each) => each.id === id) && view;
     });
   await settledAfter(forged);
   const view = await settledAfter(
