@@ -1,4 +1,4 @@
-import { byId } from '../domain/config.ts';
+import { byId, type Tool } from '../domain/config.ts';
 import type { Json } from '../domain/json.ts';
 import { stringsIn } from './placeholders.ts';
 import { argumentsInSteps } from './procedures.ts';
@@ -6,12 +6,16 @@ import type { ConfigFile } from './schema/file.ts';
 import type { ToolEntry } from './schema/tools.ts';
 import { pathsIn, templateProblem } from './templates.ts';
 
-/** Whether the tool, or its preview, acts on who the customer says they are. */
-export function needsVerification(file: ConfigFile, tool: ToolEntry): boolean {
-  return [tool, byId(file.tools, tool.preview ?? '') ?? tool].some(({ id, verified, bind = {}, http }) => {
+/** What must be proven of the customer before the tool, or its preview, may act on who they say they are. */
+export function proofNeededBy(file: ConfigFile, tool: ToolEntry): Tool['needsVerified'] {
+  const both = [tool, byId(file.tools, tool.preview ?? '') ?? tool];
+  const fields = both.flatMap(({ id, verified, bind = {}, http }) => {
     const sent = [http?.url ?? '', http?.headers ?? {}, http?.body ?? null, ...argumentsInSteps(file, id)];
-    return customerFieldsIn(bind).length > 0 || (verified ?? customerFieldsIn(sent).some(isIdentifying));
+    const identifying = customerFieldsIn(sent).filter((field) => field !== 'name' && field !== 'verified');
+    return [...customerFieldsIn(bind), ...(verified === false ? [] : identifying)];
   });
+  if (fields.some((field) => field === 'email' || typeof field !== 'string')) return 'email';
+  return fields.length > 0 || both.some(({ verified }) => verified) ? 'customer' : null;
 }
 
 /** The fields of the customer that the templates in a value read. Undefined stands for all of them. */
@@ -20,8 +24,4 @@ function customerFieldsIn(value: Json): unknown[] {
     .flatMap(({ text }) => (templateProblem(text) ? [] : pathsIn(text)))
     .filter(([root, key]) => root === 'ticket' && (key === 'customer' || typeof key !== 'string'))
     .map(([, , field]) => field);
-}
-
-function isIdentifying(field: unknown): boolean {
-  return field !== 'name' && field !== 'verified';
 }

@@ -64,8 +64,8 @@ export interface Tool {
   once?: string[] | undefined;
   /** The same write may run again unasked. */
   repeat: boolean;
-  /** It acts for the ticket's customer, who must therefore be verified. */
-  needsVerification: boolean;
+  /** It acts for the ticket's customer, who must therefore be verified. With `email`, so must their address. */
+  needsVerified: 'customer' | 'email' | null;
   /** The tool is defined in a plugin that this process has not loaded, so its guards are not all known. */
   isMissing?: boolean | undefined;
   bind?: Record<string, string> | undefined;

@@ -99,10 +99,30 @@ function writeField<Name extends keyof Fields>(
   return JSON.stringify(ticket.fields[name]) !== before;
 }
 
+/** What an unverified sender wrote is on the ticket now, even if it came too late to change a field. */
+export function takeUnverifiedMessage(transition: Transition, at: number, by: string | null): void {
+  const isLate = Math.min(at, transition.now) < (transition.ticket.fieldTimes.customer ?? -Infinity);
+  if (isLate) updateFields(transition, { customer: { verified: false } }, transition.now, by);
+}
+
+/** The customer without any id or address that anybody could have typed. */
+export function provenPartOf(customer: Customer | null): Customer | null {
+  if (customer?.verified === false) return { name: customer.name, verified: false };
+  return customer?.emailVerified === false ? { ...customer, email: undefined } : customer;
+}
+
+/** Once `verified` has been given, it holds for that id and address alone. Leaving it out no longer vouches. */
+function mergeCustomer(given: Customer, known: Customer | null): Customer {
+  const merged = mergeDetails(given, known);
+  if (given.verified !== undefined || known?.verified === undefined) return merged;
+  const isSame = merged.id === known.id && normalize(merged.email ?? '') === normalize(known.email ?? '');
+  return { ...merged, verified: known.verified && isSame };
+}
+
 /**
  * An update with some of the same customer's details keeps the others. Another customer replaces them all.
  */
-function mergeCustomer(given: Customer, known: Customer | null): Customer {
+function mergeDetails(given: Customer, known: Customer | null): Customer {
   const namesNobody = !given.id && !given.email;
   const keepsEmail = !given.email || !known?.email || normalize(given.email) === normalize(known.email);
   if (!namesNobody && !(isSameCustomer(known, given) && keepsEmail)) return given;

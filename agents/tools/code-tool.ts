@@ -4,6 +4,7 @@ import { describeProblem, toProblems } from '../../config/problems.ts';
 import type { ToolSettings } from '../../config/schema/tools.ts';
 import { byId } from '../../domain/config.ts';
 import { messageOf } from '../../domain/errors.ts';
+import { provenPartOf } from '../../domain/fields.ts';
 import type { JsonObject } from '../../domain/json.ts';
 import { NO_ANSWER } from '../../domain/reasons.ts';
 import { RemoteError } from '../../plumbing/http.ts';
@@ -19,13 +20,12 @@ export async function callCode({ context, tool, args, key, signal }: Request): P
   // Copies, so that the tool cannot change what is recorded.
   const { id, fields, identity } = structuredClone(context.ticket);
 
-  // Nothing tells what code does with them, so it is not given an id or address that anybody could have typed.
-  const { customer } = fields;
-  const isWithheld = customer?.verified === false && tool.verified !== false;
+  // Nothing tells what code does with a customer, so it is given only what is proven.
+  const customer = tool.verified === false ? fields.customer : provenPartOf(fields.customer);
   await context.beforeActing();
   const signals = [AbortSignal.timeout(tool.timeout), ...(signal ? [signal] : [])];
   const given = {
-    ticket: { ...fields, id, customer: isWithheld ? { name: customer.name, verified: false } : customer },
+    ticket: { ...fields, id, customer },
     identity,
     idempotencyKey: key,
     signal: AbortSignal.any(signals),

@@ -161,7 +161,7 @@ export const mcpServer = z.strictObject({
 });
 
 export type ToolEntry = z.output<typeof tool>;
-export type ToolSettings = ToolEntry & Pick<Tool, 'isMissing' | 'needsVerification'>;
+export type ToolSettings = ToolEntry & Pick<Tool, 'isMissing' | 'needsVerified'>;
 
 export type HttpSettings = z.output<typeof http>;
 

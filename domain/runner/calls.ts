@@ -172,7 +172,7 @@ export function beginPreparing(transition: Transition, run: Run, call: CallActio
 
 /** It ends the whole turn, also from inside a consultation, so that no model talks its way around it. */
 function handOffUnverified(transition: Transition, turn: Turn, run: Run, { tool }: CallAction): void {
-  const reason = `${tool} needs a verified customer, and nothing proves who wrote this. It was not called.`;
+  const reason = `${tool} needs a verified customer, and nothing proves that this one is who they say. It was not called.`;
   record(transition, { type: 'action.refused', actor: run.actor, action: tool, reason });
   for (const each of [run, turn.run]) end(each, { type: 'handoff', reason, summary: '' });
 }

@@ -71,9 +71,11 @@ export function needsNewGuards(world: World, turn: Turn, run: Run, call: CallAct
 
 /** A program that does not say whether its customer is verified vouches for them. */
 export function lacksVerification(world: World, { fields }: Ticket, turn: Turn, toolId: string): boolean {
-  return (
-    fields.customer?.verified === false &&
-    versionsOf(world, turn, toolId).some(({ needsVerification }) => needsVerification)
+  const { verified, emailVerified } = fields.customer ?? {};
+  return versionsOf(world, turn, toolId).some(
+    ({ needsVerified }) =>
+      (needsVerified !== null && verified === false) ||
+      (needsVerified === 'email' && emailVerified === false),
   );
 }
 

@@ -27,25 +27,25 @@ describe('a tool needs a verified customer', () => {
         { id: 'mine', readOnly: true, verified: true, ...http() },
       ],
       agents: { id: 'steps', steps },
-    }).tools[0].needsVerification;
+    }).tools[0].needsVerified;
 
   test.each([
-    [{ bind: { who: '{{ ticket.customer.email }}' } }, true],
-    [{ bind: { who: '{{ ticket["customer"].attributes.no | strip }}' }, verified: false }, true],
-    [{ bind: { who: '{% assign t = ticket %}{{ t.customer.id }}' } }, true],
-    [{ verified: true }, true],
-    [{ preview: 'mine' }, true],
-    [http({ url: 'https://shop.example/{{ ticket.customer.id }}' }), true],
-    [http({ method: 'POST', body: { a: ['{{ ticket.customer }}'] } }), true],
-    [{ ...http({ headers: { who: '{{ ticket.customer.id }}' } }), verified: false }, false],
-    [http({ method: 'POST', body: 'From {{ ticket.customer.name }}' }), false],
-    [{ bind: { who: '{{ identity.id }}', ticket: '{{ ticket.id }}' } }, false],
+    [{ bind: { who: '{{ ticket.customer.email }}' } }, 'email'],
+    [{ bind: { who: '{{ ticket["customer"].attributes.no | strip }}' }, verified: false }, 'customer'],
+    [{ bind: { who: '{% assign t = ticket %}{{ t.customer.id }}' } }, 'email'],
+    [{ verified: true }, 'customer'],
+    [{ preview: 'mine' }, 'customer'],
+    [http({ url: 'https://shop.example/{{ ticket.customer.id }}' }), 'customer'],
+    [http({ method: 'POST', body: { a: ['{{ ticket.customer }}'] } }), 'email'],
+    [{ ...http({ headers: { who: '{{ ticket.customer.id }}' } }), verified: false }, null],
+    [http({ method: 'POST', body: 'From {{ ticket.customer.name }}' }), null],
+    [{ bind: { who: '{{ identity.id }}', ticket: '{{ ticket.id }}' } }, null],
   ])('with %j: %s', (tool, expected) => {
     expect(needs(tool)).toBe(expected);
   });
 
   test('if a step gives it their address', () => {
-    expect(needs({}, { call: 'it', with: { to: '{{ ticket.customer.email }}' } })).toBe(true);
+    expect(needs({}, { call: 'it', with: { to: '{{ ticket.customer.email }}' } })).toBe('email');
   });
 });
 
@@ -84,6 +84,18 @@ describe('for a customer who is not verified', () => {
     it.updated({ customer: { email: 'ann@example.com', verified: false } }).decides(true);
     expect(it.entries('handed_off')).toHaveLength(1);
     expect(it.entries('write.started')).toEqual([]);
+  });
+
+  test('nor does a tool get an address that is only typed', () => {
+    const bound = SHOP.tools.map((tool) => ({ ...tool, bind: { to: '{{ ticket.customer.email }}' } }));
+    const customer = { id: '7', email: 'ann@example.com', verified: true, emailVerified: false };
+    const calling = (all) =>
+      given({ tools: all })
+        .customerWrites('m1', { ticket: { customer } })
+        .routedTo('assistant')
+        .chooses(call('cancel'));
+    expect(endOf(calling(bound))).toEqual(HANDED_OFF);
+    expect(calling(tools).pending).toEqual(['call']);
   });
 
   test.each([true, undefined])('but with verified: %s it runs', (verified) => {
