@@ -73,7 +73,9 @@ export class Configs {
       await Promise.all(removed.map(({ id }) => removedConnectorWarnings(this.#db, id)))
     ).flat();
     warnings.push(...lacking.map(({ message }) => `Here ${message}. A worker without it takes no tickets.`));
-    return { ...(await this.#publish(document, agents, origin)), ...(warnings.length > 0 && { warnings }) };
+    const applied = await this.#publish(document, agents, origin);
+    warnings.push(...(applied.warnings ?? []));
+    return { ...applied, ...(warnings.length > 0 && { warnings }) };
   }
 
   #publish(document: Json, agents: { id: string }[], origin: Origin | undefined): Promise<Applied> {
@@ -82,6 +84,12 @@ export class Configs {
       const latest = await findConfig(tx);
       if (latest.version > 0 && sameJson(latest.document, document))
         return { version: latest.version, changed: false };
+      // A deployment applies its file at each start, which must not undo a rollback.
+      const undone = origin?.restores || origin?.via === 'dev' ? null : await rolledBackAs(tx, document);
+      if (undone) {
+        const warning = `Nothing was published: this is version ${undone}, which was rolled back. Change it, or bring it back with: baton config rollback ${undone}`;
+        return { version: latest.version, changed: false, warnings: [warning] };
+      }
       const now = Date.now();
       const firstApplied = {
         ...Object.fromEntries(agents.map(({ id }) => [id, now])),
@@ -123,6 +131,18 @@ async function removedConnectorWarnings(db: Database, connector: string): Promis
     `The connector ${connector} is gone, and ${count} unresolved ticket(s) belong to it. ` +
       'Nothing reaches their helpdesk until a connector has that id again.',
   ];
+}
+
+/** For a document that is not in force: its version, if it is the last that was applied and not restored. */
+async function rolledBackAs(db: Database, document: Json): Promise<number | null> {
+  const applied = await db
+    .selectFrom('configs')
+    .select(['version', 'document'])
+    .where('restores', 'is', null)
+    .orderBy('version', 'desc')
+    .limit(1)
+    .executeTakeFirst();
+  return applied && sameJson(applied.document, document) ? applied.version : null;
 }
 
 async function findConfig(db: Database, version?: number): Promise<StoredConfig> {

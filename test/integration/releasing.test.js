@@ -67,6 +67,20 @@ describe('a rollback', () => {
     expect((await baton.store.configs.latest()).agents[0].createdAt).toBe(before.createdAt);
   });
 
+  test('is not undone by applying the same file again', async () => {
+    await baton.assembly.apply(saying('Right.'));
+    const { version } = await baton.assembly.apply(saying('Wrong.'));
+    await call('POST', '/rollback', {});
+    expect(await baton.assembly.apply(saying('Wrong.'))).toEqual({
+      version: version + 1,
+      changed: false,
+      warnings: [expect.stringContaining(`baton config rollback ${version}`)],
+    });
+    expect(await call('POST', '/rollback', { version })).toMatchObject({ changed: true, restores: version });
+    await call('POST', '/rollback', {});
+    expect(await baton.assembly.apply(saying('Mended.'))).toMatchObject({ changed: true });
+  });
+
   test('to the version in force changes nothing', async () => {
     const { version } = await baton.assembly.apply(saying('As it is.'));
     expect(await call('POST', '/rollback', { version })).toMatchObject({ version, changed: false });
