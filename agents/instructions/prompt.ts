@@ -1,5 +1,6 @@
 import { type Agent, byId } from '../../domain/config.ts';
 import type { Message } from '../../domain/events.ts';
+import { progressOfStep, whyNotDone } from '../../domain/intents/steps.ts';
 import type { Situation } from '../../domain/runner/dialogue.ts';
 import type { Run } from '../../domain/runner/run.ts';
 import type { TaskContext } from '../context.ts';
@@ -26,7 +27,7 @@ export function systemPrompt(
   const { config, ticket } = context;
   const specialists = brief ? [] : agent.specialists.flatMap((id) => byId(config.agents, id) ?? []);
   const isOnAPlan = brief ? byId(ticket.intents, intentId ?? '')?.kind === 'step' : agent.plans;
-  const done = isOnAPlan ? executedSteps(context, intentId) : [];
+  const done = isOnAPlan ? begunSteps(context, intentId) : [];
   const replies = saidSince.slice(-MAX_REPLIES_SINCE).map(({ text }) => text.slice(0, MAX_REPLY_CHARACTERS));
   const sections = [
     agent.instructions,
@@ -36,26 +37,30 @@ export function systemPrompt(
       `Specialists that you can consult:\n${specialists.map(describeSpecialist).join('\n')}`,
     ON_TRUST,
     done.length > 0 &&
-      `Steps already carried out, which must not be repeated unless they failed: ${JSON.stringify(done)}`,
+      `Earlier steps, of which only those with the status done were already carried out in full. Repeat none that is done or running, and no call that was or may have been carried out: ${JSON.stringify(done)}`,
     replies.length > 0 && `Since their last message, the customer has been told: ${JSON.stringify(replies)}`,
     situation && `Ticket details: ${JSON.stringify(situation.facts)}`,
   ];
   return sections.filter(Boolean).join('\n\n');
 }
 
-/** The steps that have run in any plan for this contract, replaced plans included. */
-function executedSteps({ ticket }: TaskContext, ownIntentId: string | null): object[] {
+/** The steps that were begun in any plan for this contract, replaced plans included. */
+function begunSteps({ ticket }: TaskContext, ownIntentId: string | null): object[] {
   return ticket.intents
+    .filter((intent) => intent.kind === 'step')
     .filter(
-      ({ id, contract, step }) =>
-        (step?.executed || step?.failure) && id !== ownIntentId && contract === ticket.fields.contract,
+      (each) =>
+        progressOfStep(each) !== 'open' &&
+        each.id !== ownIntentId &&
+        each.contract === ticket.fields.contract,
     )
     .slice(-MAX_EXECUTED_STEPS)
-    .map(({ agent, step }) => ({
-      agent,
-      task: step?.task,
-      report: step?.report ?? 'It was interrupted.',
-      failed: step?.failure ?? undefined,
+    .map((each) => ({
+      agent: each.agent,
+      task: each.step.task,
+      status: progressOfStep(each),
+      report: each.step.report ?? undefined,
+      whyNotDone: whyNotDone(each) ?? undefined,
     }));
 }
 

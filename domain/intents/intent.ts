@@ -68,11 +68,15 @@ export interface StepIntent extends AnyIntent {
 export interface PlanStep {
   planId: string;
   task: string;
-  /** It is running, or done. */
+  /** It was begun, and has neither failed nor been stopped. `progressOfStep` says where it stands. */
   executed: boolean;
   report: string | null;
   /** Why its last try failed. */
   failure?: string | null;
+  /** That try was stopped from outside. */
+  isStopped?: boolean;
+  /** Those of all its tries. `isDone` is null while one is being sent, and false if its outcome is unknown. */
+  writes?: { id: string; tool: string; isDone: boolean | null }[];
 }
 
 /** Where a suggesting agent's executed proposal left off. Its next proposal is drafted from here. */

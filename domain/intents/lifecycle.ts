@@ -52,8 +52,8 @@ export function setState(transition: Transition, intent: Intent, state: IntentSt
 }
 
 /** In a suggested plan the step is open again, for a teammate to try. */
-export function failStep(transition: Transition, intent: Intent, failure: string): void {
-  if (intent.step) Object.assign(intent.step, { executed: false, failure });
+export function failStep(transition: Transition, intent: Intent, failure: string, isStopped = false): void {
+  if (intent.step) Object.assign(intent.step, { executed: false, failure, isStopped });
   setState(transition, intent, isInSuggestedPlan(transition.ticket, intent) ? 'not_executed' : 'terminated');
 }
 

@@ -2,16 +2,9 @@ import { resume } from '../ownership/pauses.ts';
 import { end, pausingRun, runsOf } from '../runner/run.ts';
 import { ownerTurn, type Ticket } from '../ticket.ts';
 import type { Transition } from '../world.ts';
-import {
-  type Intent,
-  intentsAtWork,
-  isInSuggestedPlan,
-  isOpen,
-  shownIntents,
-  stepsOf,
-  whyDiscontinued,
-} from './intent.ts';
+import { type Intent, intentsAtWork, isOpen, shownIntents, stepsOf, whyDiscontinued } from './intent.ts';
 import { applyToIntents, failStep, setState } from './lifecycle.ts';
+import { followStepWrites, STOPPED } from './steps.ts';
 
 // These run after every input and bring intents in line with what is running, so that the many ways of ending
 // a run need not each update its intent.
@@ -21,11 +14,12 @@ export const MAX_INTENTS = 200;
 
 export function terminateFinishedIntents(transition: Transition): void {
   const { ticket } = transition;
+  followStepWrites(ticket);
   const atWork = intentsAtWork(ticket);
   const inProgress = ticket.intents.filter(({ state }) => state === 'in_progress');
   for (const intent of inProgress) {
     if (intent.kind === 'plan' || atWork.includes(intent) || intent.continuation) continue;
-    if (isInSuggestedPlan(ticket, intent)) failStep(transition, intent, 'It was stopped before it finished.');
+    if (intent.kind === 'step') failStep(transition, intent, whyStopped(transition), true);
     else setState(transition, intent, 'terminated');
   }
   const finished = inProgress.filter((intent) => intent.kind === 'plan' && !goesOn(ticket, intent));
@@ -57,6 +51,14 @@ export function dropExcessIntents(transition: Transition): void {
   );
   const dropped = [...spare.filter((intent) => !isOpen(intent)), ...spare.filter(isOpen)].slice(0, excess);
   ticket.intents = ticket.intents.filter((intent) => !dropped.includes(intent));
+}
+
+/** The turn that ran the step was stopped from outside, or has just ended by itself. */
+function whyStopped({ ticket, entries }: Transition): string {
+  const status = ownerTurn(ticket)?.run.status;
+  const ended = entries.filter((entry) => entry.type === 'stopped' || entry.type === 'handed_off').at(-1);
+  const reason = (status?.is === 'ended' ? status.ending : ended)?.reason;
+  return (reason ? `${STOPPED}: ${reason}` : STOPPED).replace(/\.?$/, '.');
 }
 
 function goesOn(ticket: Ticket, plan: Intent): boolean {

@@ -11,13 +11,15 @@ import {
   visibilityOf,
 } from './intent.ts';
 import { effectsOf, type Proposal, replyOf, whyOutdated } from './proposal.ts';
+import { progressOfStep, type StepProgress, whyNotDone } from './steps.ts';
 
 export interface IntentView extends Pick<Intent, 'id' | 'kind' | 'agent' | 'state' | 'contract'> {
   visibility: Visibility;
   planId: string | null;
-  /** A step's task, and whether it is running or done. */
+  /** A step's task, and whether it is done. */
   task: string | null;
   executed: boolean | null;
+  progress: StepProgress | null;
   /** Why the step's last try, or the last draft, failed. */
   failure: string | null;
   proposal: ProposalView | null;
@@ -41,7 +43,10 @@ interface ProposalView {
  */
 export function intentViews(config: Config, ticket: Ticket): IntentView[] {
   const stopped = intentsAtWork(ticket).filter((intent) => lostItsAgent(config, intent));
-  return ticket.intents.map((intent) => {
+  return ticket.intents.map((stored) => {
+    const intent: Intent = stopped.includes(stored) ? { ...stored, state: 'terminated' } : stored;
+    const progress = intent.kind === 'step' ? progressOfStep(intent) : null;
+    const failedDraft = isOpen(intent) && !intent.proposal ? intent.failedDraft : undefined;
     const { id, kind, agent, state, contract, step, proposal } = intent;
     const visibility = visibilityOf(config, ticket, intent);
     const plan = step && byId(ticket.intents, step.planId);
@@ -50,13 +55,14 @@ export function intentViews(config: Config, ticket: Ticket): IntentView[] {
       id,
       kind,
       agent,
-      state: stopped.includes(intent) ? 'terminated' : state,
+      state,
       visibility,
       contract,
       planId: hasPlan ? plan.id : null,
       task: step?.task ?? null,
-      executed: step?.executed ?? null,
-      failure: step?.failure ?? (isOpen(intent) && !proposal ? intent.failedDraft?.reason : null) ?? null,
+      executed: progress && progress === 'done',
+      progress,
+      failure: intent.kind === 'step' ? whyNotDone(intent) : (failedDraft?.reason ?? null),
       proposal: proposal && proposalView(config, ticket, proposal),
       execution: executionView(ticket, intent),
     };

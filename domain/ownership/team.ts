@@ -49,7 +49,7 @@ export function stepIn(transition: Transition, reason: string): void {
       pause: { ...baton.pause, until: now + config.policy.pauseLimit },
     };
     if (baton.pause.reason === 'approval') {
-      const text = `${capital(reason)}, so the approval that ${owner.id} asked for is cancelled. Nothing was done.`;
+      const text = `${capital(reason)}, so the approval that ${owner.id} asked for is cancelled. What it was for was not done.`;
       send(transition, BATON_ITSELF, { type: 'note', text });
     }
   } else if (baton.state !== 'taken_over') {

@@ -1,7 +1,8 @@
 import { agentOf, byId } from '../config.ts';
-import { type Intent, shownIntents, stepsOf } from '../intents/intent.ts';
+import { type Intent, shownIntents, stepsOf, whyDiscontinued } from '../intents/intent.ts';
 import { failStep, setState } from '../intents/lifecycle.ts';
 import { addPlan, beginToRun } from '../intents/opening.ts';
+import { changesOf } from '../intents/steps.ts';
 import { needHuman } from '../needs-human.ts';
 import { send } from '../outbox.ts';
 import { record, type Transition } from '../world.ts';
@@ -64,12 +65,16 @@ export function collectStep(
   if (specialist.status.is !== 'ended') return;
   const outcome = reportOf(specialist, specialist.status.ending);
   record(transition, { type: 'consulted', actor: run.actor, specialist: agent, task, outcome });
-  const report = textOf(outcome);
+  const said = textOf(outcome);
   const intent = byId(transition.ticket.intents, specialist.intentId ?? '');
-  if (intent?.step) intent.step.report = report.slice(0, MAX_KEPT_REPORT_CHARACTERS);
-  const failure = whyStepFailed(specialist, specialist.status.ending, report);
-  if (intent && failure !== null) failStep(transition, intent, failure.slice(0, MAX_KEPT_REPORT_CHARACTERS));
+  if (intent?.step) intent.step.report = said.slice(0, MAX_KEPT_REPORT_CHARACTERS);
+  const failure = whyStepFailed(specialist, specialist.status.ending, said);
+  const isStopped = whyDiscontinued(transition.config, transition.ticket, specialist.intentId) !== null;
+  if (intent && failure !== null)
+    failStep(transition, intent, failure.slice(0, MAX_KEPT_REPORT_CHARACTERS), isStopped);
   else if (intent) setState(transition, intent, 'terminated');
+  const changes = intent?.step && failure !== null ? changesOf(intent.step) : [];
+  const report = [said, ...changes].join('\n');
   if (turn.role === 'execution') {
     const text = `${agent} was asked: ${task}\n\n${report || 'It had nothing to report.'}${failure === null ? '' : STEP_FAILED}`;
     send(transition, { by: run.actor, conversational: false }, { type: 'note', text });
@@ -94,7 +99,7 @@ function nextStep(transition: Transition, turn: Turn, run: Run, progress: PlanPr
       value: { reports, stepsNotRun: stepIds.length - reports.length },
     });
   beginToRun(transition, next);
-  Object.assign(next.step, { executed: true, failure: null });
+  Object.assign(next.step, { executed: true, failure: null, report: null, writes: next.step.writes ?? [] });
   const action = { type: 'consult', ref, agent: next.agent, task: next.step.task } as const;
   run.status = {
     is: 'consulting',

@@ -1,5 +1,6 @@
+import { systemPrompt } from '../../../agents/instructions/prompt.ts';
 import { Autopilot } from './autopilot.js';
-import { call, END, reply } from './scenario.js';
+import { call, DAY, END, reply } from './scenario.js';
 
 const plan = (...agents) => ({
   type: 'plan',
@@ -20,6 +21,7 @@ function planning(mode, ...steps) {
     specialist('stop', 'cancel'),
     specialist('repay', 'refund'),
     specialist('close', 'close_account'),
+    { id: 'both', consultOnly: true, steps: [{ call: 'cancel' }, { call: 'refund' }] },
   ];
   const planner = {
     id: 'planner',
@@ -199,5 +201,101 @@ describe('a suggested plan', () => {
       /hidden/,
     );
     expect((await ticket.executes(ticket.intents[0]).run()).called).toEqual(['lookup {}']);
+  });
+});
+
+describe.each(['auto', 'suggest'])('a step of a plan in mode %s that does not finish', (mode) => {
+  async function running(agent, heldKind) {
+    const ticket = planning(mode, 'check', agent);
+    if (mode === 'suggest') (await ticket.run()).executes(ticket.intents[0]);
+    await ticket.run('call');
+    return ticket.returns({}).run(heldKind);
+  }
+  const stepOf = (ticket) => ticket.intents[2];
+  const without = (id) => (ticket) => {
+    const { config } = ticket.world;
+    const agents = config.agents.filter((agent) => agent.id !== id);
+    ticket.configs.push({ ...config, version: 2, agents });
+    return ticket.after(1);
+  };
+  function toldToPlanner({ world: { config }, ticket }) {
+    const prompt = systemPrompt({ config, ticket }, config.agents[0], { brief: null, intentId: null }, []);
+    return JSON.parse(/\[\{"agent".*/.exec(prompt)[0]);
+  }
+  const STOPS = [
+    ['a reset', (ticket) => ticket.event({ type: 'intents.reset' })],
+    ["a teammate's reply", (ticket) => ticket.teammateReplies()],
+    ['a takeover', (ticket) => ticket.event({ type: 'ticket.taken_over' })],
+    ['a resolution', (ticket) => ticket.updated({ status: 'resolved' })],
+    ['human-only', (ticket) => ticket.updated({ humanOnly: true })],
+    ['a contract', (ticket) => ticket.updated({ contract: 'C-1' })],
+    ["the planner's deletion", without('planner')],
+  ];
+  const STOPS_OF_A_PAUSE = [
+    ...STOPS,
+    ['a deadline', (ticket) => ticket.after(8 * DAY)],
+    ['a closed pause', (ticket) => ticket.closesPause()],
+    ['a re-run and then a deadline', (ticket) => ticket.event({ type: 'intents.rerun' }).after(8 * DAY)],
+  ];
+
+  test.each(STOPS_OF_A_PAUSE)('is stopped by %s, having changed nothing', async (_, stop) => {
+    const ticket = stop(await running('repay'));
+    expect(ticket.intents[1]).toMatchObject({ executed: true, progress: 'done' });
+    expect(stepOf(ticket)).toMatchObject({ executed: false, progress: 'stopped' });
+    expect(stepOf(ticket).failure).toMatch(/^It was stopped before it finished: .+ It changed nothing\.$/);
+  });
+
+  test.each([...STOPS_OF_A_PAUSE, ['its own deletion', without('both')]])(
+    'is stopped by %s, and names the write that it had made',
+    async (_, stop) => {
+      const ticket = stop(await running('both'));
+      expect(stepOf(ticket)).toMatchObject({ executed: false, progress: 'stopped' });
+      expect(stepOf(ticket).failure).toMatch(/\. Its call of cancel was carried out\.$/);
+    },
+  );
+
+  describe.each(STOPS)('when %s comes during its write', (_, stop) => {
+    test.each([
+      [{ outcome: { ok: true, value: 1 } }, 'Its call of cancel was carried out.'],
+      [{ outcome: { ok: false, error: 'answered 422' } }, 'It changed nothing.'],
+      [{ kind: 'interrupted' }, 'It changed nothing.'],
+      [
+        { kind: 'interrupted', doubt: 'silence' },
+        'It is unknown whether its call of cancel was carried out.',
+      ],
+    ])('follows the ending %j', async (ending, words) => {
+      const ticket = await running('stop', 'call');
+      const write = ticket.task('call');
+      expect(stepOf(stop(ticket)).failure).toContain('It is unknown whether its call of cancel');
+      expect(stepOf(ticket.lands(write, ending))).toMatchObject({
+        executed: false,
+        failure: expect.stringContaining(words),
+      });
+    });
+  });
+
+  test('is running after a re-run, and the planner is told how each step stands', async () => {
+    const ticket = (await running('both')).event({ type: 'intents.rerun' });
+    expect(stepOf(ticket)).toMatchObject({ executed: false, progress: 'running' });
+    expect(toldToPlanner(ticket).map(({ status }) => status)).toEqual(['done', 'running']);
+    expect(toldToPlanner(ticket.teammateReplies())).toMatchObject([
+      { status: 'done', report: 'check is done' },
+      { status: 'stopped', whyNotDone: expect.stringMatching(/a teammate replied.*cancel was carried out/) },
+    ]);
+  });
+
+  test('has failed when its approval is rejected, and still names its write', async () => {
+    const ticket = await (await running('both')).decides(false).run();
+    expect(stepOf(ticket)).toMatchObject({
+      progress: 'failed',
+      failure: expect.stringContaining('cancel was carried out'),
+    });
+  });
+
+  test('reads as stopped where 0.2.0 left it executed', async () => {
+    const ticket = (await running('repay')).event({ type: 'intents.reset' });
+    const { planId, task } = ticket.ticket.intents[2].step;
+    ticket.ticket.intents[2].step = { planId, task, executed: true, report: null, failure: null };
+    expect(stepOf(ticket)).toMatchObject({ executed: false, failure: 'It was stopped before it finished.' });
   });
 });

@@ -85,7 +85,19 @@ function nothingStaysInProgress() {
   };
 }
 
+function noStepIsDoneWithoutItsReport() {
+  let reports = 0;
+  return {
+    afterStep({ after, entries, world }) {
+      reports += entries.filter(({ type, outcome }) => type === 'consulted' && outcome.ok).length;
+      const done = intentViews(world.config, after).filter(({ executed }) => executed);
+      assert(done.length <= reports, 'a step is executed, and its specialist never reported');
+    },
+  };
+}
+
 export const INTENT_CHECKERS = [
+  noStepIsDoneWithoutItsReport,
   oneOpenIntentAndOneLivePlan,
   nothingComesBack,
   nothingHiddenExecutes,
