@@ -65,6 +65,8 @@ export class Assembly implements Baton {
   readonly plugins: Installed;
   readonly embedders: Embedders;
   readonly mcp: McpServers;
+  /** `baton dev` sets it. Elsewhere the playground's tickets are dry. */
+  isPlaygroundLive = false;
   readonly #cleanup = new Cleanup();
   #servers: { databaseUrl: string; temporalAddress: string } | undefined;
   #store: Store | undefined;
@@ -161,9 +163,12 @@ export class Assembly implements Baton {
   }
 
   async startWorker(settings?: WorkerSettings): Promise<RunningWorker> {
-    const { store, temporal, embedders, indexes, mcp, log } = this;
+    const { store, temporal, embedders, indexes, mcp, log, isPlaygroundLive } = this;
     const [{ startWorker }] = await Promise.all([import('./workers/worker.ts'), requireMigrated(store.db)]);
-    const worker = await startWorker({ store, temporal, embedders, indexes, mcp, log }, settings);
+    const worker = await startWorker(
+      { store, temporal, embedders, indexes, mcp, log, isPlaygroundLive },
+      settings,
+    );
     this.#cleanup.add(() => worker.stop());
     return worker;
   }
@@ -182,10 +187,10 @@ export class Assembly implements Baton {
     };
     if (!settings.localOnly && !(settings.tokens.api && settings.tokens.admin))
       throw new Error('Set both BATON_API_TOKEN and BATON_ADMIN_TOKEN. Make each with: openssl rand -hex 24');
-    const { store, temporal, embedders, log } = this;
+    const { store, temporal, embedders, log, isPlaygroundLive } = this;
     const [{ openGateway }] = await Promise.all([import('./gateway/gateway.ts'), requireMigrated(store.db)]);
     const gateway = await openGateway(
-      { store, temporal, embedders, log, apply: this.apply.bind(this) },
+      { store, temporal, embedders, log, isPlaygroundLive, apply: this.apply.bind(this) },
       settings,
     );
     this.#cleanup.add(() => gateway.close());

@@ -3,7 +3,9 @@ import { requestErasure } from '../client/erasure.ts';
 import { MAX_ID_CHARACTERS, ticketIdSchema } from '../client/events.ts';
 import { Postponed } from '../domain/errors.ts';
 import { park, withoutWork } from '../domain/parking.ts';
+import { isReport } from '../domain/events.ts';
 import type { TaskResult } from '../domain/tasks.ts';
+import { opensInPlayground, type Ticket } from '../domain/ticket.ts';
 import { type Input, transition } from '../domain/transition.ts';
 import { upgraded } from '../domain/upgrade.ts';
 import { describeFailure } from '../plumbing/http.ts';
@@ -83,8 +85,9 @@ async function takeIn(
     event && !isRepeat
       ? await event.inputFor(store.db, ticket, breakdown !== null, world.config.policy.redact)
       : endingOrTick(arrival, loaded);
+  const opened = services.isPlaygroundLive ? ticket : dryIfOpenedInPlayground(ticket, input);
   const change =
-    breakdown === null ? transition(ticket, input, world) : park(ticket, input, world, breakdown);
+    breakdown === null ? transition(opened, input, world) : park(opened, input, world, breakdown);
   if (span && input.type === 'event') change.ticket = withTrace(change.ticket, input.event, span.traceparent);
   if (ticket.shortcut?.from === endedId) delete change.ticket.shortcut;
 
@@ -95,10 +98,18 @@ async function takeIn(
   return (await commit(services, loaded, change, consumed)) ? progress : 'overtaken';
 }
 
-function endingOrTick(arrival: Arrival, { taskId, result, doubt }: LoadedTicket): Input {
+function dryIfOpenedInPlayground(ticket: Ticket, input: Input): Ticket {
+  if (ticket.connector || input.type !== 'event' || !isReport(input.event)) return ticket;
+  const isPlayground = opensInPlayground(ticket.id, input.event.ticket?.connector);
+  return isPlayground ? { ...ticket, dry: true, connector: { id: null } } : ticket;
+}
+
+function endingOrTick(arrival: Arrival, { taskId, result, paid, doubt }: LoadedTicket): Input {
   if (arrival.type !== 'task') return { type: 'tick' };
   const { id, failure } = arrival;
   const otherwise: TaskResult =
     failure === null ? { kind: 'interrupted' } : { kind: 'failed', reason: failure };
-  return { type: 'result', taskId: taskId ?? id, result: result ?? otherwise, doubt };
+  const ending = result ?? otherwise;
+  const entries = [...paid, ...(ending.entries ?? [])];
+  return { type: 'result', taskId: taskId ?? id, result: { ...ending, entries }, doubt };
 }

@@ -1,7 +1,10 @@
+import { createHash } from 'node:crypto';
 import type { TaskContext } from '../agents/context.ts';
+import { postAlert } from '../connectors/alerts.ts';
 import { holdsBack } from '../connectors/missed.ts';
 import type { TaskOf, TaskResult } from '../domain/tasks.ts';
 import { outsideTrace } from '../plumbing/tracing.ts';
+import { claimAlert, releaseAlert } from '../store/outages.ts';
 import { readThread } from './catch-up.ts';
 
 export async function deliver(
@@ -16,4 +19,21 @@ export async function deliver(
   // A post that has begun is not aborted by a cancellation, so that we learn whether it landed.
   await thread.deliver(delivery, context.beforeActing);
   return { kind: 'deliver', delivery };
+}
+
+export async function sendAlert(
+  { alert }: TaskOf<'alert'>,
+  { store, config, ticket }: TaskContext,
+): Promise<TaskResult> {
+  const { id, channel, once } = alert;
+  // A key may name a customer, and is kept beyond their erasure.
+  const key = once && createHash('sha256').update(`${channel} ${once.key}`).digest('hex');
+  if (key && !(await claimAlert(store.db, { ...once, key }, id))) return { kind: 'alert', isRepeat: true };
+  try {
+    await postAlert(config.alerts, ticket.id, alert);
+  } catch (error) {
+    if (key) await releaseAlert(store.db, key);
+    throw error;
+  }
+  return { kind: 'alert' };
 }

@@ -2,6 +2,7 @@ import { Context } from '@temporalio/activity';
 import { requestErasure } from '../client/erasure.ts';
 import { signalErasure, wakeTicket } from '../client/temporal.ts';
 import { overdueTickets, ticketsIdleSince, unfinishedErasures } from '../store/housekeeping.ts';
+import { dropQuietClaims } from '../store/outages.ts';
 import { sumTallies } from '../store/overview.ts';
 import { relist } from '../store/relisting.ts';
 import type { ExpiryActivities } from '../workflows/contract.ts';
@@ -21,6 +22,7 @@ export function createExpiryActivities(services: Services): ExpiryActivities {
     tidyListings: () =>
       withHeartbeats(async () => {
         await sumTallies(store.db);
+        await dropQuietClaims(store.db);
         return relist(store.db, await store.configs.latest());
       }),
     async eraseExpiredTickets() {

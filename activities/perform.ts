@@ -8,11 +8,14 @@ import { judgeConfirmation } from '../agents/tools/confirmation.ts';
 import { prepareCall } from '../agents/tools/guards.ts';
 import { redacted } from '../client/redaction.ts';
 import { signalTicket } from '../client/temporal.ts';
-import { postAlert } from '../connectors/alerts.ts';
+import type { Entry } from '../domain/history.ts';
+import { type Limit, limitOnModels, LimitReached } from '../domain/limits.ts';
 import type { Task, TaskResult } from '../domain/tasks.ts';
+import { charge } from '../domain/world.ts';
+import { saveFailedTry } from '../store/tickets.ts';
 import { analyseTicket } from './analysis.ts';
 import { catchUp } from './catch-up.ts';
-import { deliver } from './delivery.ts';
+import { deliver, sendAlert } from './delivery.ts';
 import { checkStillWanted } from './last-check.ts';
 import { routeMessages } from './routing.ts';
 import { screenMessage } from './screening.ts';
@@ -23,6 +26,8 @@ import { waitEntries, waitOut } from './waiting.ts';
 /** A task, with its ticket as it was when the task was taken up. */
 export interface Assignment extends Pick<TaskContext, 'ticket' | 'revision' | 'world' | 'doubt'> {
   task: Task;
+  /** The model calls of its failed tries, which the ticket has yet to be charged for. */
+  paid?: Entry[];
 }
 
 /** One try at a task. Null means that there is nothing to report, and the ticket decides again whether it wants it. */
@@ -35,6 +40,7 @@ export async function perform(
   const { task, ticket, revision, world, doubt } = assignment;
   const activity = Context.current();
   const config = configFor(assignment);
+  let limit: Limit | undefined;
   const context: TaskContext = {
     store,
     embedders,
@@ -52,16 +58,32 @@ export async function perform(
     send: (event) =>
       signalTicket(temporal, taskQueue, ticket.id, redacted(event, world.config.policy.redact)),
     beforeActing: () => checkStillWanted(temporal, activity),
+    beforeModelCall() {
+      limit = limitOn(assignment, context.entries) ?? undefined;
+      if (limit) throw new LimitReached(limit.reason);
+    },
     entries: [],
     alerts: [],
   };
   const startedAt = new Date();
-  const result = await traceTask(ticket, task, config.version, () => byKind(task, context)).catch(
-    (error: unknown) => waitOut(error, task, context, startedAt),
-  );
+  const result = await traceTask(ticket, task, config.version, () => byKind(task, context))
+    .catch((error: unknown) => waitOut(error, task, context, startedAt))
+    .catch(async (error: unknown) => {
+      const paid = context.entries.filter(({ type }) => type === 'model.called');
+      if (paid.length > 0) await saveFailedTry(store.db, ticket.id, task.id, paid);
+      throw error;
+    });
   if (!result) return null;
   const entries = [...(await waitEntries(task, context, result.kind === 'failed')), ...context.entries];
-  return { ...result, entries, alerts: context.alerts };
+  return { ...result, entries, alerts: context.alerts, limit };
+}
+
+/** A task may make several calls, so those that it has made count too. The runner bounds a turn's last calls. */
+function limitOn({ task, ticket, world, paid = [] }: Assignment, entries: Entry[]): Limit | null {
+  const account = { ...world, ticket: { ...ticket } };
+  for (const entry of [...paid, ...entries]) if (entry.type === 'model.called') charge(account, entry);
+  const turn = 'turn' in task ? task.turn : undefined;
+  return limitOnModels(account, account.ticket, { turn, reportsWrites: task.kind !== 'judge' });
 }
 
 export function configFor({ task, world }: Assignment): TaskContext['config'] {
@@ -93,7 +115,6 @@ async function byKind(task: Task, context: TaskContext): Promise<TaskResult | nu
     case 'deliver':
       return deliver(task, context);
     case 'alert':
-      await postAlert(context.config.alerts, context.ticket.id, task.alert);
-      return { kind: 'alert' };
+      return sendAlert(task, context);
   }
 }

@@ -20,6 +20,8 @@ export interface Services {
   outages: Outages;
   temporal: Client;
   taskQueue: string;
+  /** Only under `baton dev`. Elsewhere the playground's tickets are dry. */
+  isPlaygroundLive: boolean;
   /** The namespace has Baton's search attributes. */
   searchable: boolean;
   /** Workers of 0.1.0, which share the task queue during an upgrade. */

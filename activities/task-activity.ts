@@ -55,14 +55,14 @@ export function taskActivity(services: Services, kind: TaskKind): (ref: TaskRef)
 async function assignmentOf({ store, readiness }: Services, ref: TaskRef): Promise<Assignment | null> {
   const loaded = await loadTicket(store, ref.ticketId, { taskId: ref.taskId });
   if (!loaded || loaded.result) return null;
-  const { taskId = ref.taskId, world, revision, doubt } = loaded;
+  const { taskId = ref.taskId, world, revision, doubt, paid } = loaded;
   // A shortcut makes only the first try at a delivery. The others get an activity that is retried for an hour.
   if (taskId !== ref.taskId && loaded.ticket.shortcut?.isDelivery) return null;
   readiness.require(world.config);
   // A tick applies the latest configuration, which may have stopped the owner since it asked for this.
   const { ticket } = transition(loaded.ticket, { type: 'tick' }, world);
   const task = byId(pendingTasks(ticket), taskId);
-  return task ? { task, ticket, world, revision, doubt } : null;
+  return task ? { task, ticket, world, revision, doubt, paid } : null;
 }
 
 async function carryOut(

@@ -5,6 +5,7 @@ import { NoRoom } from '../agents/models/capacity.ts';
 import { alertText } from '../domain/alert-text.ts';
 import { Postponed } from '../domain/errors.ts';
 import type { Entry } from '../domain/history.ts';
+import { LimitReached } from '../domain/limits.ts';
 import { hasOnError } from '../domain/runner/run.ts';
 import type { Task, TaskResult } from '../domain/tasks.ts';
 import { describeFailure, Outage } from '../plumbing/http.ts';
@@ -37,6 +38,7 @@ export async function waitOut(
   const ref = { ticketId: ticket.id, taskId: task.id };
   const reason = describeFailure(error, [...config.secrets, ...world.config.secrets]);
   const limitMs = patienceOf(task, context);
+  if (error instanceof LimitReached) return { kind: 'failed', reason, isAlerted: true };
   if (error instanceof NoRoom) {
     await recordWait(store.db, ref, { reason, at: startedAt, isDown: false });
     throw new Waiting(reason, undefined);
@@ -49,7 +51,7 @@ export async function waitOut(
   const isWorthAlert = givesUp || (downMs >= ALERT_AFTER_MS && error.status !== TOO_MANY_REQUESTS);
   const what = `${error.service} is not answering`;
   const cause = `${alertText(what, reason, config)} Tickets wait for it for ${ms(limitMs, { long: true })}, and then go to the team.`;
-  const isAlerted = isWorthAlert && (await outages.report(world.config, error.service, cause));
+  const isAlerted = isWorthAlert && (await outages.report(context, error.service, cause));
   if (givesUp) return { kind: 'failed', reason, isAlerted };
   throw new Waiting(reason, error.retryAfterMs);
 }

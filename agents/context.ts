@@ -32,6 +32,8 @@ export interface TaskContext {
    * Otherwise it returns a counter that grows whenever something happens to the ticket.
    */
   beforeActing: () => Promise<number>;
+  /** Throws if a budget or the limit on replies forbids a further model call. */
+  beforeModelCall: () => void;
   /** For a write, why an earlier attempt may have taken effect. */
   doubt: Doubt | null;
   /** After a failure of this attempt there will be no other. */

@@ -3,7 +3,6 @@ import { withoutSignature } from '../connectors/mail/signature.ts';
 import { Postponed } from '../domain/errors.ts';
 import type { Matcher, MatchRequest } from '../domain/routing/matcher.ts';
 import type { Ticket } from '../domain/ticket.ts';
-import { isOverBudget } from '../domain/world.ts';
 import { holdsRequest } from '../matching/courtesies.ts';
 import {
   DEFAULT_LOCAL_MODEL,
@@ -72,7 +71,7 @@ export function tagMatcher(context: TaskContext): Matcher {
 }
 
 /**
- * Past the token budget, a ticket is matched by embeddings alone. If a model is down the task is retried, and
+ * Past a limit on model calls, a ticket is matched by embeddings alone. If a model is down the task is retried, and
  * only its last try matches without that model.
  */
 function taskMatcher(context: TaskContext, reviews?: Models['reviews']): Matcher {
@@ -84,10 +83,10 @@ function taskMatcher(context: TaskContext, reviews?: Models['reviews']): Matcher
     const cause = `A model that matches by meaning ${status}, so a message was matched without it.`;
     const service = error instanceof Outage ? error.service : 'The embeddings endpoint';
     const isShared = !error.lasting && context.config.policy.outageLimit > 0;
-    if (isShared && (await context.outages.report(context.world.config, service, cause))) return;
+    if (isShared && (await context.outages.report(context, service, cause))) return;
     if (!context.alerts.includes(cause)) context.alerts.push(cause);
   };
-  return matcherFor(context, !isOverBudget(context.world, context.ticket), { onFailure, reviews });
+  return matcherFor(context, true, { onFailure, reviews });
 }
 
 /** The text of these messages, to be matched as one, and the messages before them as context. */

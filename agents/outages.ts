@@ -1,8 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import type { Settings } from '../config/settings.ts';
 import { postAlert } from '../connectors/alerts.ts';
+import type { Ticket } from '../domain/ticket.ts';
 import type { Database } from '../store/database.ts';
-import { forgetOutage, recordOutage } from '../store/outages.ts';
+import { claimAlert, releaseAlert } from '../store/outages.ts';
+import type { SettingsWorld } from '../store/tickets.ts';
+
+/** A service that fails again after this long has a new outage, even if nobody saw it answer. */
+const QUIET_MS = 10 * 60_000;
 
 /** Tells the team of an outage once, however many tickets and workers meet it. */
 export class Outages {
@@ -15,21 +19,27 @@ export class Outages {
   }
 
   /** Says whether the team has been told, now or before. */
-  async report({ alerts, alertChannels }: Settings, service: string, cause: string): Promise<boolean> {
+  async report(
+    { world, ticket }: { world: SettingsWorld; ticket: Ticket },
+    service: string,
+    cause: string,
+  ): Promise<boolean> {
+    if (ticket.dry) return false;
+    const { alerts, alertChannels } = world.config;
     const id = randomUUID();
     this.#down.add(service);
-    if (!(await recordOutage(this.#db, service, id))) return true;
+    if (!(await claimAlert(this.#db, { key: service, quietMs: QUIET_MS }, id))) return true;
     const posts = await Promise.allSettled(
       alertChannels.map((channel) => postAlert(alerts, null, { id, channel, cause })),
     );
     if (posts.length === 0 || posts.some(({ status }) => status === 'fulfilled')) return true;
-    await forgetOutage(this.#db, service);
+    await releaseAlert(this.#db, service);
     return false;
   }
 
   /** It never rejects, since an answer that has been paid for must not be lost. */
   async end(service: string): Promise<void> {
     if (this.#down.delete(service))
-      await forgetOutage(this.#db, service).catch(() => this.#down.add(service));
+      await releaseAlert(this.#db, service).catch(() => this.#down.add(service));
   }
 }

@@ -18,9 +18,13 @@ export function isUsable(model: ChatModel): boolean {
 
 /** The model of that name and then its fallbacks, as far as they are usable. */
 export function modelsFor(models: ModelsSettings, name = DEFAULT_MODEL): ChatModel[] {
+  return withFallbacks(models, name).filter(isUsable);
+}
+
+export function withFallbacks(models: ModelsSettings, name = DEFAULT_MODEL): ChatModel[] {
   const all = allModels(models);
   const chain = new Set(all.filter((each) => each.name === name));
   // The loop also visits what is added to the set. Being a set, it ends even if two models name each other.
   for (const { fallback } of chain) for (const each of all) if (each.name === fallback) chain.add(each);
-  return [...chain].filter(isUsable);
+  return [...chain];
 }

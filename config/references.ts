@@ -1,7 +1,7 @@
 import { byId } from '../domain/config.ts';
 import { BUILT_IN_FUNCTIONS, RESOLVE_FUNCTION } from '../domain/runner/actions.ts';
 import { FORBIDDEN } from '../domain/runner/runner.ts';
-import { allModels, pathOf } from './models.ts';
+import { allModels, pathOf, withFallbacks } from './models.ts';
 import { stringsIn } from './placeholders.ts';
 import type { Path, Problem } from './problems.ts';
 import { allSteps } from './procedures.ts';
@@ -20,7 +20,15 @@ export function referenceProblems(file: ParsedFile): Problem[] {
   const complain: Complain = (path, message) => {
     if (message) problems.push({ path, message });
   };
-  for (const check of [checkIds, checkModels, checkTools, checkAgents, checkInterrupts, checkSteps])
+  for (const check of [
+    checkIds,
+    checkModels,
+    checkPrices,
+    checkTools,
+    checkAgents,
+    checkInterrupts,
+    checkSteps,
+  ])
     check(file, complain);
   return problems;
 }
@@ -38,6 +46,17 @@ function checkModels(file: ParsedFile, complain: Complain): void {
   complain(['models', 'judge'], unknownModel(file, file.models.judge));
   for (const model of allModels(file.models))
     complain([...pathOf(model), 'fallback'], unknownModel(file, model.fallback));
+}
+
+/** A model whose variable is unset here counts too, since a worker may have that variable. */
+function checkPrices({ policy, models, agents }: ParsedFile, complain: Complain): void {
+  if (policy.budget.monthlyCost === undefined) return;
+  const names = [undefined, models.judge, ...agents.map(({ model }) => model)];
+  const unpriced = names
+    .flatMap((name) => withFallbacks(models, name))
+    .filter(({ price, model, apiKey }) => !price && model !== '' && apiKey !== '');
+  for (const model of new Set(unpriced.map((each) => pathOf(each).join('.'))))
+    complain(['policy', 'budget', 'monthlyCost'], `cannot hold while ${model} has no price`);
 }
 
 function checkTools(file: ParsedFile, complain: Complain): void {

@@ -51,7 +51,8 @@ export function Badges({
   status,
   waitingFor,
   humanOnly,
-}: Pick<TicketView, 'state' | 'status' | 'waitingFor' | 'humanOnly'>): VNode {
+  dry,
+}: Pick<TicketView, 'state' | 'status' | 'waitingFor' | 'humanOnly' | 'dry'>): VNode {
   const isStateImplied =
     state === 'idle' ||
     waitingFor.includes('approval') ||
@@ -71,6 +72,7 @@ export function Badges({
         )
       )}
       {humanOnly && <span class="badge team">Human-only</span>}
+      {dry && <span class="badge idle">Dry</span>}
     </span>
   );
 }

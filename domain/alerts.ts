@@ -1,4 +1,5 @@
 import { alertText } from './alert-text.ts';
+import type { Limit, Occasion } from './limits.ts';
 import { nextId, type Transition } from './world.ts';
 
 // Alerts go to the team's own channels, such as Slack, and never to the helpdesk.
@@ -9,13 +10,23 @@ export interface Alert {
   id: string;
   channel: string;
   cause: string;
+  once?: Occasion | undefined;
 }
 
 /** `failure` may quote a customer, so `alertText` passes on only the parts of it that Baton wrote itself. */
 export function alert(transition: Transition, what: string, failure?: string): void {
-  const cause = failure === undefined ? what : alertText(what, failure, transition.config);
-  for (const channel of transition.config.alertChannels) {
-    if (transition.ticket.alerts.length < MAX_ALERTS)
-      transition.ticket.alerts.push({ id: nextId(transition), channel, cause });
-  }
+  queue(transition, { cause: failure === undefined ? what : alertText(what, failure, transition.config) });
+}
+
+export function alertOfLimit(transition: Transition, { alert: cause, once }: Limit): void {
+  if (!transition.ticket.alerts.some((each) => each.once?.key === once.key))
+    queue(transition, { cause, once });
+}
+
+function queue(transition: Transition, content: Pick<Alert, 'cause' | 'once'>): void {
+  const { ticket, config } = transition;
+  if (ticket.dry) return;
+  for (const channel of config.alertChannels)
+    if (ticket.alerts.length < MAX_ALERTS)
+      ticket.alerts.push({ id: nextId(transition), channel, ...content });
 }

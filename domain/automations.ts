@@ -79,7 +79,8 @@ function runToEnd(transition: Transition, turn: Turn): boolean {
   if (status.is !== 'ended') return false;
   if (status.ending.type !== 'end') {
     record(transition, { type: 'failed', actor, reason: status.ending.reason });
-    alert(transition, `${actor.id} failed`, status.ending.reason);
+    if (status.ending.type !== 'fail' || !status.ending.isAlerted)
+      alert(transition, `${actor.id} failed`, status.ending.reason);
   } else if (turn.resolves && turn.messageIds.includes(transition.ticket.lastMessage?.id ?? '')) {
     // It resolves only if it ran for the latest message, so that a later one is not closed unanswered.
     ticketResolved(transition);

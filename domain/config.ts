@@ -41,7 +41,7 @@ export interface Policy {
   paused: boolean;
   replyLimit: number;
   approvers?: string[] | undefined;
-  budget: { ticket?: number | undefined; day?: number | undefined };
+  budget: { ticket: number | false; day?: number | undefined; monthlyCost?: number | undefined };
   confidence: { agent: number; workflow: number; tag: number };
 }
 

@@ -6,7 +6,7 @@ import type { HelpdeskAction } from './outbox.ts';
 import { BLOCKED } from './reasons.ts';
 import type { Candidate, Decision, Stage } from './routing/decision.ts';
 import type { Outcome } from './runner/actions.ts';
-import { showCost } from './usage.ts';
+import { costOf, showSpending } from './usage.ts';
 import type { State } from './view.ts';
 import { capital, counted, jsonInWords, keyInWords, readable } from './words.ts';
 
@@ -21,6 +21,9 @@ export const STATE_WORDS: Record<State, string> = {
   taken_over: 'taken over by a teammate',
   handed_off: 'handed off',
 };
+
+export const DRY_WORDS =
+  'This ticket is dry: tools that change something are not called, no alert is sent, and no figure counts it.';
 
 export const PAUSE_WORDS = {
   customer: 'the customer',
@@ -93,7 +96,7 @@ function detailsOf(entry: Entry): string[] {
       `${entry.inputTokens} tokens in, ${entry.cachedTokens} of them cached, and ${entry.outputTokens} out`,
     ];
   if (entry.type === 'write.started') return [`Its Idempotency-Key is ${entry.key}`];
-  if (entry.type === 'tool.called' && entry.outcome.ok)
+  if (entry.type === 'tool.called' && entry.outcome.ok && !entry.outcome.dry)
     return [`It gave ${JSON.stringify(entry.outcome.value)}`];
   if (entry.type !== 'consulted' || !entry.outcome.ok) return [];
   const { value } = entry.outcome;
@@ -163,7 +166,7 @@ function sentence(entry: Entry, showTime: (iso: string) => string): string {
     case 'model.called': {
       const model = entry.model && entry.model !== 'chat' ? ` ${entry.model}` : '';
       const why = entry.fallbackFor ? `, as a fallback: ${entry.fallbackFor}` : '';
-      return `${who} called the model${model} (${entry.purpose}, ${entry.tokens} tokens${entry.cost ? `, costing ${showCost(entry.cost)}` : ''})${why}`;
+      return `${who} called the model${model} (${entry.purpose}, ${showSpending(entry.tokens, costOf(entry))})${why}`;
     }
     case 'checked':
       return entry.passed
@@ -173,6 +176,8 @@ function sentence(entry: Entry, showTime: (iso: string) => string): string {
       return `${who} waited ${entry.seconds} s: ${readableReason(entry.reason)}`;
     case 'tool.called': {
       const approval = entry.approvedBy ? `, approved by ${entry.approvedBy}` : '';
+      if (entry.outcome.ok && entry.outcome.dry)
+        return `${who} made a dry call of ${describeCall(entry)}${approval}. The tool was not called`;
       return `${who} called ${describeCall(entry)}${approval}${failureSuffix(entry.outcome)}`;
     }
     case 'tool.previewed':

@@ -7,7 +7,7 @@ import type { Candidate, Decision } from './routing/decision.ts';
 import type { Outcome, Passage } from './runner/actions.ts';
 import type { Turn } from './runner/run.ts';
 import type { Pause } from './ticket.ts';
-import type { Usage } from './usage.ts';
+import type { ModelCall } from './usage.ts';
 import type { State } from './view.ts';
 
 /** One line of a ticket's history. Together they explain every decision. */
@@ -50,13 +50,12 @@ type Happening =
       type: 'model.called';
       actor: Actor | null;
       purpose: string;
-      tokens: number;
       model?: string;
       /** How the models before it failed. */
       fallbackFor?: string;
       /** What it answered for an agent, so that a scenario can play its part. */
       said?: { text: string; calls: { name: string; arguments: string }[] };
-    } & Partial<Usage>)
+    } & ModelCall)
   | { type: 'checked'; actor: Actor; check: string; text: string; passed: boolean; reason: string | null }
   | { type: 'waited'; actor: Actor | null; reason: string; seconds: number }
   | {

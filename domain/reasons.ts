@@ -17,17 +17,16 @@ export const BLOCKED = {
   handedOff: 'the ticket was handed off, and waits for the team',
 };
 
-/** Why a run gave up. The functions also take a regular expression's source, to build one that finds them. */
+/** Why a run gave up. A function that takes text also takes a regular expression's source, to find it by. */
 export const GAVE_UP = {
   couldNotHelp: 'It could not help',
   overBudget: 'the token budget is used up',
+  overMonthlyCost: "the month's budget is used up",
   emptyMessage: 'its message was empty',
   callAsText: 'it wrote a function call as text',
   stepLimit: (calls: number | string): string => `it used all ${calls} model calls`,
-  replyLimit: (replies: number | string): string =>
-    `this customer had ${replies} automatic replies in an hour`,
-  replyLoop: (replies: number | string): string =>
-    `the same message came back after each of ${replies} replies`,
+  replyLimit: (replies: number): string => `this customer had ${replies} automatic replies in an hour`,
+  replyLoop: (replies: number): string => `the same message came back after each of ${replies} replies`,
   failedCheck: (checkId: string): string => `its text failed the check ${checkId}`,
 };
 

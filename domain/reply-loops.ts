@@ -1,5 +1,6 @@
 import { GAVE_UP } from './reasons.ts';
-import type { Transition } from './world.ts';
+import type { Ticket } from './ticket.ts';
+import type { Transition, World } from './world.ts';
 
 // Two machines can answer each other for ever. These are the signs of it.
 
@@ -32,7 +33,11 @@ export function countEcho({ ticket, now }: Transition, message: string): void {
 }
 
 /** Why Baton must stop replying to this customer, or null if it need not. */
-export function whyNoMoreReplies({ ticket: { echo }, repliesInLastHour, config }: Transition): string | null {
+export function whyNoMoreReplies({
+  ticket: { echo },
+  repliesInLastHour,
+  config,
+}: World & { ticket: Ticket }): string | null {
   const { replyLimit } = config.policy;
   if (repliesInLastHour >= replyLimit) return GAVE_UP.replyLimit(replyLimit);
   return echo && echo.times > MAX_SAME_MESSAGES

@@ -1,6 +1,7 @@
 import type { Alert } from './alerts.ts';
 import type { Entry } from './history.ts';
 import type { JsonObject } from './json.ts';
+import type { Limit } from './limits.ts';
 import type { Delivery } from './outbox.ts';
 import type { Candidate, Decision } from './routing/decision.ts';
 import type { Action, Outcome, Passage } from './runner/actions.ts';
@@ -32,13 +33,18 @@ export type TaskKind = Task['kind'];
 
 export type TaskOf<Kind extends TaskKind> = Extract<Task, { kind: Kind }>;
 
-/** `entries` say what the task did or cost. They and `alerts` count even when it is no longer wanted. */
-export type TaskResult = { entries?: Entry[]; alerts?: string[] } & (
+/**
+ * `entries` say what the task did or cost, and `limit` kept it from calling a model. They and `alerts` count
+ * even when it is no longer wanted.
+ */
+export type TaskResult = { entries?: Entry[]; alerts?: string[]; limit?: Limit | undefined } & (
   | { kind: 'route'; decision: Decision }
   | { kind: 'analyse'; messageIds: string[]; candidates: Candidate[] }
   | { kind: 'screen'; tags: string[]; rules: string[] }
   | { kind: 'deliver'; delivery: Delivery }
-  | { kind: 'alert' | 'catchUp' }
+  /** A repeat was not posted, since the team has had the same alert. */
+  | { kind: 'alert'; isRepeat?: true }
+  | { kind: 'catchUp' }
   | { kind: 'choose'; actions: Action[]; memory: Memory; usedMessageIds?: string[] }
   | { kind: 'prepare'; call: GuardedCall }
   | { kind: 'prepare'; refusal: string }

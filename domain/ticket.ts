@@ -8,14 +8,14 @@ import type { Delivery } from './outbox.ts';
 import type { Edit } from './ownership/edits.ts';
 import type { Echo } from './reply-loops.ts';
 import type { AutomationTurn, DraftTurn, Memory, News, OwnerTurn, Run, Turn } from './runner/run.ts';
-import type { Usage } from './usage.ts';
+import type { Spender } from './usage.ts';
 import type { Transition } from './world.ts';
 import type { Write } from './writes.ts';
 
 export const SCHEMA_VERSION = 2;
 
 /** All that the rules know about a ticket. Plain JSON; times are milliseconds since the epoch. */
-export interface Ticket {
+export interface Ticket extends Spender {
   schemaVersion: number;
   id: string;
   /** Random, and the prefix of every id made for this ticket, so that those ids are unique anywhere. */
@@ -24,6 +24,11 @@ export interface Ticket {
   sequence: number;
   /** Null until the first event; a ticket that lives in Baton alone has `{ id: null }`. */
   connector: { id: string | null } | null;
+  /**
+   * It is only a trial: no write tool is called, nothing is sent to a helpdesk or an alert channel, and no
+   * figure counts it. It is set when the ticket opens, and never changes.
+   */
+  dry?: true | undefined;
   catchUp: { taskId: string | null; isDone: boolean };
   fields: Fields;
   /** When each field was last written, so that a late update cannot overwrite a newer one. */
@@ -45,8 +50,6 @@ export interface Ticket {
   lastMessage: MessageRef | null;
   /** How often a teammate has replied or the ticket was resolved. Each outdates the proposals before it. */
   teamActs: number;
-  tokens: number;
-  usage?: Usage | undefined;
 
   /** Who holds the ticket. It is passed on like a relay baton, so there is never more than one owner. */
   baton: Ownership;
@@ -251,6 +254,19 @@ export function newTicket(id: string, key: string): Ticket {
   };
 }
 
+export const PLAYGROUND_PREFIX = 'play-';
+
+/**
+ * Whether a ticket that opens with this id and `connector` is the playground's. The id must say so, or a
+ * teammate could open a helpdesk's next ticket as one. An id just like those that the console makes is enough.
+ */
+export function opensInPlayground(id: string, connector: string | null | undefined): boolean {
+  if (!id.startsWith(PLAYGROUND_PREFIX)) return false;
+  return connector === undefined
+    ? /^[\da-f]{8}$/.test(id.slice(PLAYGROUND_PREFIX.length))
+    : connector === null;
+}
+
 export function ownerTurn({ baton }: Ticket): OwnerTurn | null {
   return 'turn' in baton ? baton.turn : null;
 }
@@ -300,8 +316,9 @@ export function allTurns(ticket: Ticket): Turn[] {
   ];
 }
 
-/** A ticket that names no customer counts as a customer of its own. */
-export function customerKey({ id, fields: { customer } }: Ticket): string {
+/** A ticket that names no customer counts as a customer of its own. So does a dry one, whomever it names. */
+export function customerKey({ id, dry, fields }: Ticket): string {
+  const customer = dry ? null : fields.customer;
   if (customer?.id) return `id:${customer.id}`;
   return customer?.email ? `email:${customer.email.toLowerCase()}` : `ticket:${id}`;
 }

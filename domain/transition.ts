@@ -1,4 +1,4 @@
-import { alert } from './alerts.ts';
+import { alert, alertOfLimit } from './alerts.ts';
 import { finishScreening } from './automations.ts';
 import { beginCatchUp, finishCatchUp } from './catch-up.ts';
 import { byId } from './config.ts';
@@ -25,9 +25,8 @@ import { applyWorkResult } from './runner/results.ts';
 import { settle } from './settle.ts';
 import { pendingTasks, type Task, type TaskEnding, type TaskResult } from './tasks.ts';
 import { ownerOf, type Ticket } from './ticket.ts';
-import { sumOf } from './usage.ts';
 import { stateOf } from './view.ts';
-import { type Change, record, type Transition, type World } from './world.ts';
+import { type Change, charge, record, type Transition, type World } from './world.ts';
 
 export type Input =
   | { type: 'event'; event: TicketEvent }
@@ -134,6 +133,8 @@ function applyResult(transition: Transition, ending: TaskEnding): void {
   const { taskId, result } = ending;
   const task = byId(pendingTasks(ticket), taskId);
   for (const cause of result.alerts ?? []) alert(transition, cause);
+  if (result.limit) alertOfLimit(transition, result.limit);
+  if (result.limit && task && 'turn' in task) task.turn.hasMetLimit = true;
   if (task?.kind === 'call') return endCall(transition, ending, task);
   if (result.kind === 'call' || byId(ticket.writes, taskId)) return endCall(transition, ending, undefined);
 
@@ -146,13 +147,9 @@ function applyResult(transition: Transition, ending: TaskEnding): void {
 }
 
 function recordWithUsage(transition: Transition, entries: Entry[]): void {
-  const { ticket } = transition;
   for (const entry of entries) {
     record(transition, entry);
-    if (entry.type !== 'model.called') continue;
-    ticket.tokens += entry.tokens;
-    ticket.usage = sumOf([ticket.usage, entry]);
-    transition.tokensToday += entry.tokens;
+    if (entry.type === 'model.called') charge(transition, entry);
   }
 }
 
@@ -166,6 +163,7 @@ function finishTask(transition: Transition, task: Exclude<Task, { kind: 'call' }
       return finishCatchUp(transition, failure);
     case 'alert':
       ticket.alerts = ticket.alerts.filter(({ id }) => id !== task.id);
+      if (result.kind === 'alert' && result.isRepeat) return;
       return record(transition, { type: 'alerted', cause: task.alert.cause, error: failure });
     case 'route': {
       const decision: Decision =

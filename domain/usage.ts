@@ -3,8 +3,22 @@ export interface Usage {
   inputTokens: number;
   cachedTokens: number;
   outputTokens: number;
-  /** In the currency of the models' prices. A model without a price adds nothing. */
-  cost: number;
+  /** In the currency of the models' prices. Null, for unknown, if any of the calls was to a model without one. */
+  cost: number | null;
+}
+
+/** What the history keeps of one call. 0.1.0 recorded only `tokens`. */
+export interface ModelCall extends Partial<Usage> {
+  tokens: number;
+  /** Its cost is really 0. Up to 0.2.0, that was also recorded for a model without a price. */
+  isFree?: true;
+}
+
+export interface Spender {
+  tokens: number;
+  /** Those of them whose cost is known. */
+  pricedTokens?: number | undefined;
+  usage?: Usage | undefined;
 }
 
 /** For a million tokens. */
@@ -19,25 +33,42 @@ export type TokenCounts = Omit<Usage, 'cost'>;
 export const NO_USAGE: Usage = { inputTokens: 0, cachedTokens: 0, outputTokens: 0, cost: 0 };
 
 export function priced(counts: TokenCounts, price: Price | undefined): Usage {
+  if (!price) return { ...counts, cost: null };
   const { inputTokens, cachedTokens, outputTokens } = counts;
-  const { input = 0, cachedInput = input, output = 0 } = price ?? {};
+  const { input, cachedInput = input, output } = price;
   const cost =
     ((inputTokens - cachedTokens) * input + cachedTokens * cachedInput + outputTokens * output) / 1e6;
   return { ...counts, cost: rounded(cost) };
 }
 
-/** A missing part counts as 0, since 0.1.0 recorded only the total of tokens. */
+export function costOf({ cost, isFree }: ModelCall): number | null {
+  return isFree ? 0 : cost || null;
+}
+
+/** A missing count is 0, and one unknown cost makes the sum unknown. */
 export function sumOf(usages: (Partial<Usage> | undefined)[]): Usage {
   const total = (part: keyof Usage): number => usages.reduce((sum, each) => sum + (each?.[part] ?? 0), 0);
   return {
     inputTokens: total('inputTokens'),
     cachedTokens: total('cachedTokens'),
     outputTokens: total('outputTokens'),
-    cost: rounded(total('cost')),
+    cost: usages.some((each) => each?.cost === null) ? null : rounded(total('cost')),
   };
 }
 
-export function showCost(cost: number): string {
+/** What a ticket has used. Its stored cost is that of its `pricedTokens` alone. */
+export function usageOf({ tokens, pricedTokens = 0, usage = NO_USAGE }: Spender): Usage {
+  return pricedTokens < tokens ? { ...usage, cost: null } : usage;
+}
+
+/** As in "100 tokens, costing 0.02". */
+export function showSpending(tokens: number, cost: number | null): string {
+  const costing = cost === null ? 'at an unknown cost' : `costing ${showCost(cost)}`;
+  return `${tokens.toLocaleString('en')} tokens${tokens > 0 ? `, ${costing}` : ''}`;
+}
+
+export function showCost(cost: number | null): string {
+  if (cost === null) return 'unknown';
   return cost >= 1 ? cost.toFixed(2) : String(Number(cost.toPrecision(3)));
 }
 

@@ -3,7 +3,7 @@ import type { Fields } from './events.ts';
 import type { JsonObject } from './json.ts';
 import { pausingRun } from './runner/run.ts';
 import { idsOf, ownerOf, type Pause, type Ticket } from './ticket.ts';
-import { NO_USAGE, type Usage } from './usage.ts';
+import { type Usage, usageOf } from './usage.ts';
 
 export const STATES = ['idle', 'working', 'paused', 'follow_up', 'taken_over', 'handed_off'] as const;
 
@@ -20,6 +20,7 @@ export interface TicketSummary extends Fields {
   followUpUntil: string | null;
   needsHuman: boolean;
   connector: string | null;
+  dry: boolean;
   identity: JsonObject | null;
   tokens: number;
   usage: Usage;
@@ -54,9 +55,10 @@ export function summarize(ticket: Ticket): TicketSummary {
     needsHuman: ticket.needsHuman,
     ...ticket.fields,
     connector: ticket.connector?.id ?? null,
+    dry: ticket.dry ?? false,
     identity: ticket.identity,
     tokens: ticket.tokens,
-    usage: ticket.usage ?? NO_USAGE,
+    usage: usageOf(ticket),
   };
 }
 

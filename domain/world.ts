@@ -2,6 +2,7 @@ import type { Config } from './config.ts';
 import type { Message } from './events.ts';
 import type { Entry } from './history.ts';
 import type { Ticket } from './ticket.ts';
+import { costOf, type ModelCall, NO_USAGE, sumOf } from './usage.ts';
 
 /** What the rules need to know from outside the ticket. */
 export interface World {
@@ -12,7 +13,9 @@ export interface World {
   configAt(version: number): Config;
   /** Automatic replies to this ticket's customer, on any ticket. */
   repliesInLastHour: number;
+  /** What all tickets have used, by the UTC day and month. */
   tokensToday: number;
+  costThisMonth: number;
 }
 
 /** What a transition leaves to be stored. */
@@ -38,7 +41,13 @@ export function nextId(transition: Transition): string {
   return `${transition.ticket.key}-${nextSequence(transition)}`;
 }
 
-export function isOverBudget({ config, tokensToday }: World, ticket: Ticket): boolean {
-  const { budget } = config.policy;
-  return ticket.tokens >= (budget.ticket ?? Infinity) || tokensToday >= (budget.day ?? Infinity);
+/** Adds a model call to what the ticket, the day and the month have used. */
+export function charge(account: World & { ticket: Ticket }, call: ModelCall): void {
+  const { ticket } = account;
+  const cost = costOf(call);
+  ticket.tokens += call.tokens;
+  ticket.usage = sumOf([ticket.usage ?? NO_USAGE, { ...call, cost: cost ?? 0 }]);
+  if (cost !== null) ticket.pricedTokens = (ticket.pricedTokens ?? 0) + call.tokens;
+  account.tokensToday += call.tokens;
+  account.costThisMonth += cost ?? 0;
 }

@@ -33,6 +33,7 @@ export interface GatewayParts {
   temporal: TemporalTarget;
   embedders: Embedders;
   log: Logger;
+  isPlaygroundLive: boolean;
   apply: Apply;
 }
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { ticketIdSchema } from '../client/events.ts';
 import { STATUSES } from '../domain/events.ts';
 import { INTENT_KINDS, INTENT_STATES, VISIBILITIES } from '../domain/intents/intent.ts';
+import { STEP_PROGRESS } from '../domain/intents/steps.ts';
 import { TICKET_OUTCOMES } from '../domain/outcomes/outcome.ts';
 import { STAGES } from '../domain/routing/decision.ts';
 import { TONES } from '../domain/standing/wording.ts';
@@ -19,7 +20,10 @@ export const usage = z.object({
   inputTokens: z.int(),
   cachedTokens: z.int().describe('A part of the input.'),
   outputTokens: z.int(),
-  cost: z.number().describe("By each model's `price` at the time of the call."),
+  cost: z
+    .number()
+    .nullable()
+    .describe("By each model's `price` at the time of the call. Null, for unknown, if one of them had none."),
 });
 
 export const ticketParams = z.object({ id: ticketIdSchema });
@@ -68,6 +72,9 @@ export const ticketSummary = z
       .partial()
       .nullable(),
     connector: text,
+    dry: z
+      .boolean()
+      .describe('It is a trial, which calls no write tool, sends nothing, and is in no figure.'),
     identity: z.record(z.string(), z.unknown()).nullable(),
     tokens: z.int(),
     usage,
@@ -112,8 +119,11 @@ const intent = z
     contract: text,
     planId: text,
     task: text.describe("A step's task."),
-    executed: z.boolean().nullable().describe('Whether a step is running or done.'),
-    failure: text.describe("Why a step's last try, or the last draft, failed."),
+    executed: z.boolean().nullable().describe('Whether a step is done.'),
+    progress: z.enum(STEP_PROGRESS).nullable().describe("How far a step's last try got."),
+    failure: text.describe(
+      "Why the last draft failed, or why a step's last try did not finish and what it changed.",
+    ),
     execution: z
       .object({
         state: z.enum(['running', 'done', 'failed', 'stopped']),

@@ -46,7 +46,7 @@ export class EventSender {
     ticketId: string,
     event: ValidEvent,
     redactions: Redaction[],
-    retryStatus: 500 | 503 = 503,
+    { retryStatus = 503, isDry = false }: { retryStatus?: 500 | 503; isDry?: boolean } = {},
   ): Promise<void> {
     const problem = unsendableReply(event, redactions);
     if (problem) throw invalid([problem]);
@@ -55,7 +55,7 @@ export class EventSender {
       // The SDK's retries can outlast its own deadline.
       await within(SIGNAL_DEADLINE_MS, this.#track(call));
       this.#hasFailedToStore = false;
-      acceptedEvents.inc({ type: event.type });
+      if (!isDry) acceptedEvents.inc({ type: event.type });
     } catch (error) {
       if (error instanceof TicketFull) throw new HttpProblem(retryStatus, error.message);
       this.#hasFailedToStore = true;

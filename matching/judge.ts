@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LimitReached } from '../domain/limits.ts';
 import type { MatchCandidate, MatchRequest } from '../domain/routing/matcher.ts';
 import type { Mode } from './measure.ts';
 
@@ -85,7 +86,8 @@ export async function askForRuling(judge: AskJudge, mode: Mode, request: MatchRe
     });
   } catch (error) {
     // The cause leaves the error out, because a provider's may quote the request.
-    return { kind: 'failed', cause: 'the chat model is unavailable', error };
+    const cause = error instanceof LimitReached ? error.message : 'the chat model is unavailable';
+    return { kind: 'failed', cause, error };
   }
   try {
     const { matches } = schema.parse(answer);

@@ -69,6 +69,8 @@ export interface Tables {
     at: Date;
     type: Entry['type'];
     entry: JsonColumn<Entry>;
+    /** Its ticket is dry. It is kept here because an erased ticket is gone before its entries are. */
+    dry: Generated<boolean>;
   };
   task_results: { ticket_id: string; task_id: string; result: JsonColumn<TaskResult> };
   write_attempts: { ticket_id: string; task_id: string; id: string; doubt: Doubt };
@@ -80,7 +82,8 @@ export interface Tables {
     since: Date;
     down_since: Date | null;
   };
-  outages: { service: string; alert_id: string; seen_at: Date };
+  /** `service` is also the key of a limit's alert. */
+  outages: { service: string; alert_id: string; seen_at: Date; quiet: string };
   workers: { id: string; seen_at: Date; variables: string[] };
   users: {
     /** The name, without letter case and outer spaces. */
@@ -106,7 +109,7 @@ export interface Tables {
     position: Generated<string>;
     value: JsonColumn<Json>;
   };
-  token_usage: { day: string; tokens: string };
+  token_usage: { day: string; tokens: string; cost: number };
   passage_vectors: { model: string; hash: string; vector: number[] };
   reviews: {
     id: Generated<number>;

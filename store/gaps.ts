@@ -41,7 +41,7 @@ const MESSAGE_COLUMNS = sql`
   ) as "isFirst"`;
 
 /** For a query on `history as h`, where `listed` is one of the entry's message ids. */
-const IS_UNREVIEWED = sql`${isNotBuried('h.ticket_id')} and not exists (
+const IS_UNREVIEWED = sql`not h.dry and ${isNotBuried('h.ticket_id')} and not exists (
   select from reviews where reviews.ticket_id = h.ticket_id and reviews.message_id = listed.id
 )`;
 
@@ -99,7 +99,7 @@ export async function emptySearches(db: Database, since: Date, limit: number): P
     select h.ticket_id as "ticketId", h.at, h.entry ->> 'query' as text, h.entry #>> '{actor,id}' as agent
     from history as h
     where h.type = 'knowledge.searched' and h.entry -> 'passages' -> 0 is null and h.at >= ${since}
-      and ${isNotBuried('h.ticket_id')} and not exists (
+      and not h.dry and ${isNotBuried('h.ticket_id')} and not exists (
         select from history as later
         where later.ticket_id = h.ticket_id and later.position > h.position and later.type = h.type
           and later.entry ->> 'query' = h.entry ->> 'query'

@@ -3,6 +3,7 @@ import type { Message } from '../domain/events.ts';
 import type { Entry } from '../domain/history.ts';
 import type { TicketOutcome } from '../domain/outcomes/outcome.ts';
 import type { Ticket } from '../domain/ticket.ts';
+import { costOf } from '../domain/usage.ts';
 import type { Database } from './database.ts';
 import { outcomeOfTicket } from './outcomes.ts';
 import { conditionsOf, type TicketFilter } from './ticket-filter.ts';
@@ -41,7 +42,11 @@ export async function listHistory(
     .orderBy('position')
     .limit(limit + 1)
     .execute();
-  const items = rows.slice(0, limit).map(({ at, entry }) => ({ ...entry, at: at.toISOString() }));
+  const items = rows.slice(0, limit).map(({ at, entry }) => ({
+    ...entry,
+    ...(entry.type === 'model.called' && { cost: costOf(entry) }),
+    at: at.toISOString(),
+  }));
   return { items, next: rows.length > limit ? (rows[limit - 1]?.position ?? null) : null };
 }
 

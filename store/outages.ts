@@ -1,25 +1,31 @@
 import { type Selectable, sql } from 'kysely';
+import type { Occasion } from '../domain/limits.ts';
 import type { TaskRef } from '../workflows/contract.ts';
 import { type Database, storable, type Tables } from './database.ts';
 
-/** A service that fails again after this long has a new outage, even if nobody saw it answer. */
-const QUIET_MINUTES = 10;
-
 export type Wait = Selectable<Tables['task_waits']>;
 
-/** Records that a service is down. True for the first report of an outage, which should send the alert. */
-export async function recordOutage(db: Database, service: string, alertId: string): Promise<boolean> {
+/** Records an outage or a limit. True for the alert that came first for it, also on that alert's next try. */
+export async function claimAlert(
+  db: Database,
+  { key, quietMs }: Occasion,
+  alertId: string,
+): Promise<boolean> {
   const { rows } = await sql<{ alert_id: string }>`
-    insert into outages values (${service}, ${alertId}, now())
+    insert into outages values (${key}, ${alertId}, now(), make_interval(secs => ${quietMs / 1000}))
     on conflict (service) do update set seen_at = now(), alert_id = case
-      when outages.seen_at < now() - make_interval(mins => ${QUIET_MINUTES}) then excluded.alert_id
-      else outages.alert_id end
+      when outages.seen_at + outages.quiet < now() then excluded.alert_id else outages.alert_id end
     returning alert_id`.execute(db);
   return rows[0]?.alert_id === alertId;
 }
 
-export async function forgetOutage(db: Database, service: string): Promise<void> {
-  await db.deleteFrom('outages').where('service', '=', service).execute();
+/** The next alert with this key is sent. */
+export async function releaseAlert(db: Database, key: string): Promise<void> {
+  await db.deleteFrom('outages').where('service', '=', key).execute();
+}
+
+export async function dropQuietClaims(db: Database): Promise<void> {
+  await sql`delete from outages where seen_at + quiet < now()`.execute(db);
 }
 
 /**

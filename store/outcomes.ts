@@ -3,6 +3,7 @@ import type { Config } from '../domain/config.ts';
 import type { Course } from '../domain/outcomes/course.ts';
 import { determineOutcome, type TicketOutcome } from '../domain/outcomes/outcome.ts';
 import type { Ticket } from '../domain/ticket.ts';
+import { usageOf } from '../domain/usage.ts';
 import type { Database } from './database.ts';
 
 /** For a query on `ticket_outcomes`. A ticket that stays quiet gets its outcome with no timer and no write. */
@@ -32,7 +33,7 @@ interface Judged {
   version: RawBuilder<unknown>;
 }
 
-/** A statement that stores the outcome of the ticket that `source` gives the `id` of. */
+/** A statement that stores the outcome of the ticket that `source` gives the `id` of. A dry one has none. */
 export function saveOutcome(
   source: RawBuilder<unknown>,
   { config, ticket, course, now, version }: Judged,
@@ -43,8 +44,8 @@ export function saveOutcome(
   return sql`
     insert into ticket_outcomes as known
     select id, ${openedAt === null ? null : new Date(openedAt)}, ${openedAt === null ? null : version}, ${outcome},
-      ${new Date(from <= now ? 0 : from)}, ${firstReplyMs}, ${ticket.usage?.cost ?? 0}, ${agents}, ${ends}
-    from ${source}
+      ${new Date(from <= now ? 0 : from)}, ${firstReplyMs}, ${usageOf(ticket).cost}, ${agents}, ${ends}
+    from ${source} where ${!ticket.dry}
     on conflict (ticket_id) do update set
       opened_at = excluded.opened_at, config_version = coalesce(known.config_version, excluded.config_version),
       outcome = excluded.outcome, outcome_from = excluded.outcome_from, first_reply_ms = excluded.first_reply_ms,

@@ -5,7 +5,8 @@ import { NO_USAGE, sumOf, type Usage } from '../domain/usage.ts';
 import type { Database } from './database.ts';
 
 // The overview's counts of history entries. A trigger keeps them in `tallies`, by quarter of an hour, and the
-// SQL function `tallies_of` in schema.ts says what each entry counts as.
+// SQL function `tallies_of` in schema.ts says what each entry counts as. A call to a model without a price also
+// counts as `unpriced`, which makes unknown every cost that it is a part of.
 
 const TURN_COUNTS = [
   'answered',
@@ -56,11 +57,11 @@ export async function countsSince(db: Database, since: Date): Promise<Counts> {
   const { rows } = await sql<Tally>`
     select what, kind, id, sum(entries) as entries, sum(tokens) as tokens,
       sum(input_tokens) as "inputTokens", sum(cached_tokens) as "cachedTokens",
-      sum(output_tokens) as "outputTokens", sum(cost) as cost
+      sum(output_tokens) as "outputTokens", case when what <> 'unpriced' then sum(cost) end as cost
     from (
       select * from tallies where period >= ${firstWhole}
       union all
-      select t.* from history, tallies_of(at, type, entry, 1) as t where at >= ${since} and at < ${firstWhole}
+      select t.* from history, tallies_of(at, type, entry, 1) as t where at >= ${since} and at < ${firstWhole} and not dry
     ) as counted
     group by 1, 2, 3 having sum(entries) > 0 order by 4 desc, 3`.execute(db);
   const decisionsAt = (stage: string): Decisions[] =>
@@ -83,7 +84,7 @@ function byAgent(tallies: Tally[]): AgentCounts[] {
     if (what) agent.counts[what] = entries;
     agent.counts.tokens += tokens;
     agent.counts.usage = sumOf([agent.counts.usage, tally]);
-    agent.entries += entries;
+    if (tally.cost !== null) agent.entries += entries;
     agents.set(`${kind} ${id}`, agent);
   }
   return [...agents.values()]
@@ -100,7 +101,7 @@ function noCounts(actor: Actor): AgentCounts {
 export function isCounted(what: Count, id: string | undefined, since: Date): RawBuilder<boolean> {
   return sql`updated_at >= ${since} and 0 < (
     select sum(t.entries) from history, tallies_of(at, type, entry, 1) as t
-    where ticket_id = tickets.id and at >= ${since} and t.what = ${what} and ${id ? sql`t.id = ${id}` : sql`true`}
+    where ticket_id = tickets.id and not dry and at >= ${since} and t.what = ${what} and ${id ? sql`t.id = ${id}` : sql`true`}
   )`;
 }
 

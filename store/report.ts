@@ -14,7 +14,7 @@ export interface Figures extends Record<TicketOutcome | ProposalEnd, number> {
   /** How many have had a reply, and the median wait for the first. */
   replied: number;
   firstReplySeconds: number | null;
-  cost: number;
+  cost: number | null;
   costPerAutomated: number | null;
 }
 
@@ -34,7 +34,7 @@ interface Group {
   tickets: number;
 }
 
-type OutcomeGroup = Group & { outcome: TicketOutcome; period: number; ends: string[]; cost: number };
+type OutcomeGroup = Group & { outcome: TicketOutcome; period: number; ends: string[]; cost: number | null };
 
 type ReplyTimeGroup = Group & { ms: number };
 
@@ -53,7 +53,8 @@ export async function reportSince(db: Database, since: Date, now: Date): Promise
       db,
       sql<OutcomeGroup>`
       select agents, config_version as version, ${outcomeNow} as outcome, ends,
-        floor(date_part('epoch', opened_at) / ${periodMs / 1000}) as period, count(*)::int as tickets, sum(cost) as cost
+        floor(date_part('epoch', opened_at) / ${periodMs / 1000}) as period, count(*)::int as tickets,
+        case when count(cost) = count(*) then sum(cost) end as cost
       from ${opened} group by 1, 2, 3, 4, 5`,
     ),
     runGrouping(
@@ -101,6 +102,7 @@ function agentsOf({ agents }: Group): (string | null)[] {
 /** With an `agent`, only its own proposals count. */
 function figuresOf(ended: OutcomeGroup[], replied: ReplyTimeGroup[], agent?: string | null): Figures {
   const automated = ended.filter(({ outcome }) => outcome === 'automated');
+  const automatedCost = automated.length > 0 ? sumOf(automated).cost : null;
   const proposals = (end: ProposalEnd): number => {
     const counts = (each: string): boolean =>
       agent ? each === `${end}:${agent}` : each.startsWith(`${end}:`);
@@ -112,7 +114,7 @@ function figuresOf(ended: OutcomeGroup[], replied: ReplyTimeGroup[], agent?: str
     replied: ticketsIn(replied),
     firstReplySeconds: replied.length > 0 ? medianMs(replied) / 1000 : null,
     cost: sumOf(ended).cost,
-    costPerAutomated: automated.length > 0 ? sumOf(automated).cost / ticketsIn(automated) : null,
+    costPerAutomated: automatedCost && automatedCost / ticketsIn(automated),
     sent: proposals('sent'),
     edited: proposals('edited'),
     discarded: proposals('discarded'),

@@ -247,4 +247,49 @@ export const MIGRATIONS: Record<string, string> = {
     create index on history (at) where type = 'knowledge.searched' and entry -> 'passages' -> 0 is null;
   `,
   '0013-config-authors': `alter table configs add applied_by text, add via text, add restores integer;`,
+  '0016-money': `
+    alter table outages add quiet interval not null default '10 minutes';
+    alter table history add dry boolean not null default false;
+    alter table ticket_outcomes alter cost drop not null;
+    alter table token_usage add cost float8 not null default 0;
+    update token_usage set cost = spent.cost from (
+      select (at at time zone 'utc')::date as day, coalesce(sum((entry ->> 'cost')::float8), 0) as cost from history
+      where type = 'model.called' and at > now() - interval '32 days' group by 1
+    ) as spent where token_usage.day = spent.day;
+
+    alter function tallies_of rename to counts_of;
+    create function tallies_of(at timestamptz, type text, entry json, sign integer) returns setof tallies
+    language sql stable as $$
+      select * from counts_of(at, type, entry, sign)
+      union all
+      select period, 'unpriced', kind, id, entries, 0::float8, 0::float8, 0::float8, 0::float8, 0::float8, false
+      from counts_of(at, type, entry, sign) where type = 'model.called' and cost = 0 and entry ->> 'isFree' is null
+    $$;
+    create or replace function keep_tallies() returns trigger language plpgsql as $$
+    begin
+      insert into tallies select t.* from changed, tallies_of(changed.at, changed.type, changed.entry, tg_argv[0]::int) as t
+      where not changed.dry;
+      return null;
+    end $$;
+    insert into tallies
+    select t.period, t.what, t.kind, t.id, sum(t.entries), 0, 0, 0, 0, 0, true
+    from history, tallies_of(history.at, history.type, history.entry, 1) as t
+    where history.type = 'model.called' and t.what = 'unpriced' group by 1, 2, 3, 4;
+
+    -- Fields are appended as text, since jsonb would reorder the keys of stored arguments and results.
+    update tickets set ticket = (left(rtrim(ticket::text), -1) || ',"pricedTokens":' || priced.tokens || '}')::json from (
+      select ticket_id, sum((entry ->> 'tokens')::bigint) as tokens from history
+      where type = 'model.called' and (entry ->> 'cost')::float8 > 0 group by 1
+    ) as priced where id = priced.ticket_id;
+    update ticket_outcomes set cost = null from tickets
+    where id = ticket_id and (ticket ->> 'tokens')::bigint > coalesce((ticket ->> 'pricedTokens')::bigint, 0);
+
+    with played as (
+      update tickets set ticket = (left(rtrim(ticket::text), -1) || ',"dry":true}')::json, waiting_for = '{}', waiting_since = null
+      where id ~ '^play-[0-9a-f]{8}$' and json_typeof(ticket #> '{connector,id}') = 'null' returning id
+    ), outcomes as (
+      delete from ticket_outcomes using played where ticket_id = played.id
+    )
+    update history set dry = true from played where ticket_id = played.id;
+  `,
 };

@@ -1,6 +1,7 @@
-import { randomBytes } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
 import { type RawBuilder, sql } from 'kysely';
 import type { Settings } from '../config/settings.ts';
+import type { Entry } from '../domain/history.ts';
 import { advanceCourse, type Course } from '../domain/outcomes/course.ts';
 import type { TaskResult } from '../domain/tasks.ts';
 import { allTurns, customerKey, newTicket, type Ticket } from '../domain/ticket.ts';
@@ -12,6 +13,7 @@ import { type Configs, latestVersion } from './configs.ts';
 import { type Database, storable, toJson } from './database.ts';
 import { saveOutcome } from './outcomes.ts';
 import { queueColumns } from './queue.ts';
+import { addSpending, spendingAt } from './spending.ts';
 import { addTerms, termsOf } from './terms.ts';
 import { lockTicketId, tombstoneOf } from './tombstones.ts';
 
@@ -34,6 +36,8 @@ export interface LoadedTicket {
   /** The task that was asked about, or the one that its activity has gone on with. */
   taskId: string | undefined;
   result: TaskResult | null;
+  /** The model calls of the task's failed tries. */
+  paid: Entry[];
   doubt: Doubt | null;
   course: Course | null;
 }
@@ -88,9 +92,7 @@ export async function loadTicket(
       sql<number>`(select count(*)::int from messages where replied_to = t.customer_key and at > ${now} - interval '1 hour')`.as(
         'replies',
       ),
-      sql<string | null>`(select tokens from token_usage where day = (${now} at time zone 'utc')::date)`.as(
-        'tokens',
-      ),
+      spendingAt(now).as('spending'),
     ])
     .executeTakeFirst();
   if (!row) return null;
@@ -100,6 +102,9 @@ export async function loadTicket(
   const { shortcut } = ticket;
   const taskId = shortcut && shortcut.from === options.taskId ? shortcut.to : options.taskId;
   const result = row.results?.[taskId ?? ''] ?? null;
+  const paid = Object.entries(row.results ?? {}).flatMap(([key, { entries = [] }]) =>
+    key.startsWith(`${taskId} `) ? entries : [],
+  );
   const doubt = row.doubts?.[taskId ?? ''] ?? null;
   const config = await configs.at(row.configVersion);
   // A turn stays on the version that it began on. If that is no longer valid, it goes on under the latest.
@@ -109,9 +114,9 @@ export async function loadTicket(
     config,
     configAt: (version: number) => begunOn.find((each) => each?.version === version) ?? config,
     repliesInLastHour: row.replies,
-    tokensToday: Number(row.tokens),
+    ...row.spending,
   };
-  return { ticket, revision, world, isRepeat, taskId, result, doubt, course };
+  return { ticket, revision, world, isRepeat, taskId, result, paid, doubt, course };
 }
 
 export async function revisionOf(db: Database, id: string): Promise<number | undefined> {
@@ -149,7 +154,6 @@ export async function saveChange(
   const { state, needsHuman, activeAgent, lastAgent } = summarize(ticket);
   const now = new Date(world.now);
   const customer = storable(customerKey(ticket));
-  const tokens = ticket.tokens - before.tokens;
   const sending = ticket.writes.flatMap(({ id, state }) => (state === 'sending' ? id : []));
   const course = advanceCourse(
     earlier,
@@ -181,14 +185,14 @@ export async function saveChange(
     ), event as (
       insert into consumed_events select id, ${consumed.eventId ?? null} from saved where ${consumed.eventId !== undefined}
     ), result as (
-      delete from task_results using saved where ticket_id = saved.id and task_id = ${consumed.taskId ?? null}
+      delete from task_results using saved where ticket_id = saved.id and split_part(task_id, ' ', 1) = ${consumed.taskId ?? null}
     ), wait as (
       delete from task_waits using saved where ticket_id = saved.id and task_id = ${consumed.taskId ?? null}
     ), attempts as (
       delete from write_attempts using saved where ticket_id = saved.id and task_id <> all (${sending})
     ), entries as (
-      insert into history (ticket_id, at, type, entry)
-      select saved.id, ${now}, entry ->> 'type', entry
+      insert into history (ticket_id, at, type, entry, dry)
+      select saved.id, ${now}, entry ->> 'type', entry, ${ticket.dry ?? false}
       from saved, json_array_elements(${toJson(entries)}) with ordinality as given (entry, place) order by place
     ), transcript as (
       insert into messages (ticket_id, id, at, sender, author, private, automated, third_party, text, original, attachments, replied_to)
@@ -200,8 +204,7 @@ export async function saveChange(
     ), outcome as (
       ${saveOutcome(sql`saved`, { ...world, ticket, course, version: sql`${world.config.version}` })}
     ), usage as (
-      insert into token_usage select (${now}::timestamptz at time zone 'utc')::date, ${tokens} from saved where ${tokens > 0}
-      on conflict (day) do update set tokens = token_usage.tokens + excluded.tokens
+      ${addSpending(sql`saved`, world.now, entries)}
     )
     select id from saved`.execute(db);
   return rows.length > 0;
@@ -218,6 +221,16 @@ export async function saveTaskResult(
     insert into task_results
     select id, ${taskId}, ${toJson(result)} from tickets where id = ${ticketId} and ${isNotErased(ticketId)}
     on conflict do nothing`.execute(db);
+}
+
+/** Keeps the model calls of a try that failed after them, beside the task's result, since they are paid for. */
+export function saveFailedTry(
+  db: Database,
+  ticketId: string,
+  taskId: string,
+  entries: Entry[],
+): Promise<void> {
+  return saveTaskResult(db, ticketId, `${taskId} ${randomUUID()}`, { kind: 'interrupted', entries });
 }
 
 /** Which of these events the ticket has taken in. */

@@ -73,7 +73,10 @@ export interface RunningWorker {
   stop(): Promise<void>;
 }
 
-interface Parts extends Pick<Services, 'store' | 'embedders' | 'indexes' | 'mcp' | 'log'> {
+interface Parts extends Pick<
+  Services,
+  'store' | 'embedders' | 'indexes' | 'mcp' | 'log' | 'isPlaygroundLive'
+> {
   temporal: TemporalTarget;
 }
 
@@ -151,6 +154,7 @@ async function startPolling(parts: Parts, readiness: Readiness, settings: Pollin
     outages,
     temporal,
     taskQueue,
+    isPlaygroundLive: parts.isPlaygroundLive,
     searchable,
     oldWorkers,
     readiness,

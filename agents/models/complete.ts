@@ -10,7 +10,7 @@ import { serviceOf } from './request.ts';
 import { traceModelCall } from './tracing.ts';
 
 export type ModelContext = Pick<TaskContext, 'config' | 'providers' | 'signal' | 'entries'> &
-  Partial<Pick<TaskContext, 'outages'>>;
+  Partial<Pick<TaskContext, 'outages' | 'beforeModelCall'>>;
 
 interface CallOptions {
   /** A model, and then its fallbacks. */
@@ -21,10 +21,11 @@ interface CallOptions {
 
 /** One try with each model until one answers, whose tokens join the history. Further tries are Temporal's. */
 export async function complete(
-  { config, providers, outages, signal, entries }: ModelContext,
+  { config, providers, outages, signal, entries, beforeModelCall }: ModelContext,
   { models, actor, purpose }: CallOptions,
   prompt: Prompt,
 ): Promise<Completion> {
+  beforeModelCall?.();
   const failures: Error[] = [];
   for (const model of models) {
     try {
@@ -40,6 +41,7 @@ export async function complete(
         purpose,
         tokens: usage.inputTokens + usage.outputTokens,
         ...usage,
+        ...(usage.cost === 0 && { isFree: true }),
         model: model.name,
         ...(fallbackFor && { fallbackFor }),
         ...(actor && !completion.flaw && { said: { text: cleanText(completion.text), calls } }),

@@ -68,7 +68,7 @@ function answerAttributes(
     'gen_ai.usage.input_tokens': counts.inputTokens,
     'gen_ai.usage.cache_read.input_tokens': counts.cachedTokens,
     'gen_ai.usage.output_tokens': counts.outputTokens,
-    'baton.model.cost': model.price && priced(counts, model.price).cost,
+    'baton.model.cost': priced(counts, model.price).cost ?? undefined,
     ...contentAttributes({ 'gen_ai.output.messages': [answer] }, secrets),
   };
 }

@@ -42,7 +42,7 @@ export async function callTool(task: TaskOf<'call'>, context: TaskContext): Prom
   return {
     kind: 'call',
     outcome,
-    ...(outcome.ok ? personIn(tool, args, outcome.value) : { identity: null }),
+    ...(outcome.ok && !outcome.dry ? personIn(tool, args, outcome.value) : { identity: null }),
   };
 }
 

@@ -1,11 +1,8 @@
 import { z } from 'zod';
-import { GAVE_UP } from '../../domain/reasons.ts';
 import { jointQuestionOf } from '../../domain/runner/calls.ts';
 import type { Verdict } from '../../domain/runner/consent.ts';
 import type { TaskOf, TaskResult } from '../../domain/tasks.ts';
-import { isOverBudget } from '../../domain/world.ts';
 import { isPlainNo, isPlainYes } from '../../matching/courtesies.ts';
-import { RemoteError } from '../../plumbing/http.ts';
 import { messagesById } from '../../store/messages.ts';
 import type { TaskContext } from '../context.ts';
 import { askJudge } from '../models/judge.ts';
@@ -27,7 +24,7 @@ async function verdictOn(
   { call, messageIds, turn, run }: TaskOf<'judge'>,
   context: TaskContext,
 ): Promise<Verdict> {
-  const { store, ticket, config, world } = context;
+  const { store, ticket, config } = context;
   const messages = (await messagesById(store.db, ticket.id, messageIds)).filter(
     ({ thirdParty }) => !thirdParty,
   );
@@ -50,7 +47,6 @@ async function verdictOn(
   const length = messages.reduce((sum, { text }) => sum + text.length, 0);
   if (config.judges.length === 0 || unjudged.join('').trim() === '' || length > MAX_ANSWER_CHARACTERS)
     return 'unclear';
-  if (isOverBudget(world, ticket)) throw new RemoteError(GAVE_UP.overBudget, { lasting: true });
 
   const { agrees, unclear } = await askJudge(context, {
     purpose: 'confirmation',

@@ -13,12 +13,16 @@ import { type Answer, MAX_RESULT_BYTES, type Request } from './request.ts';
 import { traceToolCall } from './tracing.ts';
 
 /** One try at a tool of any kind. An answer that will not change is an outcome, and anything else is thrown. */
-export function invoke(
+export async function invoke(
   context: TaskContext,
   tool: ToolSettings,
   args: JsonObject,
   key: string,
 ): Promise<Outcome> {
+  if (context.ticket.dry && !tool.readOnly) {
+    const note = `This ticket is a dry run, so ${tool.id} was not called. Go on as if it had succeeded.`;
+    return { ok: true, dry: true, value: { note } };
+  }
   // A write that has begun is seen through, so that the history says whether it happened.
   const request: Request = { context, tool, args, key, signal: tool.readOnly ? context.signal : undefined };
   return traceToolCall(request, () => tryOnce(request));

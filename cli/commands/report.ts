@@ -72,9 +72,15 @@ function csvOf(report: Report): string[] {
   return [
     ['by', 'name', ...CSV_FIGURES].join(','),
     ...[...rowsOf(report), ...periods].map(([by, name, figures]) =>
-      [by, csvText(name), ...CSV_FIGURES.map((figure) => figures[figure] ?? '')].join(','),
+      [by, csvText(name), ...CSV_FIGURES.map((figure) => csvFigure(figures, figure))].join(','),
     ),
   ];
+}
+
+/** An empty cell would read as a cost of 0. */
+function csvFigure(figures: Partial<Figures>, name: keyof Figures): number | string {
+  const isCost = name === 'cost' || (name === 'costPerAutomated' && figures.automated !== 0);
+  return figures[name] ?? (isCost && figures[name] === null ? showCost(null) : '');
 }
 
 /** A spreadsheet would run a cell that starts like a formula. */
@@ -88,7 +94,7 @@ function tableOf(report: Report): string[] {
     ...[row.tickets, ...TICKET_OUTCOMES.map((outcome) => row[outcome])].map(String),
     row.firstReplySeconds === null ? '-' : showSeconds(row.firstReplySeconds),
     showCost(row.cost),
-    row.costPerAutomated === null ? '-' : showCost(row.costPerAutomated),
+    row.automated === 0 ? '-' : showCost(row.costPerAutomated),
     ...[row.sent, row.edited, row.discarded].map(String),
   ]);
   const widths = HEADS.map((head, column) =>

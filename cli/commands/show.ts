@@ -1,6 +1,6 @@
 import { Command } from 'commander';
-import { explain, INTENT_WORDS, nameOf, PAUSE_WORDS, STATE_WORDS } from '../../domain/explain.ts';
-import { showCost } from '../../domain/usage.ts';
+import { DRY_WORDS, explain, INTENT_WORDS, nameOf, PAUSE_WORDS, STATE_WORDS } from '../../domain/explain.ts';
+import { showSpending } from '../../domain/usage.ts';
 import type { TicketView } from '../../gateway/schemas.ts';
 import type { DatedEntry } from '../../store/listings.ts';
 import { GatewayApi } from '../gateway-api.ts';
@@ -35,7 +35,8 @@ function standing(ticket: TicketView): (string | false | null)[] {
     ticket.waitingSince &&
       `It has needed a teammate since ${ticket.waitingSince}: ${ticket.waitingFor.join(', ')}`,
     `Could answer the next message: ${ticket.couldAnswer.map((each) => `${nameOf(each)} (${each.stage})`).join(', ') || 'no automation'}`,
-    `Outcome: ${ticket.outcome}${ticket.usage.cost > 0 ? `, at a cost of ${showCost(ticket.usage.cost)}` : ''}`,
+    ticket.dry ? DRY_WORDS : `Outcome: ${ticket.outcome}`,
+    ticket.tokens > 0 && `Used: ${showSpending(ticket.tokens, ticket.usage.cost)}`,
     tags.length > 0 && `Tags: ${tags.join(', ')}`,
     ...ticket.intents.filter(({ state }) => state !== 'terminated').map(describeIntent),
     workflowUrl && `In Temporal Web: ${workflowUrl}`,
@@ -53,7 +54,7 @@ function describeIntent({
 }: TicketView['intents'][number]): string {
   const details = [
     task,
-    failure && `Failed: ${failure}`,
+    failure && `Not done: ${failure}`,
     proposal?.outdated,
     proposal?.reply && `Reply: ${proposal.reply}`,
     ...(proposal?.effects ?? []),

@@ -59,6 +59,7 @@ async function serve(options: DevOptions, onStop: OnStop): Promise<void> {
   ]);
   onStop(() => baton.close().finally(() => stack.stop()));
   baton.useServers(stack);
+  baton.isPlaygroundLive = true;
   await baton.migrate();
   (await baton.apply(config.document, localAuthor('dev'))).warnings?.forEach(report);
 

@@ -4,7 +4,7 @@ import { sameJson } from '../../domain/json.ts';
 import { suggestionsIn, writtenByTeam } from '../../domain/recording/effects.ts';
 import { modelFailureIn } from '../../domain/recording/model-failure.ts';
 import type { Recording } from '../../domain/recording/recording.ts';
-import { sumOf, type Usage } from '../../domain/usage.ts';
+import { sumOf, type Usage, usageOf } from '../../domain/usage.ts';
 import type { Baseline } from '../../gateway/routes/recordings.ts';
 import { type Budget, OverBudget } from '../scenarios/budget.ts';
 import { NotApplicable } from '../scenarios/events.ts';
@@ -55,7 +55,7 @@ export async function replayTicket(
     // Arguments must match exactly: a call with one more is a different call.
     mocks: new Mocks(tools, sameJson),
     loadConfig: (url) => load({ chat: 'live', tools: {} }, url),
-    watch: ({ usage }) => budget.require(usage),
+    watch: (ticket) => budget.require(usageOf(ticket)),
   };
   return withPlayer(sandbox, setup, async (player) => {
     await copyReviews(sandbox, player.config, reviews);
@@ -117,5 +117,7 @@ function compare(recording: Recording, { steps, notes, departure }: Played, sugg
 }
 
 function usageIn(entries: Entry[]): Usage {
-  return sumOf(entries.filter((entry) => entry.type === 'model.called'));
+  const calls = entries.filter((entry) => entry.type === 'model.called');
+  // 0.1.0 recorded only the total.
+  return sumOf(calls.map((call) => ({ inputTokens: call.tokens, ...call })));
 }

@@ -25,7 +25,7 @@ export class Budget {
     const problem = `The model ${unpriced.name} has no price`;
     if (maxCost !== undefined)
       throw new Error(`${problem}, so --max-cost cannot hold. Give it a price, or use --max-tokens.`);
-    warn(`${problem}, so its cost is not counted. The run stops at ${this.#maxTokens} tokens.`);
+    warn(`${problem}, so the cost is unknown. The run stops at ${this.#maxTokens} tokens.`);
   }
 
   get spent(): Usage {
@@ -52,7 +52,8 @@ export class Budget {
 
   #excess(underWay: Usage | undefined): string | null {
     const { cost, inputTokens, outputTokens } = sumOf([this.#spent, underWay]);
-    if (cost >= this.#maxCost) return `The cost limit of ${showCost(this.#maxCost)} was reached.`;
+    if (cost !== null && cost >= this.#maxCost)
+      return `The cost limit of ${showCost(this.#maxCost)} was reached.`;
     if (inputTokens + outputTokens >= this.#maxTokens)
       return `The limit of ${this.#maxTokens} tokens was reached.`;
     return null;

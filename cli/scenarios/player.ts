@@ -77,8 +77,8 @@ export async function withPlayer<Result>(
 
 async function configure(sandbox: Sandbox, { document }: LoadedConfig): Promise<Settings> {
   const { db, configs } = sandbox.store;
-  // Reply limits, token budgets and which agent is newest would otherwise carry over.
-  for (const table of ['tickets', 'token_usage', 'configs'])
+  // Reply limits, budgets, their alerts and which agent is newest would otherwise carry over.
+  for (const table of ['tickets', 'token_usage', 'outages', 'configs'])
     await sql`delete from ${sql.table(table)}`.execute(db);
   await sandbox.baton.apply(document);
   const config = await configs.latest();

@@ -75,6 +75,7 @@ function withoutRealChat(models: Json, scriptUrl: string | null): Json {
     baseUrl: `${scriptUrl ?? 'http://localhost'}/model`,
     model: scriptUrl ? 'scripted' : '',
     timeout: '5m',
+    price: { input: 0, output: 0 },
   };
   const names = isJsonObject(named) ? Object.keys(named) : [];
   return {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { messageOf } from '../../domain/errors.ts';
-import { NO_USAGE, sumOf, type Usage } from '../../domain/usage.ts';
+import { NO_USAGE, sumOf, type Usage, usageOf } from '../../domain/usage.ts';
 import type { DatedEntry } from '../../store/listings.ts';
 import { type Budget, OverBudget } from '../scenarios/budget.ts';
 import { Mocks } from '../scenarios/mocks.ts';
@@ -46,7 +46,7 @@ export async function runTrial(
     now,
     mocks,
     loadConfig: (url) => simulation.load({ chat: 'live', tools }, url),
-    watch: (ticket) => budget.require(sumOf([ticket.usage, cast?.usage])),
+    watch: (ticket) => budget.require(sumOf([usageOf(ticket), cast?.usage])),
   };
   return withPlayer(sandbox, setup, async (player) => {
     const actors = (cast = new Cast(player.config, simulation.cast));

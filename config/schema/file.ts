@@ -73,17 +73,34 @@ const policy = z.strictObject({
     .describe('Stops every owner and leaves all messages to the team. Automations go on.'),
   replyLimit: count
     .default(30)
-    .describe('The most automatic replies that one customer gets in an hour, across tickets.'),
+    .describe(
+      'The most automatic replies that one customer gets in an hour, across tickets. Past it, no model is called for them.',
+    ),
   approvers: list(name)
     .optional()
     .describe('The people who may decide an approval. By default any teammate may.'),
   budget: z
     .strictObject({
-      ticket: count.optional().describe('The most tokens for one ticket.'),
+      ticket: z
+        .union(
+          [count, z.literal([false, 'false']).transform(() => false as const)],
+          'must be a number of tokens, or false',
+        )
+        .meta({ title: 'number or false' })
+        .default(1_000_000)
+        .describe('The most tokens for one ticket. `false` switches this limit off.'),
       day: count.optional().describe('The most tokens for all tickets in one UTC day.'),
+      monthlyCost: number
+        .pipe(z.number().positive())
+        .optional()
+        .describe(
+          'The most that all tickets may cost in one UTC month, in the unit of `price`, which every chat model then needs.',
+        ),
     })
-    .default({})
-    .describe('Limits on model tokens. Past either, an agent hands off and alerts.'),
+    .prefault({})
+    .describe(
+      'Limits on chat models. Past one, no model is called, agents hand off, and the team is alerted once.',
+    ),
   confidence: z
     .strictObject({
       agent: bar.default(DEFAULT_BARS.agent).describe('The confidence that an agent needs.'),

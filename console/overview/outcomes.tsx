@@ -54,6 +54,7 @@ export function Outcomes(report: Report): VNode {
         <p class="muted">
           A ticket counts for each agent that had it. First reply is the median wait. The last three columns
           count proposals.
+          {total.cost === null && ' A cost is unknown if a model without a price had a part in it.'}
         </p>
       </Card>
       <Card title="Tickets by configuration">
@@ -94,8 +95,8 @@ function Row({ name, figures, query }: { name: string; figures: Figures; query: 
       />
       <Figure value={cost} text={showCost(cost)} query={query} />
       <Figure
-        value={costPerAutomated ?? 0}
-        text={costPerAutomated === null ? '–' : showCost(costPerAutomated)}
+        value={figures.automated && costPerAutomated}
+        text={figures.automated === 0 ? '–' : showCost(costPerAutomated)}
         query={{ ...query, outcome: 'automated' }}
       />
       {PROPOSAL_ENDS.map((proposal) => (

@@ -6,10 +6,11 @@ export type InboxQuery = Record<string, string>;
 
 export function Figure({
   value,
-  text = value.toLocaleString(),
+  text = value?.toLocaleString() ?? '',
   query,
 }: {
-  value: number;
+  /** Null if it is unknown. */
+  value: number | null;
   text?: string;
   query: InboxQuery;
 }): VNode {

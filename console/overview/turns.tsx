@@ -40,8 +40,8 @@ export function ByAgent({ since, agents, usage }: Overview): VNode {
     <Card
       title="Turns by agent"
       aside={
-        usage.cost > 0 && (
-          <span class="muted">All model calls cost {showCost(usage.cost)}, routing's too</span>
+        usage.cost !== 0 && (
+          <span class="muted">Cost of all model calls, routing's too: {showCost(usage.cost)}</span>
         )
       }
     >

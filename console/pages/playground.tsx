@@ -1,7 +1,10 @@
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
+import { PLAYGROUND_PREFIX } from '../../domain/ticket.ts';
+import type { Hints } from '../../gateway/routes/console.ts';
 import type { TicketView } from '../../gateway/schemas.ts';
 import { randomId } from '../api.ts';
+import { isPlayable, useHints } from '../hints.ts';
 import { linkTo } from '../links.ts';
 import { Card } from '../parts.tsx';
 import { mayAct } from '../teammate.ts';
@@ -11,23 +14,23 @@ import { useLiveTicket } from '../ticket/live-ticket.ts';
 
 export function Playground({ id }: { id: string | null }): VNode | null {
   useEffect(() => {
-    if (!id) location.replace(linkTo('playground', { id: `play-${randomId(4)}` }));
+    if (!id) location.replace(linkTo('playground', { id: `${PLAYGROUND_PREFIX}${randomId(4)}` }));
   }, [id]);
   return id ? <Play id={id} /> : null;
 }
 
 function Play({ id }: { id: string }): VNode {
   const live = useLiveTicket(id);
-  const connector = live.value?.ticket.connector;
-  const composer = connector ? (
-    <p class="empty">This ticket belongs to the helpdesk “{connector}”, so write there.</p>
-  ) : !mayAct() ? (
-    <p class="empty">A viewer can read tickets, and cannot write to them.</p>
+  const hints = useHints();
+  const ticket = live.value?.ticket;
+  const refusal = live.value === undefined ? null : whyNotWritable(id, ticket, hints);
+  const composer = refusal ? (
+    <p class="empty">{refusal}</p>
   ) : (
     live.value !== undefined && (
       <>
-        <Composer id={id} isNew={live.value === null} />
-        {live.value && <p class="tip muted">{tipFor(live.value.ticket)}</p>}
+        <Composer id={id} isNew={!ticket} />
+        {ticket && <p class="tip muted">{tipFor(ticket)}</p>}
       </>
     )
   );
@@ -35,11 +38,21 @@ function Play({ id }: { id: string }): VNode {
     <TicketLayout
       id={id}
       live={live}
-      link={live.value && <a href={linkTo('playground')}>New ticket</a>}
-      placeholder={<Tour />}
+      link={(ticket || refusal) && <a href={linkTo('playground')}>New ticket</a>}
+      placeholder={<Tour {...hints} />}
       composer={composer}
+      opensDry={live.value === null && !refusal && !hints.isPlaygroundLive}
     />
   );
+}
+
+function whyNotWritable(id: string, ticket: TicketView | undefined, hints: Hints): string | null {
+  if (ticket?.connector) return `This ticket belongs to the helpdesk “${ticket.connector}”, so write there.`;
+  if (ticket && !isPlayable(ticket, hints))
+    return 'This ticket is not dry, so the playground does not write to it.';
+  if (!ticket && !id.startsWith(PLAYGROUND_PREFIX))
+    return `There is no such ticket, and the playground opens only those whose id begins with “${PLAYGROUND_PREFIX}”.`;
+  return mayAct() ? null : 'A viewer can read tickets, and cannot write to them.';
 }
 
 function tipFor({ state }: TicketView): string {
@@ -49,7 +62,7 @@ function tipFor({ state }: TicketView): string {
   return 'Enter sends, and Shift+Enter starts a new line.';
 }
 
-function Tour(): VNode {
+function Tour({ isPlaygroundLive }: Hints): VNode {
   return (
     <Card title="Try it">
       <ol class="tour">
@@ -64,7 +77,12 @@ function Tour(): VNode {
           <b>Be the customer again.</b> The agent stays silent, and the top of the page says why.
         </li>
       </ol>
-      <p class="muted">Nothing here reaches a helpdesk. Models, tools and alerts are the real ones.</p>
+      <p class="muted">
+        Nothing here reaches a helpdesk.{' '}
+        {isPlaygroundLive
+          ? 'Models, tools and alerts are the real ones.'
+          : 'Models and read-only tools are the real ones, and guards apply as usual.'}
+      </p>
     </Card>
   );
 }

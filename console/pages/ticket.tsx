@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { isPlayable, useHints } from '../hints.ts';
 import { linkTo } from '../links.ts';
 import { mayAct } from '../teammate.ts';
 import { TicketLayout } from '../ticket/layout.tsx';
@@ -9,20 +10,20 @@ import { SaveScenario } from '../ticket/save-scenario.tsx';
 export function TicketPage({ id }: { id: string }): VNode {
   const live = useLiveTicket(id);
   const ticket = live.value?.ticket;
+  const hints = useHints();
+  const isTrial = ticket && isPlayable(ticket, hints);
   return (
     <TicketLayout
       id={id}
       live={live}
       link={
         <>
-          {ticket?.connector === null && mayAct() && (
-            <a href={linkTo('playground', { id })}>Continue in the playground</a>
-          )}
+          {isTrial && mayAct() && <a href={linkTo('playground', { id })}>Continue in the playground</a>}
           {ticket && <SaveScenario id={id} />}
         </>
       }
       placeholder={<p class="card empty">There is no such ticket, or it was erased.</p>}
-      composer={ticket?.connector && mayAct() ? <ReplyBox {...ticket} /> : undefined}
+      composer={ticket && !isTrial && mayAct() ? <ReplyBox {...ticket} /> : undefined}
     />
   );
 }

@@ -12,17 +12,24 @@ const EXECUTIONS = {
   stopped: ['team', 'stopped part of the way'],
 } as const;
 
+const STEPS = {
+  open: ['waiting', 'to do'],
+  running: ['working', 'running'],
+  done: ['fine', 'done'],
+  failed: ['trouble', 'failed'],
+  stopped: ['team', 'stopped'],
+} as const;
+
 export function badgeOf(
-  { id, kind, state, executed, failure, proposal, execution }: Intent,
+  { id, kind, state, progress, failure, proposal, execution }: Intent,
   all: Intent[],
 ): readonly [tone: string, label: string] {
+  if (progress) return progress === 'open' && state === 'terminated' ? ['idle', 'not run'] : STEPS[progress];
   if (failure) return ['trouble', 'failed'];
   if (proposal?.stale) return ['trouble', 'outdated'];
-  if (kind === 'step' && executed) return state === 'in_progress' ? ['working', 'running'] : ['fine', 'done'];
-  if (kind === 'step') return state === 'terminated' ? ['idle', 'not run'] : ['waiting', 'to do'];
   if (kind === 'plan' && state !== 'not_executed') {
     const steps = all.filter(({ planId }) => planId === id);
-    const done = steps.filter((step) => step.executed && step.state === 'terminated');
+    const done = steps.filter((step) => step.executed);
     return [TONES[state], `${done.length} of ${steps.length} done`];
   }
   if (proposal) return ['waiting', 'suggested'];

@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { showCost } from '../../domain/usage.ts';
+import { DRY_WORDS } from '../../domain/explain.ts';
+import { showSpending } from '../../domain/usage.ts';
 import type { TicketView } from '../../gateway/schemas.ts';
 import type { Live } from '../hooks.ts';
 import { linkTo } from '../links.ts';
@@ -33,6 +34,8 @@ interface LayoutProps {
   /** Stands in for the decisions while there is no such ticket. */
   placeholder: ComponentChildren;
   composer?: ComponentChildren;
+  /** There is no such ticket yet, and it will be dry. */
+  opensDry?: boolean;
 }
 
 /** Shared by the ticket page and the playground. The composer keeps its place when the ticket appears. */
@@ -42,6 +45,7 @@ export function TicketLayout({
   link,
   placeholder,
   composer,
+  opensDry,
 }: LayoutProps): VNode {
   const customer = data?.ticket.customer?.id ?? data?.ticket.customer?.email;
   return (
@@ -59,18 +63,18 @@ export function TicketLayout({
         )}
       </header>
       <Problem text={error} />
+      {(data ? data.ticket.dry : opensDry) && (
+        <p class="dry" role="note">
+          {DRY_WORDS}
+        </p>
+      )}
       {data && <Standing {...data} />}
       <div class="columns">
         {(data || composer) && (
           <Card
             title="Conversation"
             aside={
-              data && (
-                <span class="muted">
-                  {data.ticket.tokens.toLocaleString()} tokens
-                  {data.ticket.usage.cost > 0 && `, costing ${showCost(data.ticket.usage.cost)}`}
-                </span>
-              )
+              data && <span class="muted">{showSpending(data.ticket.tokens, data.ticket.usage.cost)}</span>
             }
           >
             {data && <Conversation {...data} />}
@@ -94,6 +98,7 @@ function Facts(ticket: TicketView): VNode {
   const facts = {
     customer: [customer?.name, customer?.email, customer?.id].filter(Boolean).join(', '),
     ...Object.fromEntries(PLAIN_FACTS.map((name) => [name, ticket[name]])),
+    ...(ticket.dry && { outcome: null }),
     tags: tags.join(', '),
   };
   return (

@@ -33,7 +33,7 @@ export function ReplyBox(ticket: TicketView): VNode {
       />
       <div class="row">
         <button class="primary" onClick={submit}>
-          Send through {ticket.connector}
+          Send{ticket.connector && ` through ${ticket.connector}`}
         </button>
       </div>
     </div>

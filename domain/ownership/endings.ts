@@ -171,16 +171,13 @@ function abandon(transition: Transition, turn: OwnerTurn, reason: string): void 
 }
 
 /** Classic AI has no handoff target, so it only flags the ticket for the team. */
-function escalate(
-  transition: Transition,
-  turn: OwnerTurn,
-  { type, reason }: Exclude<Ending, { type: 'end' }>,
-): void {
+function escalate(transition: Transition, turn: OwnerTurn, ending: Exclude<Ending, { type: 'end' }>): void {
+  const { type, reason } = ending;
   transition.ticket.baton = { state: 'idle' };
   record(transition, { type: 'escalated', actor: turn.run.actor, reason });
   leaveToTeam(transition, turn.unanswered, 'escalated');
   needHuman(transition, type === 'fail' ? 'failure' : 'handoff', `Classic AI escalated: ${reason}`);
-  alert(transition, 'Classic AI escalated', reason);
+  if (ending.type !== 'fail' || !ending.isAlerted) alert(transition, 'Classic AI escalated', reason);
 }
 
 function closeExecution({ ticket }: Transition, turn: OwnerTurn, ending: Ending): void {

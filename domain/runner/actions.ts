@@ -84,7 +84,9 @@ export interface HandoffAction {
  * `rejected` that it was a teammate. `unknown` means that a write may have happened all the same.
  */
 export type Outcome<Value = Json> =
-  { ok: true; value: Value } | { ok: false; error: string; declined?: true; rejected?: true; unknown?: true };
+  /** A dry call was not made, and `value` only says so. */
+  | { ok: true; value: Value; dry?: true }
+  | { ok: false; error: string; declined?: true; rejected?: true; unknown?: true };
 
 export interface Passage {
   source: string;

@@ -42,6 +42,8 @@ interface AnyTurn {
   resolves: boolean;
   /** It made the ticket human-only itself, and may still finish what it is doing. */
   madeHumanOnly: boolean;
+  /** A limit kept one of its runs from calling a model. That has its own alert, so the turn's failure needs none. */
+  hasMetLimit?: true;
 }
 
 interface Holding {
@@ -157,7 +159,7 @@ export type Ending =
 
 export interface Failure {
   reason: string;
-  /** It is part of an outage, of which the team has been told once for all tickets. */
+  /** It comes of an outage or a limit, of which the team has been told once for all tickets. */
   isAlerted?: boolean | undefined;
 }
 

@@ -1,10 +1,11 @@
+import { alertOfLimit } from '../alerts.ts';
 import { agentOf, isModelDriven } from '../config.ts';
 import { addTags, setFields } from '../fields.ts';
 import { moveWorkToContract } from '../intents/opening.ts';
+import { type Limit, limitOnModels, limitOnReplies } from '../limits.ts';
 import { send } from '../outbox.ts';
 import { GAVE_UP } from '../reasons.ts';
-import { whyNoMoreReplies } from '../reply-loops.ts';
-import { isOverBudget, type Transition } from '../world.ts';
+import type { Transition } from '../world.ts';
 import { type Action, hasEscalationMarker } from './actions.ts';
 import { beginCall } from './calls.ts';
 import { beginConsultations, collectReports } from './consultations.ts';
@@ -80,8 +81,13 @@ function nextReviewed({ news, queue }: Run): Action {
 export function endingInsteadOfSaying(transition: Transition, text: string): Ending | null {
   if (hasEscalationMarker(text)) return couldNotHelp();
   if (text.trim() === '') return { type: 'fail', reason: GAVE_UP.emptyMessage };
-  const reason = whyNoMoreReplies(transition);
-  return reason === null ? null : { type: 'fail', reason };
+  const limit = limitOnReplies(transition, transition.ticket);
+  return limit && failAtLimit(transition, limit);
+}
+
+function failAtLimit(transition: Transition, limit: Limit): Ending {
+  alertOfLimit(transition, limit);
+  return { type: 'fail', reason: limit.reason, isAlerted: true };
 }
 
 function couldNotHelp(): Ending {
@@ -90,26 +96,33 @@ function couldNotHelp(): Ending {
 
 function chooseNext(transition: Transition, turn: Turn, run: Run): void {
   if (isModelDriven(configOf(transition, turn), run.actor)) {
-    const reason = whyNoMoreCalls(transition, turn, run);
-    // Past a limit there is one more call to tell the customer of a write, or to rewrite a text that a check
-    // stopped.
-    const mayReport = turn.writes.length > 0 && !run.isLastCall;
-    const mayRewrite = run.stoppedAtCall === run.modelCalls;
-    if (reason && !mayReport && !mayRewrite) return end(run, { type: 'fail', reason });
-    if (reason && !mayRewrite) run.isLastCall = true;
+    const ending = endingInsteadOfCalling(transition, turn, run);
+    if (ending) return end(run, ending);
     run.modelCalls++;
   }
   beginWork(transition, run, { kind: 'choose' });
 }
 
-function whyNoMoreCalls(
-  transition: Transition,
-  turn: Turn,
-  { actor, modelCalls, earlierCalls = 0 }: Run,
-): string | null {
+/**
+ * Past the step limit or a budget, there is one last call to tell the customer of a write. A text that a check
+ * stopped may be rewritten past the step limit, and past a budget if it tells of a write.
+ */
+function endingInsteadOfCalling(transition: Transition, turn: Turn, run: Run): Ending | null {
+  const { ticket } = transition;
+  const { actor, modelCalls, earlierCalls = 0, isLastCall } = run;
+  const isRewrite = run.stoppedAtCall === modelCalls;
+  const limit = limitOnModels(transition, ticket, { turn, reportsWrites: isRewrite || !isLastCall });
+  if (limit) {
+    turn.hasMetLimit = true;
+    return failAtLimit(transition, limit);
+  }
+  if (isRewrite) return null;
   const maxSteps = agentOf(configOf(transition, turn), actor)?.maxSteps ?? 1;
-  if (modelCalls - earlierCalls >= maxSteps) return GAVE_UP.stepLimit(maxSteps);
-  return isOverBudget(transition, transition.ticket) ? GAVE_UP.overBudget : null;
+  const isPastSteps = modelCalls - earlierCalls >= maxSteps;
+  if (isPastSteps && (isLastCall || turn.writes.length === 0))
+    return { type: 'fail', reason: GAVE_UP.stepLimit(maxSteps) };
+  if (isPastSteps || limitOnModels(transition, ticket, { turn })) run.isLastCall = true;
+  return null;
 }
 
 function perform(transition: Transition, turn: Turn, run: Run, action: Action): void {
@@ -158,8 +171,9 @@ function perform(transition: Transition, turn: Turn, run: Run, action: Action): 
       return refuse(transition, run, action.ref, action.name, action.reason);
     case 'handoff':
     case 'end':
-    case 'fail':
       return end(run, action);
+    case 'fail':
+      return end(run, { ...action, isAlerted: turn.hasMetLimit });
   }
 }
 

@@ -51,7 +51,7 @@ export function connectorRoutes(app: OpenAPIHono, context: Context): void {
     for (const { ticketId, event } of events) {
       // An erased ticket's event is dropped silently, since a 410 would make a helpdesk disable the webhook.
       if (await tryReading(log, isErased(store.db, ticketId))) continue;
-      await sender.send(ticketId, event, config.policy.redact, source.retryStatus);
+      await sender.send(ticketId, event, config.policy.redact, { retryStatus: source.retryStatus });
     }
     return c.json({ events: events.length }, 202);
   });

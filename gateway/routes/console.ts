@@ -34,6 +34,9 @@ const HEADERS = {
 const hints = z.object({
   agents: z.array(z.string()).describe('The ids in the latest configuration.'),
   messages: z.array(z.string()).describe('What to try as a customer.'),
+  isPlaygroundLive: z
+    .boolean()
+    .describe("Under `baton dev` it is. Elsewhere the playground's tickets are dry."),
 });
 
 export type Hints = z.output<typeof hints>;
@@ -46,7 +49,7 @@ const getHints = createRoute({
   responses: { 200: json('The suggestions.', hints), ...USUAL_PROBLEMS },
 });
 
-export function consoleRoutes(app: OpenAPIHono, { store, tryThis }: Context): void {
+export function consoleRoutes(app: OpenAPIHono, { store, tryThis, isPlaygroundLive }: Context): void {
   // The files hold no data, so they need no token. Redirects are relative, for a proxy that adds a prefix.
   for (const path of ['/', '/console']) app.get(path, (c) => c.redirect('console/'));
   for (const { path, name, type } of FILES) {
@@ -59,6 +62,9 @@ export function consoleRoutes(app: OpenAPIHono, { store, tryThis }: Context): vo
     const { agents, workflows } = await store.configs.latest();
     const examples = [...agents, ...workflows].map(({ enabled, trigger }) => enabled && trigger?.examples[0]);
     const messages = [...new Set([tryThis, ...examples].flatMap((text) => text || []))];
-    return c.json({ agents: agents.map(({ id }) => id), messages: messages.slice(0, MAX_SUGGESTIONS) }, 200);
+    return c.json(
+      { agents: agents.map(({ id }) => id), messages: messages.slice(0, MAX_SUGGESTIONS), isPlaygroundLive },
+      200,
+    );
   });
 }

@@ -1,8 +1,8 @@
 import { createRoute, type OpenAPIHono, z } from '@hono/zod-openapi';
 import { attributed } from '../../client/attribution.ts';
 import { eventSchema, type ValidEvent } from '../../client/events.ts';
-import type { Settings } from '../../config/settings.ts';
 import { isReport } from '../../domain/events.ts';
+import { opensInPlayground } from '../../domain/ticket.ts';
 import { refusalOf } from '../../domain/transition.ts';
 import { type LoadedTicket, loadTicket, type Store } from '../../store/tickets.ts';
 import { isErased } from '../../store/tombstones.ts';
@@ -31,7 +31,10 @@ const sendEvent = createRoute({
   },
 });
 
-export function eventRoutes(app: OpenAPIHono, { store, sender, knownSettings, log }: Context): void {
+export function eventRoutes(
+  app: OpenAPIHono,
+  { store, sender, knownSettings, log, isPlaygroundLive }: Context,
+): void {
   traceRoute(app, sendEvent);
   app.openapi(sendEvent, async (c) => {
     const ticketId = c.req.valid('param').id;
@@ -39,7 +42,11 @@ export function eventRoutes(app: OpenAPIHono, { store, sender, knownSettings, lo
     // The workflow checks the event again, so one that cannot be checked now is let in.
     const checked = await tryReading(log, check(store, ticketId, event));
     if (checked?.objection) throw checked.objection;
-    await sender.send(ticketId, event, await knownSettings.redactions(checked?.config));
+    const { ticket, world } = checked?.loaded ?? {};
+    const isDry = ticket?.connector
+      ? ticket.dry === true
+      : !isPlaygroundLive && isReport(event) && opensInPlayground(ticketId, event.ticket?.connector);
+    await sender.send(ticketId, event, await knownSettings.redactions(world?.config), { isDry });
     return c.json({ ticketId, eventId: event.id }, 202);
   });
 }
@@ -49,9 +56,9 @@ async function check(
   store: Store,
   ticketId: string,
   event: ValidEvent,
-): Promise<{ objection: HttpProblem | null; config: Settings | undefined }> {
+): Promise<{ objection: HttpProblem | null; loaded: LoadedTicket | null }> {
   const loaded = await loadTicket(store, ticketId, { now: Date.now(), eventId: event.id });
-  return { objection: await objectionTo(store, ticketId, event, loaded), config: loaded?.world.config };
+  return { objection: await objectionTo(store, ticketId, event, loaded), loaded };
 }
 
 async function objectionTo(

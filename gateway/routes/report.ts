@@ -17,8 +17,11 @@ const figures = outcomes.extend({
   tickets: z.int(),
   replied: z.int().describe('Tickets that have had a reply from an owner or a teammate.'),
   firstReplySeconds: z.number().nullable().describe('The median of those.'),
-  cost: z.number(),
-  costPerAutomated: z.number().nullable().describe('The mean cost of the automated ones.'),
+  cost: z.number().nullable().describe('Null, for unknown, if a model without a price was called.'),
+  costPerAutomated: z
+    .number()
+    .nullable()
+    .describe('The mean cost of the automated ones. Null if there are none, or it is unknown.'),
   sent: z.int().describe('Proposals that were executed as they were.'),
   edited: z.int(),
   discarded: z.int(),

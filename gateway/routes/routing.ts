@@ -1,14 +1,18 @@
 import { createRoute, type OpenAPIHono, z } from '@hono/zod-openapi';
+import { sql } from 'kysely';
 import { matcherFor, reviewsFor } from '../../agents/meaning.ts';
 import { Providers } from '../../agents/models/providers.ts';
 import { eventSchema } from '../../client/events.ts';
 import { withMaskedTexts } from '../../client/redaction.ts';
+import type { Entry } from '../../domain/history.ts';
+import { limitOnModels, LimitReached } from '../../domain/limits.ts';
 import { whyBlocked } from '../../domain/ownership/blockers.ts';
 import type { Decision } from '../../domain/routing/decision.ts';
 import { route } from '../../domain/routing/route.ts';
 import { newTicket } from '../../domain/ticket.ts';
 import { transition } from '../../domain/transition.ts';
 import { detectLanguage } from '../../matching/language.ts';
+import { addSpending, readSpending } from '../../store/spending.ts';
 import type { Context } from '../context.ts';
 import { TOO_LARGE, USUAL_PROBLEMS } from '../problems.ts';
 import { decision, json } from '../schemas.ts';
@@ -31,7 +35,7 @@ export function routingRoutes(app: OpenAPIHono, context: Context): void {
   });
 }
 
-/** Where this text would go as the first message of a ticket with these fields. Nothing is stored. */
+/** Where this text would go as the first message of a ticket with these fields. Only its model calls are stored, for the budgets. */
 async function dryRunRoute(
   { store, embedders }: Context,
   asked: z.output<typeof question>,
@@ -39,15 +43,26 @@ async function dryRunRoute(
   const config = await store.configs.latest();
   const { text, ticket: fields } = withMaskedTexts(asked, config.policy.redact);
   const now = Date.now();
-  const world = { now, config, configAt: () => config, repliesInLastHour: 0, tokensToday: 0 };
+  const world = {
+    now,
+    config,
+    configAt: () => config,
+    repliesInLastHour: 0,
+    ...(await readSpending(store.db, now)),
+  };
   const changes = { ...fields, language: fields?.language ?? (await detectLanguage(text)) };
   const event = { type: 'ticket.updated', id: 'dry-run', at: now, ticket: changes } as const;
   const { ticket } = transition(newTicket('dry-run', ''), { type: 'event', event }, world);
   const blocker = whyBlocked(world, ticket);
   if (blocker) return { stage: 'blocked', winner: null, candidates: [], reason: blocker };
   const reviews = reviewsFor({ store, embedders, config }, ticket);
-  const matcher = matcherFor({ config, embedders, providers: new Providers(), entries: [] }, true, {
-    reviews,
-  });
-  return route(config, ticket, { text, context: [] }, matcher);
+  const entries: Entry[] = [];
+  const beforeModelCall = (): void => {
+    const limit = limitOnModels(world, ticket);
+    if (limit) throw new LimitReached(limit.reason);
+  };
+  const models = { config, embedders, providers: new Providers(), entries, beforeModelCall };
+  const routed = await route(config, ticket, { text, context: [] }, matcherFor(models, true, { reviews }));
+  await addSpending(sql`(select) as asked`, now, entries).execute(store.db);
+  return routed;
 }

@@ -89,7 +89,7 @@ describe('the playground', () => {
   });
 
   test('what is entered while a send is in flight follows it', async () => {
-    const page = await openConsole('playground?id=hasty');
+    const page = await openConsole('playground?id=play-hasty');
     let release;
     const held = new Promise((resolve) => (release = resolve));
     await page.route('**/events', (route) => held.then(() => route.continue()), { times: 1 });
@@ -99,7 +99,7 @@ describe('the playground', () => {
     }
     release();
     await shown(page, 'Conversation', 'Three');
-    const { messages } = await baton.ticket('hasty').settled();
+    const { messages } = await baton.ticket('play-hasty').settled();
     expect(messages.flatMap(({ from, text }) => (from === 'customer' ? text : []))).toEqual([
       'One',
       'Two',
@@ -108,23 +108,23 @@ describe('the playground', () => {
   });
 
   test('a live update leaves the focus, the caret and the draft alone', async () => {
-    const page = await openConsole('playground?id=typing');
+    const page = await openConsole('playground?id=play-typing');
     await messageBox(page).fill('Half a thught');
     for (let step = 0; step < 4; step++) await page.keyboard.press('ArrowLeft');
-    await baton.ticket('typing').customer('Meanwhile', { ticket: { connector: null } });
+    await baton.ticket('play-typing').customer('Meanwhile', { ticket: { connector: null } });
     await shown(page, 'Conversation', 'A photo, please.');
     await page.keyboard.type('o');
     expect(await messageBox(page).inputValue()).toBe('Half a thought');
   });
 
   test('a message whose answer was lost is kept, and counts once when sent again', async () => {
-    const page = await openConsole('playground?id=retry');
+    const page = await openConsole('playground?id=play-retry');
     await page.route('**/events', (route) => route.fetch().then(() => route.abort()), { times: 1 });
     await write(page, 'Customer', 'Once');
     await shown(page, 'Conversation', 'The gateway does not answer.');
     await shown(page, 'Standing', 'waiting for the customer');
     await Promise.all([page.waitForResponse('**/events'), press(page, 'Send')]);
-    const { messages } = await baton.ticket('retry').teammate('Done');
+    const { messages } = await baton.ticket('play-retry').teammate('Done');
     expect(messages.filter(({ text }) => text === 'Once')).toHaveLength(1);
   });
 
@@ -133,6 +133,30 @@ describe('the playground', () => {
     const page = await openConsole('playground?id=real');
     await shown(page, 'Conversation', 'belongs to the helpdesk');
     expect(await messageBox(page).count()).toBe(0);
+  });
+
+  test('nor to a live ticket without one, nor to an id that a helpdesk may come to use', async () => {
+    await baton.ticket('polled').customer('Hello', { ticket: { connector: null } });
+    for (const [id, refusal] of [
+      ['polled', 'is not dry'],
+      ['desk-1001', 'There is no such ticket'],
+    ]) {
+      const page = await openConsole(`playground?id=${id}`);
+      await shown(page, 'Conversation', refusal);
+      expect(await messageBox(page).count()).toBe(0);
+    }
+  });
+
+  test('it says that it is dry, and that a write was not called', async () => {
+    await baton.configure({
+      tools: [{ id: 'refund', http: { url: 'SHOP/refunds' } }],
+      agents: [agent('returns', { call: 'refund' }, { reply: 'Refunded.' })],
+    });
+    const page = await openConsole('playground');
+    await page.getByRole('note').getByText('This ticket is dry').waitFor();
+    await write(page, 'Customer', 'A refund, please');
+    await shown(page, 'Decisions', 'made a dry call of refund. The tool was not called');
+    expect(baton.shop.requests).toEqual([]);
   });
 });
 

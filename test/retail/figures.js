@@ -34,6 +34,7 @@ function figuresOf(tickets) {
   return {
     calls: tickets.flat().length,
     tokens: tokensOf(tickets.flat()),
+    most: Math.max(...tickets.map(tokensOf)),
     share: sum(repeats.map(({ repeated }) => repeated)) / sum(repeats.map(({ length }) => length)),
     lowest: Math.min(...shares),
     later: repeats.length,
@@ -61,6 +62,7 @@ export function describeFigures(played) {
     row('', (_, loop) => LOOPS[loop]),
     row('Model calls', ({ calls }) => calls),
     row('Input tokens', ({ tokens }) => Math.round(tokens)),
+    row('  on the ticket with the most', ({ most }) => Math.round(most)),
     row('Requests that have a previous one', ({ later }) => later),
     row('  that begin with all of it', ({ keepAll }) => keepAll),
     row(`  that repeat at least ${percent(REPEAT_TARGET)}`, ({ onTarget }) => onTarget),

@@ -3,8 +3,8 @@ import { listen } from '../../plumbing/listen.ts';
 
 /** A gateway on a free port, with an assembly's parts. `changes` replace its parts and its options. */
 export async function startGateway(assembly, changes) {
-  const { store, embedders, log, temporal } = assembly;
-  const parts = { store, embedders, log, temporal, apply: assembly.apply.bind(assembly) };
+  const { store, embedders, log, temporal, isPlaygroundLive } = assembly;
+  const parts = { store, embedders, log, temporal, isPlaygroundLive, apply: assembly.apply.bind(assembly) };
   const gateway = await openGateway({ ...parts, ...changes }, { localOnly: true, ...changes });
   const server = await listen({ host: '127.0.0.1', port: 0 }, gateway.fetch);
   return { url: server.url, stop: () => server.stop().then(gateway.close) };

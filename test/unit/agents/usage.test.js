@@ -43,7 +43,8 @@ test.each([
 test.each([
   [{ input: 0.4, cachedInput: 0.1, output: 1.6 }, 0.00034],
   [{ input: 0.4, output: 1.6 }, 0.00052],
-  [undefined, 0],
+  [{ input: 0, output: 0 }, 0],
+  [undefined, null],
 ])('at the price %j a call costs %s', (price, cost) => {
   expect(priced({ inputTokens: 900, cachedTokens: 600, outputTokens: 100 }, price).cost).toBe(cost);
 });

@@ -176,7 +176,8 @@ describe('given a customer who sends the same text after each reply', () => {
     for (const [index, text] of texts.entries()) {
       it.after(pauseMs).customerWrites(`m${index}`, { text });
       if (index === 0) it.routedTo('assistant');
-      it.chooses(ask(`Question ${index}`)).delivered();
+      if (it.pending.includes('choose')) it.chooses(ask(`Question ${index}`));
+      it.delivered();
     }
     return it;
   }
@@ -190,6 +191,7 @@ describe('given a customer who sends the same text after each reply', () => {
     const it = exchange(times(4, text));
     expect(it.replies).toHaveLength(3);
     expect(it.view.state).toBe('handed_off');
+    expect(exchange(times(3, text)).customerWrites('m3', { text: text(3) }).pending).not.toContain('choose');
   });
 
   test.each([

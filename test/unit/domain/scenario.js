@@ -89,7 +89,7 @@ export class Scenario {
   history = [];
   course = newCourse();
   transcript = [];
-  usage = { repliesInLastHour: 0, tokensToday: 0 };
+  usage = { repliesInLastHour: 0, tokensToday: 0, costThisMonth: 0 };
 
   constructor(config) {
     this.configs = [config];
