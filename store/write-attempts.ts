@@ -70,7 +70,7 @@ export function oneTicketAtATime<Result>(
   });
 }
 
-/** Cut, since an index entry has a limit. */
+/** Cut, since an index entry has a limit. A dry ticket's writes are not real, and repeat none that are. */
 function namesOf(ticket: Ticket): string[] {
-  return customerNamesOf(ticket).map((name) => storable(name.slice(0, 400)));
+  return ticket.dry ? [] : customerNamesOf(ticket).map((name) => storable(name.slice(0, 400)));
 }

@@ -1,13 +1,10 @@
 import { z } from 'zod';
 import { withoutKnownSignature } from '../../connectors/mail/signature.ts';
 import type { Message } from '../../domain/events.ts';
-import { GAVE_UP } from '../../domain/reasons.ts';
 import { jointQuestionOf } from '../../domain/runner/calls.ts';
 import type { Verdict } from '../../domain/runner/consent.ts';
 import type { TaskOf, TaskResult } from '../../domain/tasks.ts';
-import { isOverBudget } from '../../domain/world.ts';
 import { isPlainNo, isPlainYes } from '../../matching/courtesies.ts';
-import { RemoteError } from '../../plumbing/http.ts';
 import { MAX_READ_CHARACTERS, messagesById } from '../../store/messages.ts';
 import type { TaskContext } from '../context.ts';
 import { askJudge } from '../models/judge.ts';
@@ -30,7 +27,7 @@ async function verdictOn(
   { call, messageIds, turn, run }: TaskOf<'judge'>,
   context: TaskContext,
 ): Promise<Verdict> {
-  const { store, ticket, config, world } = context;
+  const { store, ticket, config } = context;
   const messages = await answersOf(context, messageIds);
   const later = messages.filter(({ id }) => call.consent && !call.consent.messageIds.includes(id));
   const unjudged = call.consent ? later : messages;
@@ -59,7 +56,6 @@ async function verdictOn(
     length > MAX_ANSWER_CHARACTERS
   )
     return 'unclear';
-  if (isOverBudget(world, ticket)) throw new RemoteError(GAVE_UP.overBudget, { lasting: true });
 
   const { agrees, unclear } = await askJudge(context, {
     purpose: 'confirmation',
