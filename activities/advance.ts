@@ -6,7 +6,7 @@ import { park, withoutWork } from '../domain/parking.ts';
 import type { TaskResult } from '../domain/tasks.ts';
 import { type Input, transition } from '../domain/transition.ts';
 import { upgraded } from '../domain/upgrade.ts';
-import { describeFailure } from '../plumbing/http.ts';
+import { describeFailure, framesOf, summarizeFailure } from '../plumbing/http.ts';
 import type { OpenSpan } from '../plumbing/tracing.ts';
 import { createTicket, type LoadedTicket, loadTicket } from '../store/tickets.ts';
 import type { Arrival, Progress } from '../workflows/contract.ts';
@@ -54,9 +54,13 @@ export async function advance(
     services.readiness.notice(error);
     if (isPostponed(error)) throw error;
     // The same ticket and arrival would fail again for ever, and hold up every later one.
-    const reason = describeFailure(error, []);
-    services.log.error({ ticketId, reason }, 'A ticket is parked');
-    return attempt(reason);
+    services.log.error(
+      { ticketId, reason: summarizeFailure(error), stack: framesOf(error) },
+      'A ticket is parked',
+    );
+    return attempt(describeFailure(error, [])).catch((again: unknown) => {
+      throw isPostponed(again) ? again : ApplicationFailure.retryable(summarizeFailure(again));
+    });
   });
   // This run may have been started by a late signal, whose text is now in its history.
   if (progress === 'erased') await requestErasure(services, ticketId);

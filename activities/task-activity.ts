@@ -1,10 +1,10 @@
 import { Context } from '@temporalio/activity';
-import { ApplicationFailure } from '@temporalio/common';
+import { ApplicationFailure, type ApplicationFailureOptions } from '@temporalio/common';
 import { byId } from '../domain/config.ts';
 import { Superseded } from '../domain/errors.ts';
 import { pendingTasks, type TaskKind } from '../domain/tasks.ts';
 import { transition } from '../domain/transition.ts';
-import { describeFailure, RemoteError } from '../plumbing/http.ts';
+import { describeFailure, RemoteError, summarizeFailure } from '../plumbing/http.ts';
 import { storable } from '../store/database.ts';
 import { loadTicket, saveTaskResult } from '../store/tickets.ts';
 import { RETRIED_FOR_AN_HOUR, type TaskRef } from '../workflows/contract.ts';
@@ -81,28 +81,28 @@ async function carryOut(
   if (next) return carryOut(services, ref, next, thisTry);
   await saveTaskResult(services.store.db, ticket.id, task.id, result);
   // So that Temporal Web shows it as failed too.
-  if (result.kind === 'failed') throw new RemoteError(result.reason, { lasting: true });
+  if (result.kind === 'failed')
+    throw new RemoteError(result.reason, {
+      lasting: true,
+      summary: "The task failed. The ticket's history says why.",
+    });
 }
 
-/** Only the message goes on, without secrets: a cause or a stack could hold a URL or a header. */
+/** No cause or stack goes on, since those could hold a URL or a header. The ticket gets the details. */
 function toFailure(error: unknown, { secrets, isLast }: Try): ApplicationFailure {
-  const reason = storable(describeFailure(error, secrets));
-  // Unlike the message, details are never logged, and can be encrypted.
-  const failure = { message: withoutAnswer(reason), details: [reason] };
-  if (error instanceof Waiting)
-    return ApplicationFailure.create({ ...failure, nextRetryDelay: error.retryAfterMs });
-  if (isPostponed(error)) return ApplicationFailure.create({ ...failure, nextRetryDelay: POSTPONED_MS });
-  if (!(error instanceof RemoteError)) return ApplicationFailure.create({ ...failure, nonRetryable: isLast });
-  const nextRetryDelay = error.retryAfterMs && Math.min(error.retryAfterMs, MAX_RETRY_AFTER_MS);
-  return ApplicationFailure.create({
-    ...failure,
-    type: error.name,
-    nonRetryable: error.lasting || isLast,
-    nextRetryDelay,
+  const failure = ApplicationFailure.create({
+    message: storable(summarizeFailure(error, secrets)),
+    details: [storable(describeFailure(error, secrets))],
+    ...retryOf(error, isLast),
   });
+  // Temporal's own logger prints every enumerable field of an error.
+  return Object.defineProperty(failure, 'details', { enumerable: false });
 }
 
-/** A service's answer may quote a customer. */
-function withoutAnswer(reason: string): string {
-  return reason.replace(/(answered \d{3}) .*/s, '$1');
+function retryOf(error: unknown, isLast: boolean): ApplicationFailureOptions {
+  if (error instanceof Waiting) return { nextRetryDelay: error.retryAfterMs };
+  if (isPostponed(error)) return { nextRetryDelay: POSTPONED_MS };
+  if (!(error instanceof RemoteError)) return { nonRetryable: isLast };
+  const nextRetryDelay = error.retryAfterMs && Math.min(error.retryAfterMs, MAX_RETRY_AFTER_MS);
+  return { type: error.name, nonRetryable: error.lasting || isLast, nextRetryDelay };
 }

@@ -7,7 +7,7 @@ import { Postponed } from '../domain/errors.ts';
 import type { Entry } from '../domain/history.ts';
 import { hasOnError } from '../domain/runner/run.ts';
 import type { Task, TaskResult } from '../domain/tasks.ts';
-import { describeFailure, Outage } from '../plumbing/http.ts';
+import { describeFailure, Outage, summarizeFailure } from '../plumbing/http.ts';
 import { recordWait, waitOf } from '../store/outages.ts';
 
 // A task waits for a model or a tool by failing. Temporal tries it again, and no slot is held meanwhile.
@@ -35,7 +35,8 @@ export async function waitOut(
 ): Promise<TaskResult> {
   const { store, ticket, config, world, outages } = context;
   const ref = { ticketId: ticket.id, taskId: task.id };
-  const reason = describeFailure(error, [...config.secrets, ...world.config.secrets]);
+  const secrets = [...config.secrets, ...world.config.secrets];
+  const reason = describeFailure(error, secrets);
   const limitMs = patienceOf(task, context);
   if (error instanceof NoRoom) {
     await recordWait(store.db, ref, { reason, at: startedAt, isDown: false });
@@ -51,7 +52,7 @@ export async function waitOut(
   const cause = `${alertText(what, reason, config)} Tickets wait for it for ${ms(limitMs, { long: true })}, and then go to the team.`;
   const isAlerted = isWorthAlert && (await outages.report(world.config, error.service, cause));
   if (givesUp) return { kind: 'failed', reason, isAlerted };
-  throw new Waiting(reason, error.retryAfterMs);
+  throw new Waiting(summarizeFailure(error, secrets), error.retryAfterMs);
 }
 
 /** For the history, if the task has had to wait. */

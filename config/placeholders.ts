@@ -65,7 +65,7 @@ export function unsetVariable(value: unknown): string | undefined {
 export function requireResolved(settings: unknown, user: string): void {
   const variable = unsetVariable(settings);
   if (variable)
-    throw new RemoteError(`${user} needs the environment variable ${variable}`, { lasting: true });
+    throw RemoteError.saying(`${user} needs the environment variable ${variable}`, { lasting: true });
 }
 
 export function mapStrings(value: Json, map: (text: string, path: Path) => Json, path: Path = []): Json {

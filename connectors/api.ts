@@ -23,7 +23,7 @@ export function jsonApi(
       return schema.parse(JSON.parse(text || 'null'));
     } catch {
       const route = `${method} ${path.split('?')[0]}`;
-      throw new RemoteError(`${peer} gave an unexpected answer to ${route}. Is its url right?`, {
+      throw RemoteError.saying(`${peer} gave an unexpected answer to ${route}. Is its url right?`, {
         lasting: false,
       });
     }

@@ -2,7 +2,8 @@ import { OpenAPIHono } from '@hono/zod-openapi';
 import { except } from 'hono/combine';
 import { HTTPException } from 'hono/http-exception';
 import { MAX_REQUEST_BYTES } from '../client/events.ts';
-import { messageOf, Postponed } from '../domain/errors.ts';
+import { Postponed } from '../domain/errors.ts';
+import { framesOf, summarizeFailure } from '../plumbing/http.ts';
 import { StoreUnavailable } from '../store/pool.ts';
 import { requireCaller, requireLocal } from './access.ts';
 import { limitBody } from './body-limit.ts';
@@ -85,6 +86,6 @@ function problemFor(error: Error, { log }: Context): HttpProblem {
     return new HttpProblem(503, 'The database cannot be reached.');
   }
   if (error instanceof Postponed) return new HttpProblem(503, error.message);
-  log.error({ reason: messageOf(error), stack: error.stack }, 'A request failed');
+  log.error({ reason: summarizeFailure(error), stack: framesOf(error) }, 'A request failed');
   return new HttpProblem(500, "The request failed. The gateway's log says why.");
 }

@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from '../domain/errors.ts';
+import { codeOf, messageOf, Postponed } from '../domain/errors.ts';
 import { NO_ANSWER } from '../domain/reasons.ts';
 import { withoutSecrets } from './secrets.ts';
 
@@ -7,12 +7,33 @@ const DEFAULT_MAX_BYTES = 10 * 1024 * 1024;
 /** Far more than is ever shown, because secrets are blanked before the message is cut. */
 const MAX_QUOTED_CHARACTERS = 10_000;
 const MAX_FAILURE_CHARACTERS = 500;
+/** Node's and Postgres's. */
+const SYSTEM_CODE = /^(E[A-Z_]{2,40}|[\dA-Z]{5})$/;
 const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$|CERT/;
 
-/** An error as it may be stored or shown. */
+/** An error as it may be stored with its ticket, or shown. It may quote a customer. */
 export function describeFailure(error: unknown, secrets: string[]): string {
   const message = withoutSecrets(messageOf(error), secrets);
   return message.slice(0, MAX_FAILURE_CHARACTERS);
+}
+
+/**
+ * An error as it may be logged, or be the message of a Temporal failure. A message that Baton is not known to
+ * have written is left out.
+ */
+export function summarizeFailure(error: unknown, secrets: string[] = []): string {
+  if (error instanceof Postponed) return describeFailure(error, secrets);
+  if (error instanceof RemoteError && error.summary) return describeFailure(error.summary, secrets);
+  if (!(error instanceof Error)) return 'Something other than an error was thrown';
+  const code = error instanceof RemoteError ? error.status : SYSTEM_CODE.exec(codeOf(error))?.[0];
+  return `${error.constructor.name}${code ? ` (${code})` : ''}`;
+}
+
+/** Where an error was thrown, without its message. */
+export function framesOf(error: unknown): string[] {
+  if (!(error instanceof Error)) return [];
+  const lines = String(error.stack).replace(error.message, '').split('\n');
+  return lines.filter((line) => /^ {4}at .*:\d+:\d+\)?$/.test(line)).map((line) => line.trim());
 }
 
 /** A call to another system failed. Its message never holds the URL, which may be a secret. */
@@ -24,6 +45,8 @@ export class RemoteError extends Error {
   readonly retryAfterMs: number | undefined;
   /** The request was turned away, or never arrived. */
   readonly hadNoEffect: boolean;
+  /** What the log may say. Unlike the message, it must quote neither a customer nor the other side. */
+  readonly summary: string | undefined;
 
   constructor(
     message: string,
@@ -32,6 +55,7 @@ export class RemoteError extends Error {
       status?: number | undefined;
       retryAfterMs?: number | undefined;
       hadNoEffect?: boolean;
+      summary?: string | undefined;
     },
   ) {
     super(message);
@@ -39,11 +63,24 @@ export class RemoteError extends Error {
     this.status = details.status;
     this.retryAfterMs = details.retryAfterMs;
     this.hadNoEffect = details.hadNoEffect ?? false;
+    this.summary = details.summary;
   }
 
   /** The other side has said that it failed. A proxy's 502 or 504 says only that it heard nothing. */
   get isOwnAnswer(): boolean {
     return this.status !== undefined && this.status !== 502 && this.status !== 504;
+  }
+
+  /** Baton's own words for what happened, followed in the message alone by what the other side said. */
+  static saying(
+    summary: string,
+    details: ConstructorParameters<typeof RemoteError>[1],
+    cause?: unknown,
+  ): RemoteError {
+    return new RemoteError(cause === undefined ? summary : `${summary}: ${messageOf(cause)}`, {
+      ...details,
+      summary,
+    });
   }
 
   static forStatus(peer: string, status: number, headers: Headers | undefined, body: string): RemoteError {
@@ -52,6 +89,7 @@ export class RemoteError extends Error {
     return new RemoteError(message, {
       lasting,
       status,
+      summary: `${peer} answered ${status}`.trim(),
       hadNoEffect: status >= 400 && status < 500,
       retryAfterMs: retryAfterMs(headers?.get('retry-after')),
     });
@@ -64,7 +102,7 @@ export class Outage extends RemoteError {
   readonly service: string;
 
   constructor(service: string, failure: RemoteError) {
-    super(failure.message, failure);
+    super(failure.message, Object.assign({}, failure, { summary: failure.summary ?? `${service} failed` }));
     this.service = service;
   }
 }
@@ -104,7 +142,10 @@ export async function request(options: HttpRequest): Promise<string> {
     const problem = timeout.aborted
       ? `${NO_ANSWER.timedOut} in ${timeoutMs} ms`
       : `${NO_ANSWER.unreachable}${code && ` (${code})`}`;
-    throw new RemoteError(`${peer} ${problem}`, { lasting: false, hadNoEffect: NEVER_CONNECTED.test(code) });
+    throw RemoteError.saying(`${peer} ${problem}`, {
+      lasting: false,
+      hadNoEffect: NEVER_CONNECTED.test(code),
+    });
   }
 }
 
@@ -117,7 +158,7 @@ async function readBody(response: Response, peer: string, maxBytes: number): Pro
     if (bytes <= maxBytes) continue;
     if (!response.ok) break;
     const message = `${peer} answered ${response.status}, but with more than the limit of ${maxBytes} bytes`;
-    throw new RemoteError(message, { lasting: true, status: response.status });
+    throw RemoteError.saying(message, { lasting: true, status: response.status });
   }
   return new TextDecoder().decode(Buffer.concat(chunks));
 }

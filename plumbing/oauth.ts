@@ -96,12 +96,13 @@ async function fetchToken({
     );
   } catch (error) {
     if (!(error instanceof RemoteError))
-      throw new RemoteError('The token endpoint gave no token', { lasting: false, hadNoEffect: true });
+      throw RemoteError.saying('The token endpoint gave no token', { lasting: false, hadNoEffect: true });
     // The status is left out, or callers would take it for the answer to their own request.
-    const { lasting, retryAfterMs } = error;
+    const { lasting, retryAfterMs, summary } = error;
     throw new RemoteError(withoutSecrets(error.message, [basic]), {
       lasting,
       retryAfterMs,
+      summary,
       hadNoEffect: true,
     });
   }

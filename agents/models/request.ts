@@ -86,7 +86,7 @@ function failureOf(model: ChatModel, error: unknown, isTimedOut: boolean): Remot
   }
   const silence = error instanceof APIConnectionError ? NO_ANSWER.unreachable : 'gave no readable answer';
   const problem = isTimedOut ? `${NO_ANSWER.timedOut} in ${model.timeout} ms` : silence;
-  return new Outage(service, new RemoteError(`${service} ${problem}`, { lasting: false }));
+  return new Outage(service, RemoteError.saying(`${service} ${problem}`, { lasting: false }));
 }
 
 /** Outcomes are matched by id, and some servers repeat or omit it. */

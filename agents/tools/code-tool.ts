@@ -3,7 +3,6 @@ import { type ToolDefinition, ToolRefusal } from '../../config/plugins.ts';
 import { describeProblem, toProblems } from '../../config/problems.ts';
 import type { ToolSettings } from '../../config/schema/tools.ts';
 import { byId } from '../../domain/config.ts';
-import { messageOf } from '../../domain/errors.ts';
 import type { JsonObject } from '../../domain/json.ts';
 import { NO_ANSWER } from '../../domain/reasons.ts';
 import { RemoteError } from '../../plumbing/http.ts';
@@ -35,10 +34,7 @@ export async function callCode({ context, tool, args, key, signal }: Request): P
     if (error instanceof Error && error.name === new ToolRefusal().name) return { refusal: error.message };
     // Whatever failed, the tool may have done part of its work before.
     const retryAfterMs = error instanceof RemoteError ? error.retryAfterMs : undefined;
-    throw new RemoteError(`${tool.id} ${NO_ANSWER.unfinished}: ${messageOf(error)}`, {
-      lasting: false,
-      retryAfterMs,
-    });
+    throw RemoteError.saying(`${tool.id} ${NO_ANSWER.unfinished}`, { lasting: false, retryAfterMs }, error);
   }
 }
 

@@ -44,9 +44,13 @@ export class McpServers {
   #start({ id, ...command }: McpProgram): Promise<Client> {
     const start = async (): Promise<Client> => {
       const { StdioClientTransport } = await import('@modelcontextprotocol/sdk/client/stdio.js');
-      return Object.assign(await connect(id, new StdioClientTransport(command)), {
-        onclose: () => this.#running.delete(id),
-      });
+      const transport = new StdioClientTransport({ ...command, stderr: 'pipe' });
+      // What it prints while it starts says why it cannot. What it prints about a call may quote a customer.
+      let isStarting = true;
+      transport.stderr?.on('data', (chunk: Buffer) => isStarting && process.stderr.write(chunk));
+      const client = await connect(id, transport);
+      isStarting = false;
+      return Object.assign(client, { onclose: () => this.#running.delete(id) });
     };
     const running =
       this.#running.get(id) ??

@@ -71,6 +71,7 @@ async function answerTo<Answer>(task: string, command: Promise<Answer | false>):
     const isRefused =
       Boolean(authenticationFailed) && !['UNAVAILABLE', 'LIMIT'].includes(serverResponseCode ?? '');
     throw new RemoteError(`Could not ${task} over IMAP: ${responseText ?? messageOf(error)}`, {
+      summary: `Could not ${task} over IMAP`,
       lasting: isRefused,
       status: isRefused ? 401 : undefined,
     });

@@ -59,5 +59,7 @@ async function messagesAfter(api: ApiCall, after: number): Promise<Linked[]> {
     if (!hasMore || newer.length < items.length)
       return [...found.values()].toSorted((a, b) => Number(a.id) - Number(b.id));
   }
-  throw new RemoteError(`Paymenter has more than ${MAX_PAGES * PAGE_SIZE} new messages`, { lasting: true });
+  throw RemoteError.saying(`Paymenter has more than ${MAX_PAGES * PAGE_SIZE} new messages`, {
+    lasting: true,
+  });
 }
