@@ -3,7 +3,7 @@ import { KnowledgeIndexes } from './agents/knowledge/indexes.ts';
 import { withPinnedSchemas } from './agents/tools/mcp-schemas.ts';
 import { McpServers } from './agents/tools/mcp-servers.ts';
 import { BatonClient } from './client/baton-client.ts';
-import { KnownSettings } from './client/known-settings.ts';
+import { KnownSettings, lastSaidIn } from './client/known-settings.ts';
 import { temporalClient, type TemporalTarget, temporalTargetFrom } from './client/temporal.ts';
 import { loadConfigFile, type LoadedConfig } from './config/load.ts';
 import type { Environment } from './config/placeholders.ts';
@@ -123,7 +123,7 @@ export class Assembly implements Baton {
     const settings = hasDatabase ? new KnownSettings(this.store.configs, this.log) : null;
     const client = new BatonClient(temporalClient(this.temporal), {
       taskQueue: this.temporal.taskQueue,
-      redact: () => settings?.redactions() ?? [],
+      ...(settings && { redact: () => settings.redactions(), lastSaid: lastSaidIn(this.store.db) }),
     });
     this.#cleanup.add(() => client.close());
     return (this.#client = client);

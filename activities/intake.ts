@@ -1,22 +1,23 @@
 import { createHash } from 'node:crypto';
 import { MAX_REASON_CHARACTERS, type ValidEvent } from '../client/events.ts';
-import { redacted, unsendableReply } from '../client/redaction.ts';
+import { hintsFor, type Masking, unsendableReply, withMaskedTexts } from '../client/redaction.ts';
 import { parseSignal } from '../client/signal.ts';
 import { describeProblem, fieldName } from '../config/problems.ts';
 import type { Mask } from '../connectors/connector.ts';
 import { newTextOf } from '../connectors/mail/index.ts';
 import { withSecondOpinion } from '../connectors/second-opinion.ts';
 import { byId } from '../domain/config.ts';
-import type { Message, MessageEvent, TicketEvent } from '../domain/events.ts';
+import { isReport, type Message, type MessageEvent, type TicketEvent } from '../domain/events.ts';
 import { hasGivenLanguage, normalize } from '../domain/fields.ts';
 import { latestEditOf } from '../domain/ownership/edits.ts';
-import { masked, type Redaction } from '../domain/redaction/mask.ts';
+import { DEFAULT_REDACTIONS, hasUnexplainedMask, masked, type Redaction } from '../domain/redaction/mask.ts';
+import { askedFor } from '../domain/redaction/signs.ts';
 import type { Ticket } from '../domain/ticket.ts';
 import type { Input } from '../domain/transition.ts';
 import { isBareThanks } from '../matching/courtesies.ts';
 import { detectLanguage } from '../matching/language.ts';
 import { type Database, storable } from '../store/database.ts';
-import { MAX_READ_CHARACTERS, messagesById, publicMessages } from '../store/messages.ts';
+import { lastSaid, MAX_READ_CHARACTERS, messagesById, publicMessages } from '../store/messages.ts';
 
 const MAX_QUOTED_MESSAGES = 20;
 
@@ -44,14 +45,17 @@ export function readEvent(payload: unknown, receivedAt: number): ReadEvent {
     const { data } = parsed;
     return {
       id: data.id,
-      async inputFor(db, ticket, asItCame = false, redact = []) {
+      async inputFor(db, ticket, asItCame = false, kinds = DEFAULT_REDACTIONS) {
+        const masking: Masking = { kinds, lastSaid: (id, by) => lastSaid(db, id, by) };
         // A plain signal has passed nothing that knows the policy.
-        const problem = unsendableReply(data, redact);
+        const problem = await unsendableReply(ticket.id, data, masking);
         if (problem) return { type: 'invalid', reason: describeProblem(problem) };
-        const recipient = { db, ticket, mask: (text: string) => masked(text, redact) };
+        const hints = await hintsFor(ticket.id, data, masking);
+        const recipient = { db, ticket, mask: (text: string) => masked(text, kinds, hints) };
+        const event = isReport(data) ? withMaskedTexts(data, kinds, hints) : data;
         return {
           type: 'event',
-          event: await toTicketEvent(recipient, redacted(data, redact), receivedAt, asItCame),
+          event: await toTicketEvent(recipient, event, receivedAt, asItCame),
         };
       },
     };
@@ -99,12 +103,18 @@ async function toTicketEvent(
     ...content,
     detectedLanguage: isRead && !isSettled ? await detectLanguage(content.text, fields.language) : undefined,
     isThanks: (isRead && attachments.length === 0 && isBareThanks(content.text)) || undefined,
+    isMaskedAnswer: (isRead && (await isMaskedAnswer(recipient, content.text))) || undefined,
     attachments,
     private: event.private ?? false,
     automated: event.automated ?? false,
     historical: event.historical ?? false,
     earlier: event.edits ? await earlierOf(recipient, event.edits, { ...content, attachments }) : undefined,
   };
+}
+
+/** Whoever masked it could not see the question, or the question also spoke of a card. */
+async function isMaskedAnswer({ db, ticket }: Recipient, text: string): Promise<boolean> {
+  return hasUnexplainedMask(text) && askedFor(await lastSaid(db, ticket.id, 'shop')) !== null;
 }
 
 async function reconsidered(

@@ -6,7 +6,7 @@ import { searchKnowledge } from '../agents/knowledge/search.ts';
 import { callTool } from '../agents/tools/call.ts';
 import { judgeConfirmation } from '../agents/tools/confirmation.ts';
 import { prepareCall } from '../agents/tools/guards.ts';
-import { redacted } from '../client/redaction.ts';
+import { lastSaidIn } from '../client/known-settings.ts';
 import { signalTicket } from '../client/temporal.ts';
 import { postAlert } from '../connectors/alerts.ts';
 import type { Task, TaskResult } from '../domain/tasks.ts';
@@ -50,7 +50,10 @@ export async function perform(
     isLastTry,
     signal: activity.cancellationSignal,
     send: (event) =>
-      signalTicket(temporal, taskQueue, ticket.id, redacted(event, world.config.policy.redact)),
+      signalTicket(temporal, taskQueue, ticket.id, event, {
+        kinds: world.config.policy.redact,
+        lastSaid: lastSaidIn(store.db),
+      }),
     beforeActing: () => checkStillWanted(temporal, activity),
     entries: [],
     alerts: [],

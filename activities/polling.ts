@@ -1,11 +1,11 @@
 import { ApplicationFailure } from '@temporalio/common';
-import { redacted } from '../client/redaction.ts';
+import { lastSaidIn } from '../client/known-settings.ts';
 import { signalTicket } from '../client/temporal.ts';
 import { connectorFor } from '../connectors/registry.ts';
 import { salvaged } from '../connectors/salvage.ts';
 import { byId } from '../domain/config.ts';
 import { sameJson } from '../domain/json.ts';
-import { describeFailure } from '../plumbing/http.ts';
+import { framesOf, summarizeFailure } from '../plumbing/http.ts';
 import { loadCursor, saveCursor } from '../store/cursors.ts';
 import { isErased } from '../store/tombstones.ts';
 import { pollScheduleId } from '../workflows/contract.ts';
@@ -25,16 +25,19 @@ export async function pollConnector(services: Services, connectorId: string): Pr
       const before = await loadCursor(store.db, connectorId);
       const { inbound, cursor } = await source.poll(before);
       // A poll can take minutes, in which the policy may have changed.
-      const { redact } = (await store.configs.latest()).policy;
+      const masking = { kinds: (await store.configs.latest()).policy.redact, lastSaid: lastSaidIn(store.db) };
       for (const { ticketId, event } of inbound) {
         if (!(await isErased(store.db, ticketId)))
-          await signalTicket(temporal, taskQueue, ticketId, redacted(salvaged(event), redact));
+          await signalTicket(temporal, taskQueue, ticketId, salvaged(event), masking);
       }
       if (!sameJson(before, cursor)) await saveCursor(store.db, connectorId, cursor);
     });
   } catch (error) {
-    const message = describeFailure(error, config.secrets);
-    log.warn({ connector: connectorId, reason: message }, 'A helpdesk could not be polled');
+    const message = summarizeFailure(error, config.secrets);
+    log.warn(
+      { connector: connectorId, reason: message, stack: framesOf(error) },
+      'A helpdesk could not be polled',
+    );
     throw ApplicationFailure.create({ message, category: 'BENIGN' });
   }
 }

@@ -3,7 +3,7 @@ import { type Client, WorkflowNotFoundError } from '@temporalio/client';
 import { type Payload, tsToDate } from '@temporalio/common';
 import { z } from 'zod';
 import type { ValidEvent } from '../client/events.ts';
-import { redacted } from '../client/redaction.ts';
+import { lastSaidIn } from '../client/known-settings.ts';
 import { parseSignal } from '../client/signal.ts';
 import { signalTicket } from '../client/temporal.ts';
 import { describeFailure } from '../plumbing/http.ts';
@@ -77,9 +77,9 @@ async function recoverRun(
   const first = unread.filter(
     (event) => consumed.size > 0 && 'from' in event && event.from === 'teammate' && !event.private,
   );
-  const { redact } = (await store.configs.latest()).policy;
+  const masking = { kinds: (await store.configs.latest()).policy.redact, lastSaid: lastSaidIn(store.db) };
   for (const event of new Set([...first, ...unread]))
-    await signalTicket(temporal, taskQueue, ticketId, redacted(event, redact));
+    await signalTicket(temporal, taskQueue, ticketId, event, masking);
   if (unread.length > 0)
     log.warn({ ticketId, events: unread.length }, 'Unread events of an ended run were recovered');
   return unread.length;

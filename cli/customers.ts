@@ -12,11 +12,19 @@ export function customerOption(): Option {
 }
 
 export function connectorOption(): Option {
-  return new Option('--connector <id>', "only this connector's tickets, where two helpdesks use the same id");
+  return new Option(
+    '--connector <id>',
+    "only this connector's tickets, where two systems use the same id; :identity is for an id that a tool found",
+  );
 }
 
-export function describeRelated({ customer, tickets }: CustomerErasure['related'][number]): string {
-  return `Left out: ${ticketCount(tickets)} of ${customer}, who may be the same person. If so, run this for them too.`;
+export function describeRelated({
+  customer,
+  connector,
+  tickets,
+}: CustomerErasure['related'][number]): string {
+  const how = connector ? `with --customer ${customer} --connector ${connector}` : 'for them';
+  return `Left out: ${ticketCount(tickets)} of ${customer}, who may be the same person. If so, run this ${how} too.`;
 }
 
 export function ticketCount(count: number): string {

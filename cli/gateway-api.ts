@@ -2,7 +2,8 @@ import { messageOf } from '../domain/errors.ts';
 import type { Json, JsonObject } from '../domain/json.ts';
 import type { Role } from '../domain/roles.ts';
 import type { TicketView } from '../gateway/schemas.ts';
-import type { CustomerErasure } from '../gateway/routes/customers.ts';
+import type { CustomerErasure, ErasurePreview } from '../gateway/routes/customers.ts';
+import type { ErasureStanding } from '../gateway/routes/erasure.ts';
 import type { Applied } from '../store/configs.ts';
 import type { DatedEntry } from '../store/listings.ts';
 import type { User } from '../store/users.ts';
@@ -49,6 +50,14 @@ export class GatewayApi {
     return entries;
   }
 
+  previewErasure(id: string): Promise<{ ticket: ErasureStanding }> {
+    return this.request('GET', `${ticketPath(id)}/erasure`);
+  }
+
+  previewCustomerErasure(customer: string, connector?: string): Promise<ErasurePreview> {
+    return this.request('GET', customerPath(customer, '/erasure', connector));
+  }
+
   erase(id: string): Promise<{ ticketId: string; workflowId: string }> {
     return this.request('DELETE', ticketPath(id));
   }
@@ -58,8 +67,8 @@ export class GatewayApi {
   }
 
   /** Its body is still to be read, which may take as long as it needs. */
-  exportCustomer(customer: string, connector?: string): Promise<Response> {
-    return this.#fetch('GET', customerPath(customer, '/export', connector));
+  exportCustomer(customer: string, connector?: string, isFull = false): Promise<Response> {
+    return this.#fetch('GET', customerPath(customer, '/export', connector, isFull));
   }
 
   config(): Promise<{ version: number; document: Json }> {
@@ -110,7 +119,8 @@ export class GatewayApi {
 /** A personal token serves for everything. Of the shared ones, the admin's is sent only where it is needed. */
 function tokenFor(method: string, path: string): string | undefined {
   const { BATON_TOKEN: personal, BATON_API_TOKEN: api, BATON_ADMIN_TOKEN: admin } = process.env;
-  const needsAdmin = method === 'DELETE' || ADMIN_PATHS.some((each) => path.startsWith(each));
+  const needsAdmin =
+    method === 'DELETE' || path.endsWith('/erasure') || ADMIN_PATHS.some((each) => path.startsWith(each));
   return personal || (needsAdmin ? admin || api : api || admin);
 }
 
@@ -118,7 +128,10 @@ function ticketPath(id: string): string {
   return `/v1/tickets/${encodeURIComponent(id)}`;
 }
 
-function customerPath(customer: string, rest: string, connector: string | undefined): string {
-  const query = connector === undefined ? '' : `?connector=${encodeURIComponent(connector)}`;
-  return `/v1/customers/${encodeURIComponent(customer)}${rest}${query}`;
+function customerPath(customer: string, rest: string, connector: string | undefined, isFull = false): string {
+  const query = new URLSearchParams({
+    ...(connector !== undefined && { connector }),
+    ...(isFull && { full: 'true' }),
+  });
+  return `/v1/customers/${encodeURIComponent(customer)}${rest}?${query.toString()}`;
 }

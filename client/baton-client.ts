@@ -2,11 +2,11 @@ import type { Client } from '@temporalio/client';
 import { z } from 'zod';
 import type { Environment } from '../config/placeholders.ts';
 import { describeProblem } from '../config/problems.ts';
-import type { Redaction } from '../domain/redaction/mask.ts';
+import { DEFAULT_REDACTIONS, type Redaction } from '../domain/redaction/mask.ts';
 import { DEFAULT_TASK_QUEUE } from '../workflows/contract.ts';
 import { attributed } from './attribution.ts';
 import { eventSchema, MAX_REQUEST_BYTES, ticketIdSchema, type WireEvent } from './events.ts';
-import { redacted, unsendableReply } from './redaction.ts';
+import { type LastSaid, unsendableReply } from './redaction.ts';
 import { signalTicket, temporalClient, temporalTargetFrom } from './temporal.ts';
 
 const addressedEvent = z.object({ ticketId: ticketIdSchema, event: eventSchema });
@@ -16,29 +16,35 @@ export class InvalidEventError extends Error {
   override name = 'InvalidEventError';
 }
 
+interface ClientOptions {
+  taskQueue?: string;
+  /** Is asked for each event what to mask before Temporal has it. By default that is card numbers. */
+  redact?: () => Redaction[] | Promise<Redaction[]>;
+  /** Shows whether a bare number answers a question for an order number, and so stays as it is. */
+  lastSaid?: LastSaid | undefined;
+}
+
 /** Sends events straight to Temporal, with no gateway between. */
 export class BatonClient {
   readonly #temporal: Client;
   readonly #taskQueue: string;
   readonly #redact: () => Redaction[] | Promise<Redaction[]>;
+  readonly #lastSaid: LastSaid | undefined;
 
-  /** `redact` is asked for each event what to mask before Temporal has it. */
   constructor(
     temporal: Client,
-    {
-      taskQueue = DEFAULT_TASK_QUEUE,
-      redact = () => [],
-    }: { taskQueue?: string; redact?: () => Redaction[] | Promise<Redaction[]> } = {},
+    { taskQueue = DEFAULT_TASK_QUEUE, redact = () => DEFAULT_REDACTIONS, lastSaid }: ClientOptions = {},
   ) {
     this.#temporal = temporal;
     this.#taskQueue = taskQueue;
     this.#redact = redact;
+    this.#lastSaid = lastSaid;
   }
 
   /** Reads the `TEMPORAL_*` variables, `BATON_TASK_QUEUE` and `BATON_PAYLOAD_KEY`. The connection opens on first use. */
-  static connect(env: Environment = process.env): BatonClient {
+  static connect(env: Environment = process.env, options: ClientOptions = {}): BatonClient {
     const target = temporalTargetFrom(env);
-    return new BatonClient(temporalClient(target), target);
+    return new BatonClient(temporalClient(target), { taskQueue: target.taskQueue, ...options });
   }
 
   /** Resolves once Temporal has the event. After any other error than an invalid event, send it again. */
@@ -51,16 +57,11 @@ export class BatonClient {
     if (Buffer.byteLength(JSON.stringify(data.event)) > MAX_REQUEST_BYTES) {
       throw new InvalidEventError(`event: must be 1 MB (${MAX_REQUEST_BYTES} bytes) at most`);
     }
-    const kinds = await this.#redact();
-    const problem = unsendableReply(data.event, kinds);
+    const masking = { kinds: await this.#redact(), lastSaid: this.#lastSaid };
+    const problem = await unsendableReply(ticketId, data.event, masking);
     if (problem)
       throw new InvalidEventError(describeProblem({ ...problem, path: ['event', ...problem.path] }));
-    await signalTicket(
-      this.#temporal,
-      this.#taskQueue,
-      ticketId,
-      redacted(attributed(data.event, null), kinds),
-    );
+    await signalTicket(this.#temporal, this.#taskQueue, ticketId, attributed(data.event, null), masking);
   }
 
   /** Closes the Temporal connection, also one that was given to the constructor. */

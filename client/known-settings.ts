@@ -4,8 +4,17 @@ import { messageOf, Postponed } from '../domain/errors.ts';
 import type { Redaction } from '../domain/redaction/mask.ts';
 import { within } from '../plumbing/within.ts';
 import type { Configs } from '../store/configs.ts';
+import type { Database } from '../store/database.ts';
+import { lastSaid } from '../store/messages.ts';
+import type { LastSaid } from './redaction.ts';
 
 const READ_LIMIT_MS = 2000;
+const LAST_SAID_LIMIT_MS = 1000;
+
+/** An event is taken even while the conversation cannot be read. Its numbers are then judged without it. */
+export function lastSaidIn(db: Database): LastSaid {
+  return (ticketId, by) => within(LAST_SAID_LIMIT_MS, lastSaid(db, ticketId, by)).catch(() => '');
+}
 
 /** Remembers the last configuration that was read, so that events can be taken while Postgres is down. */
 export class KnownSettings {

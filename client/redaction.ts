@@ -1,41 +1,103 @@
 import type { Problem } from '../config/problems.ts';
 import { isReport } from '../domain/events.ts';
-import { masked, type Redaction } from '../domain/redaction/mask.ts';
+import { MAX_ATTRIBUTES_CHARACTERS } from '../domain/fields.ts';
+import { isJsonObject, type Json, type JsonObject } from '../domain/json.ts';
+import { maskedData } from '../domain/redaction/data.ts';
+import { type Hints, masked, type Redaction } from '../domain/redaction/mask.ts';
+import { askedFor, mentionsOrder } from '../domain/redaction/signs.ts';
 import type { WireEvent } from './events.ts';
 
-// Applies `policy.redact` to an event. Whatever sends an event calls `redacted` before Temporal has it, and
-// intake masks again before Postgres does.
+// Applies `policy.redact` to an event. `signalTicket` does so before Temporal has it, and intake again before
+// Postgres does.
 
 /** Ids and addresses stay as they are. Any other text is masked, so a new field is covered by default. */
-const REFERENCE = /^(id|edits|url|email|contract)$|(Id|_id)$/;
+const REFERENCE = /^(id|edits|url|email|contract)$|Id$/;
+const BODIES = ['text', 'html', 'newText'];
 
 const NAMES: Record<Redaction, string> = { card: 'a card number', iban: 'an IBAN' };
+const ADVICE: Record<Redaction, string> = {
+  card: 'If it is an order or tracking number, call it that. Otherwise take it out',
+  iban: 'Take the number out',
+};
 
-/** Masks what a helpdesk reports. A teammate's command is not masked, but checked by `unsendableReply`. */
-export function redacted<Event extends WireEvent>(event: Event, kinds: readonly Redaction[]): Event {
-  return isReport(event) ? withMaskedTexts(event, kinds) : event;
+/** Gives the text of a ticket's latest public message from one side, or an empty one. */
+export type LastSaid = (ticketId: string, by: 'customer' | 'shop') => Promise<string>;
+
+export interface Masking {
+  kinds: readonly Redaction[];
+  /** Without it, a number is judged by its own message alone. */
+  lastSaid?: LastSaid | undefined;
 }
 
-export function withMaskedTexts<Data extends object>(data: Data, kinds: readonly Redaction[]): Data {
-  if (kinds.length === 0) return data;
-  const mask = (key: string, value: unknown): unknown =>
-    typeof value === 'string' && !REFERENCE.test(key) ? masked(value, kinds) : value;
-  return JSON.parse(JSON.stringify(data, mask));
+/** Masks what a helpdesk reports. A teammate's command is not masked, but checked by `unsendableReply`. */
+export async function redacted<Event extends WireEvent>(
+  ticketId: string,
+  event: Event,
+  masking: Masking,
+): Promise<Event> {
+  return isReport(event)
+    ? withMaskedTexts(event, masking.kinds, await hintsFor(ticketId, event, masking))
+    : event;
+}
+
+/** A customer's bare number is an order's if that is what they were asked for. */
+export async function hintsFor(
+  ticketId: string,
+  event: WireEvent,
+  { kinds, lastSaid }: Masking,
+): Promise<Hints> {
+  if (event.type !== 'message' || event.from !== 'customer' || !lastSaid) return {};
+  // Few messages have such a number, and the others cost no query.
+  if (![event.text, event.html].some((text) => text && masked(text, kinds) !== text)) return {};
+  return askedFor(await lastSaid(ticketId, 'shop')) === 'reference' ? { sign: 'reference' } : {};
+}
+
+export function withMaskedTexts<Data extends object>(
+  data: Data,
+  kinds: readonly Redaction[],
+  hints?: Hints,
+): Data {
+  function walk(value: Json, key: string): Json {
+    if (typeof value === 'string')
+      return REFERENCE.test(key) ? value : masked(value, kinds, BODIES.includes(key) ? hints : {});
+    if (Array.isArray(value)) return value.map((item) => walk(item, key));
+    if (!isJsonObject(value)) return value;
+    if (key === 'customer') return maskedCustomer(value, kinds);
+    return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, walk(item, name)]));
+  }
+  return kinds.length === 0 ? data : JSON.parse(JSON.stringify(walk(JSON.parse(JSON.stringify(data)), '')));
+}
+
+/** A JSON number gains two quotes when it is masked, which must not take the attributes over their limit. */
+function maskedCustomer({ id, email, ...details }: JsonObject, kinds: readonly Redaction[]): Json {
+  const json = JSON.stringify(maskedData(details, kinds));
+  return {
+    ...JSON.parse(json.length > MAX_ATTRIBUTES_CHARACTERS ? json.replaceAll('"***', '"*') : json),
+    id,
+    email,
+  };
 }
 
 /**
  * Refuses a teammate's reply that holds something to mask. Baton cannot deliver it without storing it, and a
- * masked reply would not be what they wrote.
+ * masked reply would not be what they wrote. Where the talk is of an order or a parcel, a number is theirs
+ * unless it is called a card.
  */
-export function unsendableReply(event: WireEvent, kinds: readonly Redaction[]): Problem | null {
+export async function unsendableReply(
+  ticketId: string,
+  event: WireEvent,
+  { kinds, lastSaid }: Masking,
+): Promise<Problem | null> {
   const [field, text] =
     event.type === 'reply.written' ? ['text', event.text] : ['reply', 'reply' in event && event.reply];
-  const kind = typeof text === 'string' && kinds.find((each) => masked(text, [each]) !== text);
+  if (typeof text !== 'string' || masked(text, kinds) === text) return null;
+  const isAboutOrder = mentionsOrder(text) || mentionsOrder((await lastSaid?.(ticketId, 'customer')) ?? '');
+  const kind = kinds.find((each) => masked(text, [each], isAboutOrder ? { sign: 'reference' } : {}) !== text);
   if (!kind) return null;
   return {
     path: [field],
     message:
       `holds ${NAMES[kind]}, which policy.redact keeps out of Baton. Nothing was sent. ` +
-      'Take the number out, or send this reply from the helpdesk',
+      `${ADVICE[kind]}, or send this reply from the helpdesk`,
   };
 }

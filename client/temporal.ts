@@ -1,9 +1,15 @@
 import { SpanKind } from '@opentelemetry/api';
-import { Client, Connection, WorkflowNotFoundError } from '@temporalio/client';
+import {
+  Client,
+  Connection,
+  type WorkflowExecutionDescription,
+  WorkflowNotFoundError,
+} from '@temporalio/client';
 import type { PayloadCodec } from '@temporalio/common';
 import { loadClientConnectConfig } from '@temporalio/envconfig';
 import type { Environment } from '../config/placeholders.ts';
 import { Postponed } from '../domain/errors.ts';
+import { DEFAULT_REDACTIONS } from '../domain/redaction/mask.ts';
 import { inSpan } from '../plumbing/tracing.ts';
 import {
   DEFAULT_TASK_QUEUE,
@@ -16,6 +22,7 @@ import {
 } from '../workflows/contract.ts';
 import { payloadCodecFrom } from './encryption.ts';
 import type { WireEvent } from './events.ts';
+import { type Masking, redacted } from './redaction.ts';
 import { toSignal } from './signal.ts';
 
 /** Helpdesks give a webhook about five seconds. */
@@ -71,17 +78,18 @@ export function temporalClient({ connectionOptions, namespace, codec }: Temporal
   });
 }
 
-/** Once this resolves, the event is safe. It takes its trace along, or begins one. */
+/** The one way in, which masks the event. Once this resolves, it is safe. It takes its trace along, or begins one. */
 export function signalTicket(
   client: Client,
   taskQueue: string,
   ticketId: string,
   event: WireEvent,
+  masking: Masking = { kinds: DEFAULT_REDACTIONS },
 ): Promise<void> {
   const options = { kind: SpanKind.PRODUCER, attributes: { 'gen_ai.conversation.id': ticketId } };
-  return inSpan(`send ${event.type}`, options, (span) =>
+  return inSpan(`send ${event.type}`, options, async (span) =>
     signalWithStart(client, taskQueue, ticketId, {
-      ...toSignal(event),
+      ...toSignal(await redacted(ticketId, event, masking)),
       ...(span && { traceparent: span.traceparent }),
     }),
   );
@@ -108,11 +116,15 @@ async function signalWithStart(
   );
 }
 
-async function requireRoom(client: Client, workflowId: string): Promise<void> {
-  const run = await client.workflow
+export function latestRun(client: Client, workflowId: string): Promise<WorkflowExecutionDescription | null> {
+  return client.workflow
     .getHandle(workflowId)
     .describe()
     .catch((error: unknown) => (error instanceof WorkflowNotFoundError ? null : Promise.reject(error)));
+}
+
+async function requireRoom(client: Client, workflowId: string): Promise<void> {
+  const run = await latestRun(client, workflowId);
   if (run?.status.name === 'RUNNING' && (run.historySize ?? 0) > FULL_HISTORY_BYTES)
     throw new TicketFull(
       'This ticket has as much waiting for a worker as can be kept. Send the event again later.',

@@ -62,6 +62,8 @@ export interface MessageEvent extends Message {
   detectedLanguage?: string | undefined;
   /** It holds nothing but thanks or a goodbye. */
   isThanks?: boolean | undefined;
+  /** It answers a question for an order number with a number that was masked as a card's. */
+  isMaskedAnswer?: boolean | undefined;
   /** The id of the message of which this is a new version. */
   edits?: string | undefined;
   /**

@@ -163,6 +163,8 @@ export interface MessageRef {
   thirdParty?: boolean | undefined;
   /** It holds nothing but thanks or a goodbye. */
   isThanks?: boolean | undefined;
+  /** The order number in it was masked as a card's. */
+  isMaskedAnswer?: boolean | undefined;
   /** The id that the helpdesk knows it by, if it is a new version of a message. */
   edits?: string | undefined;
   /** It is a voice note, whose words may still come. */

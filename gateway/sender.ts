@@ -3,8 +3,10 @@ import type { Client } from '@temporalio/client';
 import type { Logger } from 'pino';
 import { requestErasure } from '../client/erasure.ts';
 import type { ValidEvent } from '../client/events.ts';
-import { redacted, unsendableReply } from '../client/redaction.ts';
+import { lastSaidIn } from '../client/known-settings.ts';
+import { unsendableReply } from '../client/redaction.ts';
 import {
+  latestRun,
   SIGNAL_DEADLINE_MS,
   signalErasure,
   signalTicket,
@@ -18,6 +20,7 @@ import { acceptedEvents } from '../plumbing/metrics.ts';
 import { within } from '../plumbing/within.ts';
 import type { Store } from '../store/tickets.ts';
 import { buryTickets, tombstoneOf } from '../store/tombstones.ts';
+import { WORKFLOW_ID_PREFIX } from '../workflows/contract.ts';
 import { HttpProblem, invalid } from './problems.ts';
 
 const PROBE_LIMIT_MS = 2000;
@@ -48,10 +51,11 @@ export class EventSender {
     redactions: Redaction[],
     retryStatus: 500 | 503 = 503,
   ): Promise<void> {
-    const problem = unsendableReply(event, redactions);
+    const masking = { kinds: redactions, lastSaid: lastSaidIn(this.#store.db) };
+    const problem = await unsendableReply(ticketId, event, masking);
     if (problem) throw invalid([problem]);
     try {
-      const call = signalTicket(this.#client, this.#target.taskQueue, ticketId, redacted(event, redactions));
+      const call = signalTicket(this.#client, this.#target.taskQueue, ticketId, event, masking);
       // The SDK's retries can outlast its own deadline.
       await within(SIGNAL_DEADLINE_MS, this.#track(call));
       this.#hasFailedToStore = false;
@@ -61,6 +65,18 @@ export class EventSender {
       this.#hasFailedToStore = true;
       this.#log.error({ ticketId, reason: messageOf(error) }, 'Temporal did not take an event');
       throw new HttpProblem(retryStatus, 'The event could not be stored. Send it again with the same id.');
+    }
+  }
+
+  async hasWorkflow(ticketId: string): Promise<boolean> {
+    const call = this.#client.withDeadline(Date.now() + SIGNAL_DEADLINE_MS, () =>
+      latestRun(this.#client, WORKFLOW_ID_PREFIX + ticketId),
+    );
+    try {
+      return (await within(SIGNAL_DEADLINE_MS, this.#track(call))) !== null;
+    } catch (error) {
+      this.#log.error({ ticketId, reason: messageOf(error) }, 'Temporal could not be asked about a ticket');
+      throw new HttpProblem(503, 'Temporal could not be asked about this ticket. Try again.');
     }
   }
 

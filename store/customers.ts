@@ -1,4 +1,5 @@
 import { type RawBuilder, sql } from 'kysely';
+import type { Customer } from '../domain/events.ts';
 import type { Database } from './database.ts';
 import { isNotBuried } from './tombstones.ts';
 
@@ -8,32 +9,115 @@ export function isOfCustomer(idOrAddress: string): RawBuilder<boolean> {
     or lower(ticket #>> '{fields,customer,email}') = lower(${idOrAddress}))`;
 }
 
-/** A ticket, and what it knows its customer by. */
+/** An address has no letter case. An id has. */
+export function customerName(idOrAddress: string): string {
+  return idOrAddress.includes('@') ? idOrAddress.toLowerCase() : idOrAddress;
+}
+
+/** A ticket on which an id or an address occurs. */
 export interface CustomerTicket {
   id: string;
+  subject: string | null;
   connector: string | null;
   customerId: string | null;
   /** In lower case. */
   address: string | null;
+  /** The ids and addresses in its identity. */
+  identity: string[];
+  /** It is the ticket's customer's, or was. */
+  isCustomer: boolean;
+  wasCustomer: boolean;
+  isThirdParty: boolean;
+  isBuried: boolean;
 }
 
-/** In the order of their ids. Those that are being erased are left out. */
-export function ticketsOfCustomer(
+/** In the order of their ids. Each of the four searches has an index. */
+export async function ticketsNaming(
   db: Database,
   idOrAddress: string,
   limit: number,
 ): Promise<CustomerTicket[]> {
+  const { rows } = await sql<CustomerTicket>`
+    with found (id, way) as (
+      select id, 'customer' from tickets where ${isOfCustomer(idOrAddress)}
+      union select id, 'identity' from tickets
+        where identity_names(ticket -> 'identity') @> array[${customerName(idOrAddress)}::text]
+      union select ticket_id, 'history' from history where type = 'updated' and (
+        entry #>> '{ticket,customer,id}' = ${idOrAddress}
+        or lower(entry #>> '{ticket,customer,email}') = lower(${idOrAddress}))
+      union select ticket_id, 'message' from messages
+        where third_party and lower(author) = lower(${idOrAddress}) and ${idOrAddress.includes('@')}
+    )
+    select id, ticket #>> '{fields,subject}' as subject, ticket #>> '{connector,id}' as connector,
+      ticket #>> '{fields,customer,id}' as "customerId", lower(ticket #>> '{fields,customer,email}') as address,
+      coalesce(identity_names(ticket -> 'identity'), '{}') as identity, 'customer' = any(ways) as "isCustomer",
+      'history' = any(ways) as "wasCustomer", 'message' = any(ways) as "isThirdParty", not ${isNotBuried()} as "isBuried"
+    from tickets join (select id, array_agg(way) as ways from found group by id) as each using (id)
+    order by id collate "C" limit ${limit}`.execute(db);
+  return rows;
+}
+
+/** Each time that the ticket's customer was written, with its place in the history. */
+export function customerUpdates(
+  db: Database,
+  ticketId: string,
+): Promise<{ position: string; customer: Customer | null }[]> {
+  const customer = sql<Customer | null>`entry #> '{ticket,customer}'`;
   return db
-    .selectFrom('tickets')
-    .select([
-      'id',
-      sql<string | null>`ticket #>> '{connector,id}'`.as('connector'),
-      sql<string | null>`ticket #>> '{fields,customer,id}'`.as('customerId'),
-      sql<string | null>`lower(ticket #>> '{fields,customer,email}')`.as('address'),
-    ])
-    .where(isOfCustomer(idOrAddress))
-    .where(isNotBuried())
-    .orderBy(sql`id collate "C"`)
-    .limit(limit)
+    .selectFrom('history')
+    .select(['position', customer.as('customer')])
+    .where((row) => row.and({ ticket_id: ticketId, type: 'updated' }))
+    .where(customer, 'is not', null)
+    .orderBy('position')
     .execute();
+}
+
+/** Who wrote a message, and where in the history it was recorded. */
+export interface Authorship {
+  id: string;
+  author: string | null;
+  private: boolean;
+  thirdParty: boolean | null;
+  position: string | null;
+}
+
+export async function authorships(db: Database, ticketId: string): Promise<Authorship[]> {
+  const { rows } = await sql<Authorship>`
+    select id, author, private, third_party as "thirdParty", recorded.position from messages left join (
+      select coalesce(entry ->> 'messageId', entry ->> 'actionId') as id, min(position) as position from history
+      where ticket_id = ${ticketId} and type in ('message', 'delivered') group by 1
+    ) as recorded using (id)
+    where ticket_id = ${ticketId}`.execute(db);
+  return rows;
+}
+
+/** A stretch of a ticket's history, from one position up to another. */
+export interface Span {
+  from: number;
+  until: number;
+}
+
+/**
+ * Takes one person out of somebody else's ticket. Their messages stay as empty ones, since the ticket's state
+ * names them. The expiry Schedule rebuilds its search terms.
+ */
+export async function removePart(
+  db: Database,
+  ticketId: string,
+  ids: string[],
+  spans: Span[],
+): Promise<void> {
+  await sql`
+    with emptied as (
+      update messages set text = '', original = null, author = null, attachments = '[]', replied_to = null
+      where ticket_id = ${ticketId} and id = any(${ids})
+    ), unreviewed as (
+      delete from reviews where ticket_id = ${ticketId} and message_id = any(${ids})
+    ), forgotten as (
+      delete from history using json_to_recordset(${JSON.stringify(spans)}) as span ("from" bigint, until bigint)
+      where ticket_id = ${ticketId} and position >= span."from" and position < span.until
+    ), unlisted as (
+      delete from ticket_terms where ticket_id = ${ticketId}
+    )
+    update tickets set listed_revision = -1 where id = ${ticketId}`.execute(db);
 }

@@ -32,12 +32,14 @@ export async function listHistory(
   ticketId: string,
   limit: number,
   cursor = '0',
+  until = String(Number.MAX_SAFE_INTEGER),
 ): Promise<Page<DatedEntry>> {
   const rows = await db
     .selectFrom('history')
     .select(['position', 'at', 'entry'])
     .where('ticket_id', '=', ticketId)
     .where('position', '>', cursor)
+    .where('position', '<', until)
     .orderBy('position')
     .limit(limit + 1)
     .execute();

@@ -18,6 +18,16 @@ export function publicMessages(db: Database, ticketId: string, limit: number): P
   return oldestFirst(messagesOf(db, ticketId).where('private', '=', false).limit(limit), 'cut');
 }
 
+/** The text of the latest public message from the customer's side or from the shop's, cut for reading. */
+export async function lastSaid(db: Database, ticketId: string, by: 'customer' | 'shop'): Promise<string> {
+  const query = messagesOf(db, ticketId).where('private', '=', false);
+  const [latest] = await oldestFirst(
+    query.where('sender', by === 'customer' ? '=' : '<>', 'customer').limit(1),
+    'cut',
+  );
+  return latest?.text ?? '';
+}
+
 /** When each of these was written, for those that the ticket has. */
 export async function messageTimes(
   db: Database,

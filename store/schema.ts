@@ -247,4 +247,21 @@ export const MIGRATIONS: Record<string, string> = {
     create index on history (at) where type = 'knowledge.searched' and entry -> 'passages' -> 0 is null;
   `,
   '0013-config-authors': `alter table configs add applied_by text, add via text, add restores integer;`,
+  '0015-customers': `
+    create function identity_names(identity json) returns text[] language sql immutable strict as $$
+      select array(
+        select case when value like '%@%' then lower(trim(value)) else value end
+        from (values (identity), (identity -> 'customer'), (identity -> 'user')) as people (person),
+          json_each_text(case when json_typeof(person) = 'object' then person else '{}' end)
+        where length(value) between 1 and 320 and (
+          key ~* '^(customer|user|account|client|contact|shop)?[_-]?(id|e?-?mail([_-]?address)?)$'
+          or key ~* '^(customer|user|account|client)([_-]?number)?$' and value not like '{%'
+        )
+      )
+    $$;
+    create index on tickets using gin (identity_names(ticket -> 'identity')) with (gin_pending_list_limit = 512);
+    create index on history ((entry #>> '{ticket,customer,id}')) where type = 'updated';
+    create index on history (lower(entry #>> '{ticket,customer,email}')) where type = 'updated';
+    create index on messages (lower(author)) where third_party;
+  `,
 };

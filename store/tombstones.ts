@@ -43,6 +43,19 @@ export async function buryTickets(db: Database, ticketIds: string[]): Promise<vo
     on conflict do nothing`.execute(db);
 }
 
+/** Lets a repeated request be told from a mistyped one, and bans nothing: no ticket's id holds a NUL. */
+export async function noteErasedCustomer(db: Database, name: string): Promise<void> {
+  await db
+    .insertInto('tombstones')
+    .values({ hash: tombstoneOf(`\0${name}`) })
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+}
+
+export function isErasedCustomer(db: Database, name: string): Promise<boolean> {
+  return isErased(db, `\0${name}`);
+}
+
 export interface UnfinishedErasure {
   ticketId: string;
   /** How often it has been asked for. */

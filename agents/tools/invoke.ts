@@ -2,6 +2,8 @@ import { mapStrings } from '../../config/placeholders.ts';
 import type { ToolSettings } from '../../config/schema/tools.ts';
 import { messageOf } from '../../domain/errors.ts';
 import type { Json, JsonObject } from '../../domain/json.ts';
+import { maskedData, withoutQuotedSecrets, withoutSecretValues } from '../../domain/redaction/data.ts';
+import { masked } from '../../domain/redaction/mask.ts';
 import type { Outcome } from '../../domain/runner/actions.ts';
 import { describeFailure, Outage, RemoteError } from '../../plumbing/http.ts';
 import { withoutSecrets } from '../../plumbing/secrets.ts';
@@ -25,21 +27,28 @@ export function invoke(
 }
 
 async function tryOnce(request: Request): Promise<Outcome> {
-  const { context, tool } = request;
+  const { context, tool, args } = request;
   const { secrets } = context.config;
+  const { redact } = context.world.config.policy;
+  // A number that the tool was asked about is on record already, and is an order's.
+  const known = JSON.stringify(args).match(/\d{13,19}/g) ?? [];
+  const mask = (text: string): string =>
+    masked(withoutQuotedSecrets(withoutSecrets(text, secrets)), redact, { known });
   const service = `The tool ${tool.id}`;
   const answer = await callByKind(request).catch((error: unknown) => {
+    if (error instanceof RemoteError) error.message = mask(error.message);
     throw error instanceof RemoteError && !error.lasting ? new Outage(service, error) : error;
   });
   await context.outages.end(service);
-  if ('refusal' in answer) return { ok: false, error: describeFailure(answer.refusal, secrets) };
+  if ('refusal' in answer) return { ok: false, error: describeFailure(mask(answer.refusal), secrets) };
   const result = 'value' in answer ? asResult(tool, answer.value) : answer;
-  if ('value' in result)
-    return { ok: true, value: mapStrings(result.value, (text) => withoutSecrets(text, secrets)) };
+  if ('value' in result) {
+    const value = withoutSecretValues(mapStrings(result.value, (text) => withoutSecrets(text, secrets)));
+    return { ok: true, value: maskedData(value, redact, tool.id, known) };
+  }
+  const note = mask(result.unusable);
   // The write happened, even though its answer cannot be kept.
-  return tool.readOnly
-    ? { ok: false, error: result.unusable }
-    : { ok: true, value: { note: result.unusable } };
+  return tool.readOnly ? { ok: false, error: note } : { ok: true, value: { note } };
 }
 
 function callByKind(request: Request): Promise<Answer> {

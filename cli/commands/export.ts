@@ -17,18 +17,20 @@ interface ExportOptions {
   customer: string;
   connector?: string;
   output?: string;
+  full?: true;
   url: string;
 }
 
 export const exportCommand = new Command('export')
-  .description("write all of a customer's tickets as one JSON document, for an access request")
+  .description("write all that is a customer's as one JSON document, for an access request")
   .addOption(customerOption().makeOptionMandatory())
   .addOption(connectorOption())
+  .option('--full', "add private notes, other people's messages, drafts and all of the history")
   .option('--output <file>', 'write this file, and only if the export is whole (default: standard output)')
   .addOption(urlOption())
-  .action(async ({ customer, connector, output, url }: ExportOptions) => {
-    const response = await new GatewayApi(url).exportCustomer(customer, connector);
-    const notes: string[] = [];
+  .action(async ({ customer, connector, output, full, url }: ExportOptions) => {
+    const response = await new GatewayApi(url).exportCustomer(customer, connector, full);
+    const notes = full ? ["This is the full record, with private notes and other people's messages."] : [];
     const text = verifiedText(response, (note) => notes.push(note));
     await (output === undefined ? print(text) : save(text, output));
     console.error(printable(notes.join('\n')));
@@ -49,8 +51,6 @@ async function* verifiedText({ body }: Response, report: (note: string) => void)
   const count = LAST_LINE.exec(end)?.[1];
   if (!count) throw new Error('The export is not whole. Run it again.');
   report(`Exported ${ticketCount(Number(count))}.`);
-  if (count !== '0')
-    report("Read it before you hand it out: it includes private notes and other people's messages.");
   // The first line is the document up to the opening of `tickets`, so closing that makes it JSON.
   const { related }: Pick<CustomerErasure, 'related'> = JSON.parse(
     `${start.slice(0, start.indexOf('\n'))}]}`,

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Client, WorkflowNotFoundError } from '@temporalio/client';
 import type { WireEvent } from '../../client/events.ts';
-import { redacted } from '../../client/redaction.ts';
 import { type Deadline, nextDeadline } from '../../domain/deadlines.ts';
 import { intentViews } from '../../domain/intents/view.ts';
 import { hasWork } from '../../domain/tasks.ts';
@@ -49,8 +48,7 @@ export class ScenarioTicket {
   /** Sends the events back to back, and resolves once the ticket has taken in the last. */
   async send(...events: WireEvent[]): Promise<void> {
     this.#lastEventId = events.at(-1)?.id;
-    const { policy } = await this.#servers.store.configs.latest();
-    for (const event of events) await this.#signal(eventSignal.name, redacted(event, policy.redact));
+    for (const event of events) await this.#signal(eventSignal.name, event);
     await this.#until(({ isRepeat }) => isRepeat);
   }
 

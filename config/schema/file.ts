@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { ConnectorDefinition } from '../../connectors/connector.ts';
-import { REDACTIONS } from '../../domain/redaction/mask.ts';
+import { DEFAULT_REDACTIONS, REDACTIONS } from '../../domain/redaction/mask.ts';
 import { DEFAULT_BARS } from '../../domain/routing/matcher.ts';
 import { alerts, connectorOf, type ConnectorSettings } from './connectors.ts';
 import { check } from './checks.ts';
@@ -43,7 +43,9 @@ const policy = z.strictObject({
     .prefault('0s')
     .describe('How long to wait for more chat messages before answering. Mail never waits.'),
   retention: duration.optional().describe('Erases tickets that have not changed for this long.'),
-  redact: list(z.enum(REDACTIONS)).default([]).describe('The kinds of numbers to mask in what people write.'),
+  redact: list(z.enum(REDACTIONS))
+    .default(DEFAULT_REDACTIONS)
+    .describe('The kinds of numbers to mask in what people write and tools answer. `[]` masks none.'),
   afterTeammateReply: z
     .enum(['reroute', 'stop'])
     .default('reroute')

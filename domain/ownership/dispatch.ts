@@ -4,7 +4,7 @@ import { needHumanToAnswer } from '../needs-human.ts';
 import { isReplyOnItsWay } from '../outbox.ts';
 import { type Decision, winnerOf } from '../routing/decision.ts';
 import { interruptersOf } from '../routing/route.ts';
-import { asOwner, newRun, newTurn, type OwnerTurn } from '../runner/run.ts';
+import { asOwner, end, newRun, newTurn, type OwnerTurn } from '../runner/run.ts';
 import { type FollowUp, idsOf, type MessageRef, ownerOf } from '../ticket.ts';
 import { nextId, record, type Transition } from '../world.ts';
 import { answerPause } from './answers.ts';
@@ -16,6 +16,7 @@ import { resolveAgain } from './reopening.ts';
 // Who gets the customer messages that are waiting.
 
 const NO_WINNER = { winner: null, candidates: [] };
+const MASKED_ANSWER = 'the number that it asked for looks like a card number, so it was masked';
 
 export function dispatchWaiting(transition: Transition): void {
   const { ticket } = transition;
@@ -32,6 +33,7 @@ export function dispatchWaiting(transition: Transition): void {
   if (answeredBy && waiting.every(({ isThanks }) => isThanks)) return takeThanks(transition, answeredBy);
   if (awaitsInterrupters(transition)) return;
 
+  const isAnswerMasked = waiting.some(({ isMaskedAnswer }) => isMaskedAnswer);
   if (baton.state === 'paused') {
     answerPause(transition, baton);
   } else if (baton.state === 'follow_up') {
@@ -41,6 +43,9 @@ export function dispatchWaiting(transition: Transition): void {
   } else {
     ticket.baton = { state: 'routing', taskId: nextId(transition), messages: waiting.splice(0) };
   }
+  // The owner would find no such order, or ask again and get the same. The helpdesk has the whole number.
+  if (isAnswerMasked && ticket.baton.state === 'working')
+    end(ticket.baton.turn.run, { type: 'fail', reason: MASKED_ANSWER });
 }
 
 /** Ends quietly on a thanks. The procedure that answered could only repeat itself, or start over. */

@@ -21,6 +21,7 @@ export function receiveMessage(transition: Transition, event: MessageEvent): voi
     historical,
     detectedLanguage,
     isThanks,
+    isMaskedAnswer: _isMaskedAnswer,
     edits,
     earlier,
     ...message
@@ -116,7 +117,12 @@ function customerWrote(transition: Transition, event: MessageEvent, at: number):
   if (edits) ticket.waiting = ticket.waiting.filter((each) => (each.edits ?? each.id) !== edits);
   if (ticket.waiting.length < MAX_WAITING_MESSAGES) {
     const awaitsText = (text.trim() === '' && attachments.some(isAudio)) || undefined;
-    ticket.waiting.push({ ...ticket.lastMessage, isThanks, awaitsText });
+    ticket.waiting.push({
+      ...ticket.lastMessage,
+      isThanks,
+      awaitsText,
+      isMaskedAnswer: event.isMaskedAnswer,
+    });
   } else {
     const reason = `more than ${MAX_WAITING_MESSAGES} messages are waiting`;
     leave(reason);

@@ -1,14 +1,13 @@
 import { type Group, groupsFrom, placesOf } from './groups.ts';
 
-const MIN_DIGITS = 14;
+const MIN_DIGITS = 13;
 const MAX_DIGITS = 19;
 /** The longest card number has five groups, which a line break or markup may split further. */
 const MAX_GROUPS = 8;
 const DIGITS = new RegExp(`\\d{1,${MAX_DIGITS + 1}}`, 'y');
 
-/** Visa's old 13 digits are left out: today such a number is a barcode, or a German phone's. */
 const ISSUERS = Object.values({
-  visa: /^4(\d{15}|\d{18})$/,
+  visa: /^4(\d{12}|\d{15}|\d{18})$/,
   mastercard: /^5[1-5]\d{14}$/,
   mastercardAndMir: /^2[2-7]\d{14}$/,
   americanExpress: /^3[47]\d{13}$/,
@@ -27,19 +26,31 @@ interface Cut {
   gap: string;
 }
 
-/** Where the digits of the card number that starts here are. The shortest counts, since a CVC may follow. */
-export function cardAt(text: string, start: number): number[] | null {
+export interface Card {
+  /** Where its digits are. */
+  places: number[];
+  /** Written like this it is more often something else, so it counts only if it is called a card. */
+  isUnlikely: boolean;
+}
+
+/** The card number that starts here. The shortest counts, since a CVC may follow. */
+export function cardAt(text: string, start: number): Card | null {
   const groups: Group[] = [];
   const cuts: Cut[] = [];
   let digits = '';
+  let unlikely: Card | null = null;
   for (const group of groupsFrom(text, start, DIGITS)) {
     if (!UNSEEN.test(group.gap)) cuts.push({ after: digits.length, gap: group.gap });
     groups.push(group);
     digits += group.characters;
     if (digits.length > MAX_DIGITS || groups.length > MAX_GROUPS) break;
-    if (isCardNumber(digits) && isGroupedAsCard(cuts, digits.length)) return placesOf(groups);
+    if (!isCardNumber(digits) || !isGroupedAsCard(cuts, digits.length)) continue;
+    // Visa's old 13 digits are today a barcode's, or a German phone's.
+    const isUnlikely = digits.length === MIN_DIGITS || isList(text, groups, cuts);
+    if (!isUnlikely) return { places: placesOf(groups), isUnlikely };
+    unlikely = { places: placesOf(groups), isUnlikely };
   }
-  return null;
+  return unlikely;
 }
 
 function isCardNumber(digits: string): boolean {
@@ -51,11 +62,25 @@ function isCardNumber(digits: string): boolean {
  * phones.
  */
 function isGroupedAsCard(cuts: Cut[], length: number): boolean {
-  const unusual = cuts.filter(({ after }) => after % 4 !== 0 && !(after === 10 && length < 16));
-  // A list has a number on each line, and two of eight digits make sixteen.
-  const isPair =
-    cuts.length === 1 && cuts[0]?.after === 8 && (LINE_BREAK.test(cuts[0].gap) || cuts[0].gap.trim() === '/');
-  return !isPair && unusual.length <= 1 && unusual.every(({ gap }) => LINE_BREAK.test(gap));
+  const isUsual = ({ after }: Cut): boolean =>
+    after % 4 === 0 || (after === 10 && length < 16) || (after === 7 && length === MIN_DIGITS);
+  const unusual = cuts.filter((cut) => !isUsual(cut));
+  return unusual.length <= 1 && unusual.every(({ gap }) => LINE_BREAK.test(gap));
+}
+
+/** Two numbers of eight digits make sixteen, and so do any four in a longer list of four-digit ones. */
+function isList(text: string, groups: Group[], cuts: Cut[]): boolean {
+  const [first] = cuts;
+  const commas = cuts.filter(({ gap }) => gap.includes(',')).length;
+  if (commas === 0)
+    return (
+      cuts.length === 1 && first?.after === 8 && (LINE_BREAK.test(first.gap) || first.gap.trim() === '/')
+    );
+  const places = placesOf(groups);
+  const [start, end] = [Math.min(...places), Math.max(...places) + 1];
+  const goesOn =
+    /\d, ?$/.test(text.slice(Math.max(0, start - 3), start)) || /^, ?\d{4}/.test(text.slice(end, end + 6));
+  return commas < cuts.length || commas < 2 || goesOn;
 }
 
 function passesLuhn(digits: string): boolean {

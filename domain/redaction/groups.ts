@@ -4,7 +4,7 @@ const MAX_GAP_PIECES = 100;
 const MAX_TAG_CHARACTERS = 2000;
 
 /** `>` begins a quoted line, and `\` ends one in Markdown. */
-const SEPARATOR = String.raw`[\s.·_/\\>\u00ad\u200b-\u200f\u2010-\u2015\u2060\u2212\uff0d-]`;
+const SEPARATOR = String.raw`[\s.,·_/\\>\u00ad\u200b-\u200f\u2010-\u2015\u2060\u2212\uff0d-]`;
 const ENTITY = String.raw`&#?\w{1,8};`;
 const TAG = `<[a-z/!][^<>]{0,${MAX_TAG_CHARACTERS}}>`;
 /** It also matches nothing, so it never backtracks. */

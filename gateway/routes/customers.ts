@@ -2,12 +2,17 @@ import { createRoute, type OpenAPIHono, type RouteConfig, z } from '@hono/zod-op
 import type { Logger } from 'pino';
 import { MAX_NAME_CHARACTERS } from '../../client/events.ts';
 import { messageOf } from '../../domain/errors.ts';
+import { customerName, removePart } from '../../store/customers.ts';
+import { isErasedCustomer, noteErasedCustomer } from '../../store/tombstones.ts';
 import { requireRole } from '../access.ts';
 import type { Context } from '../context.ts';
 import { exportOf } from '../customers/export.ts';
-import { findCustomer, NO_CONNECTOR } from '../customers/find.ts';
-import { problem, USUAL_PROBLEMS } from '../problems.ts';
+import { BY_IDENTITY, findCustomer, type FoundCustomer, NO_CONNECTOR } from '../customers/find.ts';
+import { partOf } from '../customers/part.ts';
+import { HttpProblem, problem, USUAL_PROBLEMS } from '../problems.ts';
 import { historyEntry, json, ticketSummary, ticketView } from '../schemas.ts';
+
+const MAX_LISTED_TICKETS = 20;
 
 const name = z
   .string()
@@ -21,17 +26,35 @@ const request = {
   query: z.strictObject({
     connector: name
       .optional()
-      .describe(`Only this connector's tickets. \`${NO_CONNECTOR}\` is for those with none.`),
+      .describe(
+        `Only this connector's tickets. \`${NO_CONNECTOR}\` is for those with none, and \`${BY_IDENTITY}\` for those on which a tool found this id.`,
+      ),
   }),
 };
 
 const related = z
-  .array(z.object({ customer: z.string(), tickets: z.int() }))
+  .array(z.object({ customer: z.string(), connector: z.string().optional(), tickets: z.int() }))
   .describe(
     'Other ids and addresses on these tickets, with how many more tickets each has. Those are left alone.',
   );
 
-const erasure = z.object({ customer: z.string(), tickets: z.int(), related });
+const erasure = z.object({
+  customer: z.string(),
+  tickets: z.int(),
+  shared: z
+    .array(z.string())
+    .optional()
+    .describe("The ids of other people's tickets, of which only their part goes."),
+  related,
+});
+
+const preview = erasure.extend({
+  first: z
+    .array(z.object({ id: z.string(), subject: z.string().nullable(), customer: z.string().nullable() }))
+    .describe(`The first ${MAX_LISTED_TICKETS} of their tickets.`),
+});
+
+export type ErasurePreview = z.output<typeof preview>;
 
 export type CustomerErasure = z.output<typeof erasure>;
 
@@ -42,8 +65,10 @@ const wholeExport = z.object({
   exportedAt: z.iso.datetime(),
   related,
   tickets: z.array(
-    ticketSummary.extend({
-      intents,
+    ticketSummary.partial().extend({
+      id: z.string(),
+      shared: z.boolean().describe("It is somebody else's, so its fields are only in the full record."),
+      intents: z.array(intents.element.partial()).optional(),
       messages,
       reviews: z.array(z.unknown()),
       history: z.array(historyEntry),
@@ -60,6 +85,18 @@ const streamed: RouteConfig['responses'][200] = json(
 
 const PROBLEMS = { 409: problem('The id or address may stand for more than one person.'), ...USUAL_PROBLEMS };
 
+const UNKNOWN = { 404: problem('Baton has no ticket of this customer, and has erased none.') };
+
+const previewErasure = createRoute({
+  method: 'get',
+  path: '/v1/customers/{customer}/erasure',
+  operationId: 'previewCustomerErasure',
+  summary: 'Say what erasing a customer would remove',
+  security: [{ adminToken: [] }],
+  request,
+  responses: { 200: json('Nothing has changed.', preview), ...UNKNOWN, ...PROBLEMS },
+});
+
 const eraseCustomer = createRoute({
   method: 'delete',
   path: '/v1/customers/{customer}',
@@ -69,6 +106,7 @@ const eraseCustomer = createRoute({
   request,
   responses: {
     202: json('`tickets` counts those that were found. They are hidden, and will be removed.', erasure),
+    ...UNKNOWN,
     ...PROBLEMS,
   },
 });
@@ -77,27 +115,62 @@ const exportCustomer = createRoute({
   method: 'get',
   path: '/v1/customers/{customer}/export',
   operationId: 'exportCustomer',
-  summary: "Export all of a customer's tickets",
+  summary: "Export what is a customer's",
   security: [{ adminToken: [] }],
-  request,
+  request: {
+    ...request,
+    query: request.query.extend({
+      full: z
+        .enum(['true', 'false'])
+        .optional()
+        .describe("`true` adds private notes, other people's messages, drafts and all of the history."),
+    }),
+  },
   responses: { 200: streamed, ...PROBLEMS },
 });
 
 export function customerRoutes(app: OpenAPIHono, { store, sender, log }: Context): void {
   app.use('/v1/customers/*', requireRole('admin'));
 
+  async function findKnown(customer: string, connector: string | undefined): Promise<FoundCustomer> {
+    const found = await findCustomer(store.db, customer, connector);
+    if (found.tickets.length > 0 || found.hasBuried) return found;
+    if (await isErasedCustomer(store.db, customerName(customer))) return found;
+    throw new HttpProblem(404, `Found no ticket of ${customer}. Nothing was erased.`);
+  }
+
+  app.openapi(previewErasure, async (c) => {
+    const found = await findKnown(c.req.valid('param').customer, c.req.valid('query').connector);
+    const first = found.tickets
+      .filter(({ isShared }) => !isShared)
+      .slice(0, MAX_LISTED_TICKETS)
+      .map(({ id, subject, address, customerId }) => ({ id, subject, customer: address ?? customerId }));
+    return c.json({ ...erasureOf(found), first }, 200);
+  });
+
   app.openapi(eraseCustomer, async (c) => {
     const { customer } = c.req.valid('param');
-    const { ticketIds, related } = await findCustomer(store.db, customer, c.req.valid('query').connector);
-    await sender.eraseAll(ticketIds);
-    return c.json({ customer, tickets: ticketIds.length, related }, 202);
+    const found = await findKnown(customer, c.req.valid('query').connector);
+    await noteErasedCustomer(store.db, customerName(customer));
+    await sender.eraseAll(found.tickets.flatMap(({ id, isShared }) => (isShared ? [] : id)));
+    for (const ticket of found.tickets.filter(({ isShared }) => isShared)) {
+      const { messageIds, noteIds, spans } = await partOf(store.db, ticket, customer);
+      await removePart(store.db, ticket.id, [...messageIds, ...noteIds], spans);
+    }
+    return c.json(erasureOf(found), 202);
   });
 
   app.openapi(exportCustomer, async (c) => {
-    const found = await findCustomer(store.db, c.req.valid('param').customer, c.req.valid('query').connector);
+    const { connector, full } = c.req.valid('query');
+    const found = await findCustomer(store.db, c.req.valid('param').customer, connector);
     const headers = { 'content-type': 'application/json', 'cache-control': 'no-store' };
-    return new Response(streamOf(exportOf(store, found), log), { headers });
+    return new Response(streamOf(exportOf(store, found, full === 'true'), log), { headers });
   });
+}
+
+function erasureOf({ customer, tickets, related }: FoundCustomer): CustomerErasure {
+  const shared = tickets.flatMap(({ id, isShared }) => (isShared ? id : []));
+  return { customer, tickets: tickets.length - shared.length, ...(shared.length > 0 && { shared }), related };
 }
 
 /** Reads the next piece only when the client has taken the last, so a slow client costs no memory. */

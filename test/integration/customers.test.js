@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { newTicket } from '../../domain/ticket.ts';
 import { listen } from '../../plumbing/listen.ts';
-import { buryTicket } from '../../store/tombstones.ts';
+import { buryTicket, finishErasure } from '../../store/tombstones.ts';
 import { useBaton } from '../support/baton.js';
 import { runCli } from '../support/processes.js';
 
@@ -15,15 +15,16 @@ const urlOf = (customer, rest = '', gateway = baton.gateway) =>
   `${gateway.url}/v1/customers/${encodeURIComponent(customer)}${rest}`;
 const erase = (...args) => fetch(urlOf(...args), { method: 'DELETE' });
 const erased = async (...args) => (await erase(...args)).json();
-const exported = async (customer) => (await fetch(urlOf(customer, '/export'))).json();
+const exported = async (customer, query = '') => (await fetch(urlOf(customer, `/export${query}`))).json();
 const statusOf = async (id) => (await fetch(baton.ticket(id).url)).status;
 const cli = (...args) => runCli([...args, '--url', baton.gateway.url]);
 const insert = (table, rows) => baton.store.db.insertInto(table).values(rows).execute();
 
-async function stored(customer, connector) {
+async function stored(customer, connector, identity = null) {
   const ticket = newTicket(randomUUID(), 'key');
   const whole = {
     ...ticket,
+    identity,
     connector: connector && { id: connector },
     fields: { ...ticket.fields, customer },
   };
@@ -88,15 +89,63 @@ describe('erasing a customer', () => {
     expect((await erased('43')).tickets).toBe(2);
   });
 
+  test('finds the tickets on which a tool identified them', async () => {
+    await stored({ id: 'visitor-1' }, 'chat', { id: 9001, email: 'Kim@example.com' });
+    await stored(null, 'chat', { customer: { email: 'kim@example.com' } });
+    await stored(null, 'chat', { id: 9002, managerEmail: 'kim@example.com' });
+    await stored(null, 'chat', { customerId: 9001 });
+    expect((await exported('9001')).ticketCount).toBe(2);
+    expect(await erased('kim@example.com')).toMatchObject({
+      tickets: 2,
+      related: [{ customer: '9001', connector: ':identity', tickets: 1 }],
+    });
+  });
+
+  test('leaves a ticket whose id in the shop only happens to be theirs in the helpdesk', async () => {
+    await stored({ id: '77', email: 'lea@example.com' }, 'desk');
+    await stored({ email: 'lea@example.com' }, 'desk', { id: 77 });
+    const others = [await stored({ id: '78' }, 'desk', { id: 77 }), await stored(null, 'desk', { id: '77' })];
+    expect(await erased('77')).toMatchObject({
+      tickets: 2,
+      related: [{ connector: ':identity', tickets: 2 }],
+    });
+    expect((await erased('77')).tickets).toBe(0);
+    expect(await Promise.all(others.map(statusOf))).toEqual([200, 200]);
+    expect((await erased('77', '?connector=:identity')).tickets).toBe(2);
+  });
+
+  test('fails for somebody unknown, and not for somebody who is erased', async () => {
+    expect(await cli('erase', '--customer', 'max@example.com')).toMatchObject({
+      code: 1,
+      stderr: 'Found no ticket of max@example.com. Nothing was erased.\n',
+    });
+    const id = await stored({ email: 'max@example.com' });
+    await erase('max@example.com');
+    await finishErasure(baton.store.db, { ticketId: id, requests: 1 });
+    expect(await cli('erase', '--customer', 'Max@example.com')).toMatchObject({ code: 0 });
+  });
+
   test('works from the command line', async () => {
     await stored({ id: 'eve/1' });
     expect((await cli('erase', '--customer', 'eve/1')).stdout).toBe('Erasing 1 ticket of eve/1.\n');
   });
 });
 
+test('erasing a ticket fails for an unknown id and leaves it free, but finds one that waits in Temporal', async () => {
+  const ticket = baton.ticket();
+  expect(await cli('erase', ticket.id)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('There is no ticket'),
+  });
+  await ticket.send({ type: 'message', from: 'customer', text: 'Hello' });
+  for (let time = 0; time < 2; time++) expect((await cli('erase', ticket.id)).code).toBe(0);
+  expect((await ticket.post({ type: 'message', from: 'customer', text: 'Hello' })).status).toBe(410);
+});
+
 test.each([
   ['DELETE', ''],
   ['GET', '/export'],
+  ['GET', '/erasure'],
 ])('%s needs the admin token', async (method, rest) => {
   const gateway = await baton.startGateway({ tokens: { api: 'api', admin: 'admin' } });
   const response = await fetch(urlOf('fay', rest, gateway), {
@@ -123,7 +172,7 @@ describe('exporting a customer', () => {
       entry: JSON.stringify({ reason }),
     });
     await insert('history', texts.map(entry));
-    const [ticket] = (await exported('gus')).tickets;
+    const [ticket] = (await exported('gus', '?full=true')).tickets;
     expect(ticket).toMatchObject({ id, customer: { id: 'gus' }, identity: null, intents: [] });
     expect(ticket.messages.map(({ text }) => text)).toEqual(texts);
     expect(ticket.history.map(({ reason }) => reason)).toEqual(texts);

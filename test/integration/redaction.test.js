@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { createBaton, InvalidEventError } from '../../index.ts';
+import { BatonClient, createBaton, InvalidEventError } from '../../index.ts';
 import { signalTicket } from '../../client/temporal.ts';
 import { signedHeaders } from '../../connectors/webhook/signature.ts';
 import { everythingStored, rowsText } from '../../testing/everything-stored.ts';
@@ -23,7 +23,8 @@ const inEveryField = () =>
     ticket: { subject: CARD, customer: { name: CARD, attributes: { account: IBAN } } },
   });
 const configure = (redact, more) => baton.configure({ policy: { redact }, ...more });
-const signal = (ticket, event) => signalTicket(baton.temporal, baton.taskQueue, ticket.id, event);
+const signal = (ticket, event) =>
+  signalTicket(baton.temporal, baton.taskQueue, ticket.id, event, { kinds: [] });
 const modelSaw = () => JSON.stringify(baton.model.requests.map(({ body }) => body));
 const texts = async (ticket) => (await ticket.view()).messages.map(({ text }) => text);
 
@@ -65,6 +66,57 @@ describe('with a model that answers', () => {
     await answered(ticket);
     expect(modelSaw()).not.toMatch(LEAK);
     expect(await rowsText(baton)).not.toMatch(LEAK);
+  });
+});
+
+describe('with no setting', () => {
+  const DIGITS = '4012888888881881';
+  const agents = {
+    id: 'orders',
+    steps: [
+      { ask: 'What is your order number?', save: 'answer' },
+      { reply: 'Looking for {{ answer.text }}' },
+    ],
+  };
+
+  test.each([
+    ['the gateway', (ticket, event) => ticket.send(event)],
+    [
+      'a client that cannot read the policy',
+      (ticket, event) => new BatonClient(baton.temporal, baton).send(ticket.id, event),
+    ],
+  ])('%s masks a card', async (_, send) => {
+    await baton.configure({});
+    const ticket = baton.ticket();
+    await send(ticket, message({ text: `Charge ${CARD}` }));
+    await until(async () => expect(await texts(ticket)).toEqual(['Charge **** **** **** 5100']));
+    expect(await everythingStored(baton, [ticket.id])).not.toMatch(LEAK);
+  });
+
+  test('a bare answer to a question for the order number stays whole', async () => {
+    await baton.configure({ agents });
+    const ticket = baton.ticket();
+    await ticket.customer('Where is it?');
+    await ticket.customer(DIGITS);
+    expect(ticket.replies().at(-1)).toBe(`Looking for ${DIGITS}`);
+  });
+
+  test('such an answer goes to the team if its sender could not see the question', async () => {
+    await baton.configure({ agents });
+    const ticket = baton.ticket();
+    await ticket.customer('Where is it?');
+    await new BatonClient(baton.temporal, baton).send(ticket.id, message({ text: DIGITS }));
+    await until(() => ticket.actions('handoff').length > 0);
+    expect(ticket.actions('handoff')[0].reason).toContain('looks like a card number');
+    expect(ticket.replies().join()).not.toContain('Looking for');
+  });
+
+  test("a teammate's tracking number is delivered", async () => {
+    await baton.configure({});
+    const ticket = baton.ticket();
+    await ticket.customer('Where is my parcel?');
+    await ticket.event({ type: 'reply.written', text: `On its way: ${DIGITS}`, by: 'sam' });
+    expect(ticket.replies()).toEqual([`On its way: ${DIGITS}`]);
   });
 });
 

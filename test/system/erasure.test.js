@@ -118,6 +118,7 @@ describe('with a worker', () => {
 
   test('a run that a late signal starts erases itself', async () => {
     const ticket = baton.ticket();
+    await buryTicket(baton.store.db, ticket.id);
     await erase(ticket);
     await erased(ticket);
 

@@ -40,7 +40,7 @@ describe('policy.redact', () => {
     const ticket = baton.ticket();
     await baton.worker.stop();
     const note = { id: 'unread', type: 'message', from: 'teammate', private: true, text: WRITTEN };
-    await signalTicket(baton.temporal, baton.taskQueue, ticket.id, note);
+    await signalTicket(baton.temporal, baton.taskQueue, ticket.id, note, { kinds: [] });
     await ticket.workflow.terminate();
     await baton.startWorker();
     await until(async () => (await runExpiry(), (await ticket.history('message')).length > 0));

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { redacted, unsendableReply } from '../../../client/redaction.ts';
+import { maskedData, withoutSecretValues } from '../../../domain/redaction/data.ts';
 import { masked } from '../../../domain/redaction/mask.ts';
 
 const BOTH = ['card', 'iban'];
@@ -21,14 +22,148 @@ describe('a card number', () => {
     ['4111&nbsp;1111&#160;1111<br>1111', '****&nbsp;****&#160;****<br>1111'],
     ['<b>41</b><i>111</i>11111111111', '<b>**</b><i>***</i>*******1111'],
     ['<a href="tel:4111111111111111">', '<a href="tel:************1111">'],
-    ['4111 1111 1111 1111 12/27 123', '**** **** **** 1111 12/27 123'],
-    ['4111 1111 1111 1111 003', '**** **** **** 1111 003'],
+    ['4111 1111 1111 1111 12/27 123', '**** **** **** 1111 12/27 ***'],
+    ['4111 1111 1111 1111 003', '**** **** **** 1111 ***'],
+    ['4111111111111111, exp 12/27, CVV: 1234.', '************1111, exp 12/27, CVV: ****.'],
+    ['Die Prüfnummer ist 123', 'Die Prüfnummer ist ***'],
+    ['4111111111111111 100 euros', '************1111 100 euros'],
+    ['4111,1111,1111,1111', '****,****,****,1111'],
+    ['4111, 1111, 1111, 1111', '****, ****, ****, 1111'],
+    ['My Visa is 4222222222222', 'My Visa is *********2222'],
+    ['card: 4222 222 222 222', 'card: **** *** **2 222'],
+    ['card 41111111\n11111111', 'card ********\n****1111'],
     ['order 1042 4111 1111 1111 1111 1227', 'order 1042 **** **** **** 1111 1227'],
     ['4111111111111111 5555555555554444', '************1111 ************4444'],
     ['visa4111111111111111exp', 'visa************1111exp'],
     ['**4111 1111 1111 1111**', '****** **** **** 1111**'],
     ['卡号４１１１１１１１１１１１１１１１です', '卡号************１１１１です'],
   ])('%j is masked', (text, expected) => expect(mask(text)).toBe(expected));
+});
+
+describe('a number that passes the checksum', () => {
+  const NUMBER = '4111111111111111';
+  const filled = (text) => text.replaceAll('§', NUMBER).replace('¶', inGroups(NUMBER, ' '));
+
+  test.each([
+    'My order number is §.',
+    'my order no. ¶',
+    'Where is order §?',
+    'Where is #§?',
+    'Order #: §',
+    '§ is my order number',
+    'Tracking number:\n§',
+    '<td>Order ID</td><td style="color:red"><b>§</b></td>',
+    'Meine Bestellnummer lautet §',
+    'Bestell-Nr. §',
+    'Sendungsnummer: ¶',
+    'Wo bleibt meine Bestellung §?',
+    'I paid by card, and the order number is §',
+    'My card was charged twice for order §',
+    'My orders are § and §',
+    'Order § from 12/05/2026',
+    'See https://dhl.example/track?piececode=§',
+    '{"orderNumber":"§"}',
+  ])('stays in %j', (text) => expect(mask(filled(text))).toBe(filled(text)));
+
+  test.each([
+    '§',
+    'For my order, use §',
+    'Charge the order to ¶',
+    'The card number for this order is §',
+    'Here is a new card for the order: ¶',
+    'card #§',
+    'Kreditkartennummer: §',
+    'Order number § 12/27',
+    'order § exp. 12/2027',
+    '#§, cvc 123',
+    'Order number: 1042\n§',
+    'Order number 1042, §',
+    'https://shop.example/order?card=§',
+  ])('is masked in %j', (text) => expect(mask(filled(text))).toMatch(/\* ?1111/));
+
+  test.each([
+    ['What is your order number?', '§', true],
+    ['Please send me the tracking number.', 'Sure, it is ¶. Thanks', true],
+    ['We will refund your card. Which order is it?', '§', true],
+    ['Wie lautet Ihre Bestellnummer?', '§', true],
+    ['What is your order number?', 'No idea. I paid with §', false],
+    ['What is your order number?', '§ 12/27', false],
+    ['What is your card number?', '§', false],
+    ['What are your order number and your card number?', '§', false],
+    ['Your order number is 1042. How would you like to pay?', '§', false],
+    ['', '§', false],
+  ])('after %j, %j stays: %s', async (question, answer, stays) => {
+    const event = { type: 'message', from: 'customer', text: filled(answer) };
+    const { text } = await redacted('T', event, { kinds: BOTH, lastSaid: async () => question });
+    expect(text === event.text).toBe(stays);
+  });
+
+  test.each([
+    ['Your tracking number is §', '', true],
+    ['It went out with DHL today, and you can follow it with §', '', true],
+    ['Here you go: §', 'Do you have a tracking number for me?', true],
+    ['Your order was charged to the card §', '', false],
+    ['Use §', 'Hello', false],
+  ])("a teammate's %j after %j is sent: %s", async (text, asked, isSent) => {
+    const event = { type: 'reply.written', text: filled(text) };
+    expect((await unsendableReply('T', event, { kinds: BOTH, lastSaid: async () => asked })) === null).toBe(
+      isSent,
+    );
+  });
+
+  test.each([
+    [{ orderNumber: NUMBER, tracking_no: Number(NUMBER), ID: NUMBER }, ''],
+    [{ shipments: [{ number: NUMBER }], orders: { [NUMBER]: 'late' } }, ''],
+    [{ number: NUMBER }, 'get_order'],
+    [{ number: NUMBER, carrier: 'x' }, ''],
+    [{ note: `Replaces order ${NUMBER}` }, ''],
+    [{ paymentId: NUMBER, total: 4111111111111.111 }, ''],
+  ])('stays in the result %j', (data, tool) => expect(maskedData(data, BOTH, tool)).toEqual(data));
+
+  test.each([
+    { card: Number(NUMBER) },
+    { order: { payment: { number: NUMBER } } },
+    { order: { number: NUMBER, expMonth: 12 } },
+    { orderNote: NUMBER },
+    { order: `Customer rang with ${NUMBER}` },
+    { cardId: NUMBER },
+    { cards: { [NUMBER]: 'default' } },
+    { list: [[Number(NUMBER)]] },
+    { pan: Number('4111111111111111003') },
+  ])('is masked in the result %j', (data) =>
+    expect(JSON.stringify(maskedData(data, BOTH, 'get_order'))).not.toContain('41111111'),
+  );
+
+  test('stays in a result if the tool was asked about it', () =>
+    expect(maskedData({ query: NUMBER }, BOTH, 'find', [NUMBER])).toEqual({ query: NUMBER }));
+});
+
+describe('a value in a result', () => {
+  const under = (key) => withoutSecretValues({ a: [{ [key]: 'x' }] }).a[0][key];
+
+  test.each(
+    'password PASSWORD newPassword password_hash Passwort client-secret secret token accessToken refresh_token apikey X-Api-Key privateKey Authorization cvc CVV2 pin'.split(
+      ' ',
+    ),
+  )('is blanked under %s', (key) => expect(under(key)).toBe('[secret]'));
+
+  test.each(
+    'nextPageToken page_token trackingToken idempotencyKey key licenseKey tokenType passwordChangedAt secretary pincode cookies shipping returnAuthorization'.split(
+      ' ',
+    ),
+  )('stays under %s', (key) => expect(under(key)).toBe('x'));
+
+  test.each([
+    [
+      { credentials: { user: 'a', codes: [1] }, hasPassword: true },
+      { credentials: { user: '[secret]', codes: ['[secret]'] }, hasPassword: true },
+    ],
+    [
+      { name: 'password', value: 'x' },
+      { name: 'password', value: '[secret]' },
+    ],
+    ['Bad: {"user":"a","password":"x\\"y"}', 'Bad: {"user":"a","password":"[secret]"}'],
+  ])('%j becomes %j', (data, expected) => expect(withoutSecretValues(data)).toEqual(expected));
 });
 
 describe('an IBAN', () => {
@@ -58,7 +193,8 @@ test.each([
   ['two dates', '27.12.2024 - 28.12.2026'],
   ['timestamps', '20261227103000 1798367400000000'],
   ['a UUID', '41111111-1111-1111-8a2b-0123456789ab'],
-  ['a list', '4111, 1111, 1111, 1111'],
+  ['a list', '1042, 4111, 1111, 1111, 1111, 2077'],
+  ['a barcode', '4222222222222'],
   ['a photo', '<img src="data:image/png;base64,AA/4111111111111111+DE89370400440532013000==">'],
 ])('%s stays', (_, text) => expect(mask(text)).toBe(text));
 
@@ -136,6 +272,20 @@ describe('for any text', () => {
       expect(masked(once, chosen)).toBe(once);
     }));
 
+  test('a number that is called a card is masked whatever else is said, and words change no second pass', () => {
+    const words = fc
+      .array(
+        fc.oneof(card, fc.constantFrom('order', 'number', '#', 'card', 'and', '12/27', '123', '.', 'orders')),
+        { maxLength: 8 },
+      )
+      .map((each) => each.join(' '));
+    holds(words, card, words, (before, number, after) => {
+      const once = mask(`${before} card number ${number} ${after}`);
+      expect(once.slice(`${before} card number `.length)).toMatch(/^\*{12}/);
+      expect(mask(once)).toBe(once);
+    });
+  });
+
   test('characters are only ever replaced by an asterisk, one for one', () =>
     holds(jumble, (text) => {
       expect(mask(text).replaceAll('*', (_, at) => text[at])).toBe(text);
@@ -143,10 +293,13 @@ describe('for any text', () => {
 });
 
 // A quadratic search would take hours, so the test's own time limit is the check.
-test.each(['4', '4242 ', 'de11 ', '<a 4111>'])('a megabyte of %j is masked in time', (unit) => {
-  const text = unit.repeat(2 ** 20 / unit.length);
-  expect(mask(text)).toHaveLength(text.length);
-});
+test.each(['4', '4242 ', 'de11 ', '<a 4111>', 'orders 4111111111111111 ', 'cvc "a": '])(
+  'a megabyte of %j is masked in time',
+  (unit) => {
+    const text = unit.repeat(2 ** 20 / unit.length);
+    expect(mask(text)).toHaveLength(text.length);
+  },
+);
 
 describe('an event', () => {
   const CARD = '4111111111111111';
@@ -166,16 +319,18 @@ describe('an event', () => {
     },
   });
 
-  test('loses the number in every text, and in no id or URL', () =>
-    expect(redacted(message(CARD), BOTH)).toEqual(message('************1111')));
+  test('loses the number in every text, and in no id or URL', async () =>
+    expect(await redacted('T', message(CARD), { kinds: BOTH })).toEqual(message('************1111')));
 
-  test("loses it in a failure's reason", () =>
-    expect(redacted({ type: 'message.failed', reason: CARD }, BOTH).reason).toBe('************1111'));
+  test("loses it in a failure's reason", async () =>
+    expect((await redacted('T', { type: 'message.failed', reason: CARD }, { kinds: BOTH })).reason).toBe(
+      '************1111',
+    ));
 
   test.each([
     ['reply.written', 'text'],
     ['intent.execute', 'reply'],
-  ])('of the type %s is unsendable with a number in %s', (type, field) =>
-    expect(unsendableReply({ type, [field]: CARD }, BOTH).path).toEqual([field]),
+  ])('of the type %s is unsendable with a number in %s', async (type, field) =>
+    expect((await unsendableReply('T', { type, [field]: CARD }, { kinds: BOTH })).path).toEqual([field]),
   );
 });
