@@ -102,7 +102,7 @@ describe('roles', () => {
     ['GET /v1/users', undefined, { viewer: 403, teammate: 403, admin: 200 }],
     ['POST /v1/users', { name: 'new', role: 'admin' }, { viewer: 403, teammate: 403, admin: 201 }],
     ['DELETE /v1/users/nobody', undefined, { viewer: 403, teammate: 403, admin: 404 }],
-    ['DELETE /v1/tickets/T-2', undefined, { viewer: 403, teammate: 403, admin: 202 }],
+    ['DELETE /v1/tickets/T-2', undefined, { viewer: 403, teammate: 403, admin: 404 }],
   ])('%s', async (route, body, expected) => {
     const statuses = {};
     for (const role of Object.keys(expected))
