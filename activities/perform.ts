@@ -6,7 +6,7 @@ import { searchKnowledge } from '../agents/knowledge/search.ts';
 import { callTool } from '../agents/tools/call.ts';
 import { judgeConfirmation } from '../agents/tools/confirmation.ts';
 import { prepareCall } from '../agents/tools/guards.ts';
-import { redacted } from '../client/redaction.ts';
+import { lastSaidIn } from '../client/known-settings.ts';
 import { signalTicket } from '../client/temporal.ts';
 import type { Entry } from '../domain/history.ts';
 import { type Limit, limitOnModels, LimitReached } from '../domain/limits.ts';
@@ -56,7 +56,10 @@ export async function perform(
     isLastTry,
     signal: activity.cancellationSignal,
     send: (event) =>
-      signalTicket(temporal, taskQueue, ticket.id, redacted(event, world.config.policy.redact)),
+      signalTicket(temporal, taskQueue, ticket.id, event, {
+        kinds: world.config.policy.redact,
+        lastSaid: lastSaidIn(store.db),
+      }),
     beforeActing: () => checkStillWanted(temporal, activity),
     beforeModelCall() {
       limit = limitOn(assignment, context.entries) ?? undefined;

@@ -101,7 +101,9 @@ const common = {
   claimed: z
     .boolean()
     .optional()
-    .describe('Nobody has checked the name in `by` or `author`. The gateway sets this.'),
+    .describe(
+      'Nobody has checked the name in `by` or `author`, so it does not pass `policy.approvers`. The gateway sets this.',
+    ),
 };
 
 const command = {

@@ -258,6 +258,23 @@ export const MIGRATIONS: Record<string, string> = {
     ], null) where ticket #> '{writes,0}' is not null;
     create index on tickets using gin (written_for) with (fastupdate = off) where written_for is not null;
   `,
+  '0015-customers': `
+    create function identity_names(identity json) returns text[] language sql immutable strict as $$
+      select array(
+        select case when value like '%@%' then lower(trim(value)) else value end
+        from (values (identity), (identity -> 'customer'), (identity -> 'user')) as people (person),
+          json_each_text(case when json_typeof(person) = 'object' then person else '{}' end)
+        where length(value) between 1 and 320 and (
+          key ~* '^(customer|user|account|client|contact|shop)?[_-]?(id|e?-?mail([_-]?address)?)$'
+          or key ~* '^(customer|user|account|client)([_-]?number)?$' and value not like '{%'
+        )
+      )
+    $$;
+    create index on tickets using gin (identity_names(ticket -> 'identity')) with (gin_pending_list_limit = 512);
+    create index on history ((entry #>> '{ticket,customer,id}')) where type = 'updated';
+    create index on history (lower(entry #>> '{ticket,customer,email}')) where type = 'updated';
+    create index on messages (lower(author)) where third_party;
+  `,
   '0016-money': `
     alter table outages add quiet interval not null default '10 minutes';
     alter table history add dry boolean not null default false;

@@ -3,7 +3,6 @@ import { modelsFor } from '../../config/models.ts';
 import type { CheckSettings } from '../../config/schema/checks.ts';
 import { asText } from '../../config/templates.ts';
 import { agentOf, byId, isModelDriven } from '../../domain/config.ts';
-import { messageOf } from '../../domain/errors.ts';
 import { NO_ANSWER } from '../../domain/reasons.ts';
 import type { Run } from '../../domain/runner/run.ts';
 import type { TaskOf, TaskResult } from '../../domain/tasks.ts';
@@ -179,7 +178,7 @@ async function runCode(
     if (typeof objection === 'string') return objection || 'It was stopped, with no reason given.';
     throw new Error(`it gave a ${typeof objection}, and must give null or a reason`);
   } catch (error) {
-    throw new RemoteError(`The check ${id} ${NO_ANSWER.unfinished}: ${messageOf(error)}`, { lasting: false });
+    throw RemoteError.saying(`The check ${id} ${NO_ANSWER.unfinished}`, { lasting: false }, error);
   }
 }
 

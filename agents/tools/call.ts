@@ -13,7 +13,7 @@ import {
 } from '../../domain/runner/guards.ts';
 import type { TaskOf, TaskResult } from '../../domain/tasks.ts';
 import type { Call } from '../../domain/writes.ts';
-import { RemoteError } from '../../plumbing/http.ts';
+import { RemoteError, summarizeFailure } from '../../plumbing/http.ts';
 import type { Database } from '../../store/database.ts';
 import { revisionOf } from '../../store/tickets.ts';
 import {
@@ -95,7 +95,7 @@ async function write(
   const { store, ticket, world, doubt } = context;
   const recorded = byId(ticket.writes, taskId);
   if ((doubt || recorded?.mayBeSent) && !tool.idempotent)
-    throw new RemoteError(`${tool.id} was interrupted, and is never sent twice`, { lasting: true });
+    throw RemoteError.saying(`${tool.id} was interrupted, and is never sent twice`, { lasting: true });
   const attempt = { ticket_id: ticket.id, task_id: taskId, id: randomUUID() };
   let isSent = false;
   let repeated: PastWrite[] = [];
@@ -119,7 +119,9 @@ async function write(
     const hadNoEffect = !isSent || (error instanceof RemoteError && error.hadNoEffect);
     if (hadNoEffect) await dropAttempt(store.db, attempt);
     if (repeated.length > 0) return { elsewhere: repeated };
-    throw tool.idempotent || hadNoEffect ? error : new RemoteError(messageOf(error), { lasting: true });
+    throw tool.idempotent || hadNoEffect
+      ? error
+      : new RemoteError(messageOf(error), { lasting: true, summary: summarizeFailure(error) });
   }
 }
 

@@ -4,7 +4,6 @@ import { requireResolved } from '../../config/placeholders.ts';
 import type { McpProgram } from '../../config/plugins.ts';
 import type { McpServerSettings } from '../../config/schema/tools.ts';
 import { byId } from '../../domain/config.ts';
-import { messageOf } from '../../domain/errors.ts';
 import { NO_ANSWER } from '../../domain/reasons.ts';
 import { RemoteError } from '../../plumbing/http.ts';
 import { withAuthorization } from '../../plumbing/oauth.ts';
@@ -31,7 +30,7 @@ export class McpServers {
     const program = byId(this.#programs, id);
     if (program) return work(await this.#start(program));
     const server = byId(configured, id);
-    if (!server) throw new RemoteError(`There is no MCP server ${id}`, { lasting: true });
+    if (!server) throw RemoteError.saying(`There is no MCP server ${id}`, { lasting: true });
     requireResolved(server, `The MCP server ${id}`);
     return withAuthorization(server.auth, (authorization) => inSession(server, authorization, work));
   }
@@ -44,9 +43,13 @@ export class McpServers {
   #start({ id, ...command }: McpProgram): Promise<Client> {
     const start = async (): Promise<Client> => {
       const { StdioClientTransport } = await import('@modelcontextprotocol/sdk/client/stdio.js');
-      return Object.assign(await connect(id, new StdioClientTransport(command)), {
-        onclose: () => this.#running.delete(id),
-      });
+      const transport = new StdioClientTransport({ ...command, stderr: 'pipe' });
+      // What it prints while it starts says why it cannot. What it prints about a call may quote a customer.
+      let isStarting = true;
+      transport.stderr?.on('data', (chunk: Buffer) => isStarting && process.stderr.write(chunk));
+      const client = await connect(id, transport);
+      isStarting = false;
+      return Object.assign(client, { onclose: () => this.#running.delete(id) });
     };
     const running =
       this.#running.get(id) ??
@@ -92,9 +95,7 @@ async function connect(id: string, transport: Transport): Promise<Client> {
   const client = new Client({ name: 'baton', version: '1' });
   await client.connect(transport, { timeout: CONNECT_TIMEOUT_MS }).catch((error: unknown) => {
     if (error instanceof RemoteError) throw error;
-    throw new RemoteError(`The MCP server ${id} ${NO_ANSWER.unreachable}: ${messageOf(error)}`, {
-      lasting: false,
-    });
+    throw RemoteError.saying(`The MCP server ${id} ${NO_ANSWER.unreachable}`, { lasting: false }, error);
   });
   return client;
 }

@@ -28,7 +28,7 @@ export function callMcp(
     } catch (error) {
       if (refused.safeParse(error).success) return { refusal: messageOf(error) };
       if (error instanceof RemoteError) throw error;
-      throw new RemoteError(`${tool.id} ${NO_ANSWER.unfinished}: ${messageOf(error)}`, { lasting: false });
+      throw RemoteError.saying(`${tool.id} ${NO_ANSWER.unfinished}`, { lasting: false }, error);
     }
   });
 }
@@ -42,5 +42,5 @@ function toAnswer(
   const error = text || 'The tool reported an error.';
   if (tool.readOnly) return { refusal: error };
   // The official SDK also answers so for an exception that was thrown after the work was done.
-  throw new RemoteError(`${tool.id} ${NO_ANSWER.unfinished}: ${error}`, { lasting: true });
+  throw RemoteError.saying(`${tool.id} ${NO_ANSWER.unfinished}`, { lasting: true }, error);
 }

@@ -1,11 +1,11 @@
 import { createRoute, type OpenAPIHono, z } from '@hono/zod-openapi';
-import { attributed } from '../../client/attribution.ts';
 import { eventSchema, type ValidEvent } from '../../client/events.ts';
 import { isReport } from '../../domain/events.ts';
 import { opensInPlayground } from '../../domain/ticket.ts';
 import { refusalOf } from '../../domain/transition.ts';
 import { type LoadedTicket, loadTicket, type Store } from '../../store/tickets.ts';
 import { isErased } from '../../store/tombstones.ts';
+import { attributed } from '../attribution.ts';
 import type { Context } from '../context.ts';
 import { HttpProblem, invalid, problem, TOO_LARGE, USUAL_PROBLEMS } from '../problems.ts';
 import { json, ticketParams } from '../schemas.ts';

@@ -21,12 +21,15 @@ function anchorsOf(page) {
   return [...proseOf(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) => anchorOf(heading));
 }
 
-test.each(['README.md', ...MANUAL, ...READMES])('every link in %s leads somewhere', (page) => {
-  const broken = linksOf(page).filter(
-    ({ file, anchor }) => !existsSync(file) || (anchor && !anchorsOf(file).includes(anchor)),
-  );
-  expect(broken).toEqual([]);
-});
+test.each(['README.md', 'CHANGELOG.md', ...MANUAL, ...READMES])(
+  'every link in %s leads somewhere',
+  (page) => {
+    const broken = linksOf(page).filter(
+      ({ file, anchor }) => !existsSync(file) || (anchor && !anchorsOf(file).includes(anchor)),
+    );
+    expect(broken).toEqual([]);
+  },
+);
 
 test('every page can be reached from docs/README.md', () => {
   const reached = new Set(['docs/README.md']);

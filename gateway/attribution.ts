@@ -1,4 +1,4 @@
-import type { ValidEvent } from './events.ts';
+import type { ValidEvent } from '../client/events.ts';
 
 /** Puts the signed-in person's `name` on the event. With none, a name in it is marked as only claimed. */
 export function attributed(event: ValidEvent, name: string | null): ValidEvent {
