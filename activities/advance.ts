@@ -2,7 +2,7 @@ import { ApplicationFailure } from '@temporalio/common';
 import { requestErasure } from '../client/erasure.ts';
 import { MAX_ID_CHARACTERS, ticketIdSchema } from '../client/events.ts';
 import { Postponed } from '../domain/errors.ts';
-import { park, withoutWork } from '../domain/parking.ts';
+import { park, withoutFacts, withoutWork } from '../domain/parking.ts';
 import { isReport } from '../domain/events.ts';
 import type { TaskResult } from '../domain/tasks.ts';
 import { opensInPlayground, type Ticket } from '../domain/ticket.ts';
@@ -27,6 +27,8 @@ interface Intake {
   now: number;
   /** Why the rules failed on this arrival. With it, the ticket is parked in place of taken through them. */
   breakdown: string | null;
+  /** Parking has failed too, so nothing of the arrival or of the ticket's facts is touched. */
+  isBare: boolean;
 }
 
 /**
@@ -44,10 +46,10 @@ export async function advance(
       `A ticket id has 1 to ${MAX_ID_CHARACTERS} characters, and no control characters.`,
     );
   }
-  const attempt = (breakdown: string | null): Promise<Progress | 'erased'> =>
+  const attempt = (breakdown: string | null, isBare = false): Promise<Progress | 'erased'> =>
     traceArrival(ticketId, arrival, async (span) => {
       for (let reads = 0; reads < MAX_READS; reads++) {
-        const outcome = await takeIn(services, { ticketId, arrival, now, breakdown }, span);
+        const outcome = await takeIn(services, { ticketId, arrival, now, breakdown, isBare }, span);
         if (outcome !== 'overtaken') return outcome;
       }
       throw new Postponed('The ticket changed while a transition was being stored.');
@@ -60,9 +62,16 @@ export async function advance(
       { ticketId, reason: summarizeFailure(error), stack: framesOf(error) },
       'A ticket is parked',
     );
-    return attempt(describeFailure(error, [])).catch((again: unknown) => {
-      throw isPostponed(again) ? again : ApplicationFailure.retryable(summarizeFailure(again));
-    });
+    const reason = describeFailure(error, []);
+    return attempt(reason)
+      .catch((again: unknown) =>
+        isPostponed(again)
+          ? Promise.reject(again)
+          : attempt(`${reason}. Its last event could not be kept`, true),
+      )
+      .catch((again: unknown) => {
+        throw isPostponed(again) ? again : ApplicationFailure.retryable(summarizeFailure(again));
+      });
   });
   // This run may have been started by a late signal, whose text is now in its history.
   if (progress === 'erased') await requestErasure(services, ticketId);
@@ -71,13 +80,13 @@ export async function advance(
 
 async function takeIn(
   services: Services,
-  { ticketId, arrival, now, breakdown }: Intake,
+  { ticketId, arrival, now, breakdown, isBare }: Intake,
   span: OpenSpan | null,
 ): Promise<Progress | 'erased' | 'overtaken'> {
   const { store, readiness, searchable } = services;
-  const event = arrival.type === 'event' ? readEvent(arrival.payload, arrival.receivedAt) : null;
+  const event = arrival.type === 'event' && !isBare ? readEvent(arrival.payload, arrival.receivedAt) : null;
   const endedId = arrival.type === 'task' ? arrival.id : undefined;
-  const read = breakdown === null ? upgraded : withoutWork;
+  const read = isBare ? withoutFacts : breakdown === null ? upgraded : withoutWork;
   const load = (): Promise<LoadedTicket | null> =>
     loadTicket(store, ticketId, { now, eventId: event?.id, taskId: endedId, read });
   const loaded = (await load()) ?? (await createTicket(store.db, ticketId, now).then(load));
@@ -97,7 +106,8 @@ async function takeIn(
 
   const progress = progressOf(change.ticket, world, searchable);
   const isNews = input.type !== 'tick' && (input.type !== 'result' || input.result.kind !== 'interrupted');
-  if (!isNews && JSON.stringify(change.ticket) === JSON.stringify(ticket)) return progress;
+  if (!isNews && breakdown === null && JSON.stringify(change.ticket) === JSON.stringify(ticket))
+    return progress;
   const consumed = { eventId: isRepeat ? undefined : event?.id, taskId };
   return (await commit(services, loaded, change, consumed)) ? progress : 'overtaken';
 }

@@ -1,3 +1,4 @@
+import { Context } from '@temporalio/activity';
 import { createHash } from 'node:crypto';
 import type { TaskContext } from '../agents/context.ts';
 import { postAlert } from '../connectors/alerts.ts';
@@ -6,11 +7,20 @@ import type { TaskOf, TaskResult } from '../domain/tasks.ts';
 import { outsideTrace } from '../plumbing/tracing.ts';
 import { claimAlert, releaseAlert } from '../store/outages.ts';
 import { readThread } from './catch-up.ts';
+import { unsetVariable } from '../config/placeholders.ts';
+import { byId } from '../domain/config.ts';
+import type { Delivery } from '../domain/outbox.ts';
+import { recordWait } from '../store/outages.ts';
+import { Waiting } from './waiting.ts';
+
+const KEPT_BACK_MS = 5000;
+const RENEWED_AFTER_MS = 30 * 60_000;
 
 export async function deliver(
   { delivery }: TaskOf<'deliver'>,
   context: TaskContext,
 ): Promise<TaskResult | null> {
+  if (await isKeptBack(delivery, context)) return null;
   // A message that turns up here is no part of the one that is being answered.
   const send: TaskContext['send'] = (event) => outsideTrace(() => context.send(event));
   const { thread, missed } = await readThread({ ...context, send }, delivery.afterMessageId);
@@ -36,4 +46,19 @@ export async function sendAlert(
     throw error;
   }
   return { kind: 'alert' };
+}
+
+/** A connector that lacks a variable can be mended, so its deliveries wait for as long as an approval would. */
+async function isKeptBack(
+  { id, decidedAt }: Delivery,
+  { store, ticket, config }: TaskContext,
+): Promise<boolean> {
+  const connector = ticket.connector?.id ?? '';
+  const variable = unsetVariable(byId(config.connectors, connector));
+  if (!variable || Date.now() - decidedAt >= config.policy.pauseLimit) return false;
+  const reason = `The connector ${connector} needs the environment variable ${variable}`;
+  await recordWait(store.db, { ticketId: ticket.id, taskId: id }, { reason, at: new Date(), isDown: true });
+  // The activity fails after an hour. One that ends before that with no result is started again.
+  if (Date.now() - Context.current().info.scheduledTimestampMs > RENEWED_AFTER_MS) return true;
+  throw new Waiting(reason, KEPT_BACK_MS);
 }

@@ -1,7 +1,12 @@
 import { Context } from '@temporalio/activity';
 import { requestErasure } from '../client/erasure.ts';
-import { signalErasure, wakeTicket } from '../client/temporal.ts';
-import { overdueTickets, ticketsIdleSince, unfinishedErasures } from '../store/housekeeping.ts';
+import { signalErasure, signalTicket, wakeTicket } from '../client/temporal.ts';
+import {
+  cutOffTickets,
+  overdueTickets,
+  ticketsIdleSince,
+  unfinishedErasures,
+} from '../store/housekeeping.ts';
 import { dropQuietClaims } from '../store/outages.ts';
 import { sumTallies } from '../store/overview.ts';
 import { relist } from '../store/relisting.ts';
@@ -15,8 +20,15 @@ export function createExpiryActivities(services: Services): ExpiryActivities {
   const { store, temporal, taskQueue } = services;
   return {
     recoverUnreadEvents: () => withHeartbeats(() => recoverUnreadEvents(services)),
-    wakeOverdueTickets: () =>
-      forEach(overdueTickets(store.db, new Date()), (id) => wakeTicket(temporal, taskQueue, id)),
+    async wakeOverdueTickets() {
+      const { defaultConnector: connector, version } = await store.configs.latest();
+      const event = { id: `connector:${version}`, type: 'ticket.updated', ticket: { connector } } as const;
+      if (connector)
+        await forEach(cutOffTickets(store.db, new Date()), (id) =>
+          signalTicket(temporal, taskQueue, id, event),
+        );
+      return forEach(overdueTickets(store.db, new Date()), (id) => wakeTicket(temporal, taskQueue, id));
+    },
     resumeErasures: () =>
       forEach(unfinishedErasures(store.db), (hash) => signalErasure(temporal, taskQueue, hash)),
     tidyListings: () =>

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { z } from 'zod';
 import { objectionsInHistory, sendersOf, type Written } from '../agents/senders.ts';
 import { MAX_REASON_CHARACTERS, type ValidEvent } from '../client/events.ts';
 import { hintsFor, type Masking, unsendableReply, withMaskedTexts } from '../client/redaction.ts';
@@ -22,6 +23,12 @@ import { type Database, storable } from '../store/database.ts';
 import { lastSaid, MAX_READ_CHARACTERS, messagesById, publicMessages } from '../store/messages.ts';
 
 const MAX_QUOTED_MESSAGES = 20;
+
+const customerMessage = z.object({
+  type: z.literal('message'),
+  from: z.literal('customer'),
+  text: z.string(),
+});
 
 type Content = Pick<Message, 'text' | 'original'>;
 
@@ -70,7 +77,11 @@ export function readEvent(payload: unknown, receivedAt: number): ReadEvent {
     id: `invalid:${createHash('sha256')
       .update(JSON.stringify([payload]))
       .digest('hex')}`,
-    inputFor: async () => ({ type: 'invalid', reason: problems.join('; ').slice(0, MAX_REASON_CHARACTERS) }),
+    inputFor: async () => ({
+      type: 'invalid',
+      reason: problems.join('; ').slice(0, MAX_REASON_CHARACTERS),
+      isCustomerMessage: customerMessage.safeParse(payload).success,
+    }),
   };
 }
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type Customer, STATUSES } from '../domain/events.ts';
 import { MAX_ATTRIBUTES_CHARACTERS, MAX_TAGS } from '../domain/fields.ts';
+import { isTooDeep, MAX_DEPTH, TOO_DEEP } from '../domain/json.ts';
 
 // Events as they travel: the body of an HTTP request, a workflow's signal, and what a connector yields.
 
@@ -42,10 +43,11 @@ const customer = z
     attributes: z
       .record(z.string(), z.unknown())
       .describe(
-        `A JSON object of up to ${MAX_ATTRIBUTES_CHARACTERS} characters, for conditions, templates and \`bind\`. Attributes are merged by key, and are not shown to models.`,
+        `A JSON object of up to ${MAX_ATTRIBUTES_CHARACTERS} characters, nested less than ${MAX_DEPTH} deep, for conditions, templates and \`bind\`. Attributes are merged by key, and are not shown to models.`,
       ),
   })
   .partial()
+  .refine((given) => !isTooDeep(given), { path: ['attributes'], error: TOO_DEEP })
   .transform(({ id, email, name, verified, emailVerified, attributes, ...others }) => {
     const all = { ...others, ...attributes };
     const given = {
@@ -69,7 +71,7 @@ const ticketFields = z
     connector: name
       .nullable()
       .describe(
-        'The connector that delivers for the ticket. A ticket keeps its first one, which by default is the first `webhook` connector.',
+        'The connector that delivers for the ticket. A ticket keeps its first one, which by default is the first `webhook` connector. One that has none takes one as soon as it can, and goes to the team if its last reply reached nobody.',
       ),
     subject: z.string().nullable().describe("The ticket's subject."),
     channel: name.nullable().describe('Its channel, such as `chat` or `email`.'),

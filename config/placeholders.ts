@@ -11,11 +11,16 @@ const OWN_CREDENTIAL =
 /** Blanking anything shorter would garble ordinary text. */
 const MIN_SECRET_LENGTH = 6;
 
+/** A placeholder with neither a value nor a default. */
+export interface Unset extends Problem {
+  name: string;
+}
+
 interface Resolved {
   document: Json;
   /** Values that must never be stored or logged. */
   secrets: string[];
-  unset: Problem[];
+  unset: Unset[];
   /** The variables that the document names and the environment lacks, also those with a default. */
   missing: string[];
   forbidden: Problem[];
@@ -44,7 +49,7 @@ export function resolvePlaceholders(document: Json, env: Environment): Resolved 
         if (!env[name]) found.missing.push(name);
         const value = env[name] || (fallback ?? env[name]);
         if (value === undefined)
-          found.unset.push({ path, message: `the environment variable ${name} is not set` });
+          found.unset.push({ name, path, message: `the environment variable ${name} is not set` });
         else found.secrets.push(...secretsIn(value, path, text.slice(0, offset)));
         return value ?? placeholder;
       },

@@ -1,8 +1,8 @@
 import type { Agent, Config } from '../domain/config.ts';
-import type { Json } from '../domain/json.ts';
+import { isTooDeep, type Json, TOO_DEEP } from '../domain/json.ts';
 import { withoutSecrets } from '../plumbing/secrets.ts';
 import { modelsFor } from './models.ts';
-import { type Environment, resolvePlaceholders } from './placeholders.ts';
+import { type Environment, resolvePlaceholders, type Unset } from './placeholders.ts';
 import { lackingChecks, withPluginChecks } from './plugin-checks.ts';
 import { lackingTools, entriesOf, usedTools, withPluginTools } from './plugin-tools.ts';
 import { type Installed, NO_PLUGINS } from './plugins.ts';
@@ -34,8 +34,7 @@ export interface Settings
   judges: ChatModel[];
   /** Values from the environment that must never be stored or logged. */
   secrets: string[];
-  /** Placeholders that have neither a value nor a default. */
-  unset: Problem[];
+  unset: Unset[];
   /** The names of all variables that the environment lacks, also those with a default. */
   missing: string[];
   /** The tools and checks that this process's plugins do not have. */
@@ -54,6 +53,7 @@ export const NO_CONFIG: StoredConfig = {
 
 /** Validates a document. Throws a `ConfigError` that lists every problem. */
 export function parseConfig(document: Json, env: Environment, plugins = NO_PLUGINS): ParsedConfig {
+  if (isTooDeep(document)) throw new ConfigError([{ path: [], message: TOO_DEEP }]);
   const { document: resolved, forbidden, ...found } = resolvePlaceholders(document, env);
   const { secrets, unset } = found;
   const parsed = fileSchemaFor(plugins.connectors).safeParse(

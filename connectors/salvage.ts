@@ -5,6 +5,7 @@ import {
   type WireEvent,
   type WireMessage,
 } from '../client/events.ts';
+import { MAX_DEPTH, prune } from '../domain/json.ts';
 
 /** Keeps the event under Temporal's size limit for a signal. */
 const MAX_CHARACTERS = 150_000;
@@ -16,6 +17,7 @@ const INCOMPLETE = '[Part of this message is only in the helpdesk.]';
  * break a limit are dropped or cut, and if text or attachments were lost, the text says so.
  */
 export function salvaged(event: WireEvent): WireEvent {
+  prune(event, 2 * MAX_DEPTH);
   const isAcceptable =
     eventSchema.safeParse(event).success && Buffer.byteLength(JSON.stringify(event)) <= MAX_REQUEST_BYTES;
   if (isAcceptable || event.type !== 'message') return event;
@@ -33,8 +35,8 @@ export function salvaged(event: WireEvent): WireEvent {
     text: '',
   };
   const fits = (part: Partial<WireMessage>): boolean =>
-    JSON.stringify(part).length <= MAX_DETAIL_CHARACTERS &&
-    eventSchema.safeParse({ ...core, ...part }).success;
+    eventSchema.safeParse({ ...core, ...part }).success &&
+    JSON.stringify(part).length <= MAX_DETAIL_CHARACTERS;
 
   const attachments = event.attachments
     ?.filter((each) => fits({ attachments: [each] }))

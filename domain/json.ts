@@ -18,3 +18,22 @@ export function sameJson(a: Json | undefined, b: Json | undefined): boolean {
   }
   return a === b;
 }
+
+/** Copying, validating and storing all recurse, so nothing from outside may be nested deeper than this. */
+export const MAX_DEPTH = 64;
+
+export const TOO_DEEP = `must not be nested more than ${MAX_DEPTH} deep`;
+
+export function isTooDeep(value: unknown, room = MAX_DEPTH): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return room === 0 || Object.values(value).some((each) => isTooDeep(each, room - 1));
+}
+
+/** Replaces, in place, whatever lies deeper than `room` levels with null. */
+export function prune(value: unknown, room: number): void {
+  if (typeof value !== 'object' || value === null) return;
+  for (const [key, each] of Object.entries(value)) {
+    if (room > 1) prune(each, room - 1);
+    else if (typeof each === 'object') Reflect.set(value, key, null);
+  }
+}

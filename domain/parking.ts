@@ -1,4 +1,5 @@
 import { alert } from './alerts.ts';
+import { MAX_DEPTH, prune } from './json.ts';
 import { needHuman } from './needs-human.ts';
 import { BATON_ITSELF, send } from './outbox.ts';
 import { newTicket, type Ticket } from './ticket.ts';
@@ -9,6 +10,8 @@ import { type Change, record, type Transition, type World } from './world.ts';
 
 /** The ticket with its facts, and without the work, the intents and the deliveries that it had. */
 export function withoutWork(stored: Ticket): Ticket {
+  // What a release without a limit on nesting has stored may be what the rules fail on.
+  prune(stored, 2 * MAX_DEPTH);
   const blank = newTicket(stored.id, stored.key);
   const { sequence, connector, identity, lastTeammateReplyAt, lastMessage, lastAgent, tokens } = stored;
   return {
@@ -30,15 +33,22 @@ export function withoutWork(stored: Ticket): Ticket {
   };
 }
 
+/** For when even the ticket's facts make the rules fail. Its history still has them. */
+export function withoutFacts({ id, key, sequence, connector, dry }: Ticket): Ticket {
+  return { ...newTicket(id, key), sequence, connector, dry };
+}
+
 /** Keeps the message that could not be taken in, and leaves the ticket to the team. */
 export function park(ticket: Ticket, input: Input, world: World, reason: string): Change {
   const transition: Transition = { ...world, ticket: structuredClone(ticket), entries: [], messages: [] };
   if (input.type === 'event' && input.event.type === 'message') {
     const { event } = input;
-    transition.ticket.connector ??= { id: event.ticket?.connector ?? world.config.defaultConnector };
-    transition.messages.push(event);
+    const { ticket: fields, ...message } = event;
+    if (fields?.connector) transition.ticket.connector ??= { id: fields.connector };
+    transition.messages.push(message);
     record(transition, { type: 'message', messageId: event.id, from: event.from, private: event.private });
   }
+  transition.ticket.connector ??= { id: world.config.defaultConnector };
   transition.ticket.fields.humanOnly = true;
   record(transition, { type: 'parked', reason });
   const cause =

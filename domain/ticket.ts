@@ -23,7 +23,11 @@ export interface Ticket extends Spender {
   /** Counts up, to make ids and to order arrivals. */
   sequence: number;
   /** Null until the first event; a ticket that lives in Baton alone has `{ id: null }`. */
-  connector: { id: string | null } | null;
+  connector: {
+    id: string | null;
+    /** It asked for the default connector, and this version of the configuration had none. */
+    lackingSince?: number;
+  } | null;
   /**
    * It is only a trial: no write tool is called, nothing is sent to a helpdesk or an alert channel, and no
    * figure counts it. It is set when the ticket opens, and never changes.

@@ -14,7 +14,8 @@ import { decideApproval } from './ownership/answers.ts';
 import { stopDisallowedOwner } from './ownership/blockers.ts';
 import { finishInterruption, finishRouting } from './ownership/dispatch.ts';
 import { forgetAnswered } from './ownership/endings.ts';
-import { sendFailed } from './ownership/failed-send.ts';
+import { needHumanToAnswer } from './needs-human.ts';
+import { connect, sendFailed } from './ownership/failed-send.ts';
 import { receiveMessage, replyAsTeammate } from './ownership/messages.ts';
 import { closePauseOnRequest } from './ownership/pauses.ts';
 import { applyTakeoverEvent, inferTakeover, noteMoveToTeam } from './ownership/takeover.ts';
@@ -30,7 +31,7 @@ import { type Change, charge, record, type Transition, type World } from './worl
 
 export type Input =
   | { type: 'event'; event: TicketEvent }
-  | { type: 'invalid'; reason: string }
+  | { type: 'invalid'; reason: string; isCustomerMessage?: boolean }
   | ({ type: 'result' } & TaskEnding)
   /** Nothing happened but time, or perhaps a new configuration. */
   | { type: 'tick' };
@@ -41,6 +42,8 @@ export function transition(ticket: Ticket, input: Input, world: World): Change {
   if (input.type === 'event') applyEvent(next, input.event);
   if (input.type === 'event' && input.event.claimed) markClaims(next.entries, input.event);
   if (input.type === 'invalid') record(next, { type: 'refused', eventId: null, reason: input.reason });
+  if (input.type === 'invalid' && input.isCustomerMessage)
+    needHumanToAnswer(next, `it was refused (${input.reason})`);
   if (input.type === 'result') applyResult(next, input);
   settle(next);
 
@@ -71,6 +74,7 @@ function begin(
     messages: [],
     isNameClaimed: claimed,
   };
+  if (ticket.connector) connect(transition, undefined);
   expireDeadlines(transition, Math.min(at, world.now));
   stopDisallowedOwner(transition);
   terminateFinishedIntents(transition);
@@ -111,9 +115,8 @@ function applyReport(transition: Transition, event: Report): void {
 }
 
 function applyFields(transition: Transition, event: Report): void {
-  const { ticket, config } = transition;
-  const named = event.ticket?.connector;
-  ticket.connector ??= { id: named === undefined ? config.defaultConnector : named };
+  const { ticket } = transition;
+  connect(transition, event.ticket?.connector);
   const before = { ...ticket.fields };
   const by = event.type === 'message' ? event.author : event.by;
   updateFields(transition, event.ticket ?? {}, event.at, by ?? null);

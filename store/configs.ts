@@ -1,15 +1,19 @@
 import { sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
-import type { Environment } from '../config/placeholders.ts';
+import type { Environment, Unset } from '../config/placeholders.ts';
 import type { Installed } from '../config/plugins.ts';
-import { ConfigError } from '../config/problems.ts';
+import { ConfigError, describeProblem } from '../config/problems.ts';
 import { NO_CONFIG, parseConfig, type Settings, type StoredConfig, toSettings } from '../config/settings.ts';
 import { byId } from '../domain/config.ts';
 import { type Json, type JsonObject, sameJson } from '../domain/json.ts';
 import type { Origin } from './config-versions.ts';
 import { type Database, toJson } from './database.ts';
+import { variablesOfWorkers } from './workers.ts';
 
 const MAX_CACHED_VERSIONS = 16;
+const MAX_VERSIONS_WITHOUT_CONNECTOR = 50;
+/** A model without its key only counts as absent. */
+const NEEDING_VARIABLES = ['connectors', 'tools', 'mcp', 'alerts'];
 
 export interface Applied {
   version: number;
@@ -66,16 +70,37 @@ export class Configs {
 
   /** Validates and publishes a document, and returns its version. One that is already the latest keeps its own. */
   async apply(document: Json, origin?: Origin): Promise<Applied> {
-    const { agents, connectors, lacking } = parseConfig(document, this.#env, this.#plugins);
+    const { agents, connectors, lacking, unset } = parseConfig(document, this.#env, this.#plugins);
+    const unproven = await this.#requireVariables(unset, origin);
     const before = await this.atIfValid((await this.stored()).version);
     const removed = (before?.connectors ?? []).filter(({ id }) => !byId(connectors, id));
     const warnings = (
       await Promise.all(removed.map(({ id }) => removedConnectorWarnings(this.#db, id)))
     ).flat();
     warnings.push(...lacking.map(({ message }) => `Here ${message}. A worker without it takes no tickets.`));
+    warnings.push(...unproven.map((problem) => describeProblem(problem)));
     const applied = await this.#publish(document, agents, origin);
+    const { defaultConnector } = await this.at(applied.version);
+    if (defaultConnector && !before?.defaultConnector)
+      await wakeCutOffTickets(this.#db, defaultConnector, applied.version);
     warnings.push(...(applied.warnings ?? []));
     return { ...applied, ...(warnings.length > 0 && { warnings }) };
+  }
+
+  /** Refuses a variable that no worker has either, and gives those of which that cannot be known. */
+  async #requireVariables(unset: Unset[], origin: Origin | undefined): Promise<Unset[]> {
+    if (unset.length === 0) return [];
+    // `baton dev` is its own worker, also before it has started.
+    const known = origin?.via === 'dev' ? new Set() : await variablesOfWorkers(this.#db);
+    const lacking = unset.filter(({ name }) => !known?.has(name));
+    const fatal = lacking.filter(({ path }) => known && NEEDING_VARIABLES.includes(String(path[0])));
+    if (fatal.length === 0) return lacking;
+    throw new ConfigError(
+      fatal.map(({ path, message }) => ({
+        path,
+        message: `${message}, here or on any worker. Set it first`,
+      })),
+    );
   }
 
   #publish(document: Json, agents: { id: string }[], origin: Origin | undefined): Promise<Applied> {
@@ -131,6 +156,21 @@ async function removedConnectorWarnings(db: Database, connector: string): Promis
     `The connector ${connector} is gone, and ${count} unresolved ticket(s) belong to it. ` +
       'Nothing reaches their helpdesk until a connector has that id again.',
   ];
+}
+
+/** Has the expiry Schedule wake the tickets that were opened since an earlier version dropped this connector. */
+async function wakeCutOffTickets(db: Database, connector: string, version: number): Promise<void> {
+  const { rows } = await sql<{ version: number | null }>`
+    select max(version) as version from configs
+    where version between ${version - MAX_VERSIONS_WITHOUT_CONNECTOR} and ${version - 1}
+      and jsonb_path_exists((document -> 'connectors')::jsonb, '$[*] ? (@.id == $id)', ${toJson({ id: connector })})`.execute(
+    db,
+  );
+  const lastWithIt = rows[0]?.version;
+  if (lastWithIt)
+    await sql`update tickets set wake_at = now() where (ticket #>> '{connector,lackingSince}')::int > ${lastWithIt}`.execute(
+      db,
+    );
 }
 
 /** For a document that is not in force: its version, if it is the last that was applied and not restored. */

@@ -1,4 +1,4 @@
-import type { AliasableExpression, SelectQueryBuilder } from 'kysely';
+import { type AliasableExpression, type SelectQueryBuilder, sql } from 'kysely';
 import type { Database, Tables } from './database.ts';
 import { isNotBuried } from './tombstones.ts';
 
@@ -9,6 +9,12 @@ type Tickets = SelectQueryBuilder<Tables, 'tickets', { id: string }>;
 /** Those with a deadline that has passed, or with work to do. */
 export function overdueTickets(db: Database, now: Date): AsyncGenerator<string> {
   return paged(db, liveTickets(db).where('wake_at', '<=', now));
+}
+
+/** Those of them that wait for a default connector. Their workflows may be asleep, and need an event. */
+export function cutOffTickets(db: Database, now: Date): AsyncGenerator<string> {
+  const overdue = liveTickets(db).where('wake_at', '<=', now);
+  return paged(db, overdue.where(sql<boolean>`ticket #> '{connector,lackingSince}' is not null`));
 }
 
 /** Each ticket is checked again just before it is given, since a customer may have written meanwhile. */

@@ -20,6 +20,16 @@ export async function reportWorker(db: Database, id: string, variables: string[]
   return new Set(rows.map(({ name }) => name));
 }
 
+/** The names of the variables that any running worker has, or null if none is running. */
+export async function variablesOfWorkers(db: Database): Promise<Set<string> | null> {
+  const rows = await db
+    .selectFrom('workers')
+    .select('variables')
+    .where(sql<boolean>`seen_at >= now() - make_interval(secs => ${SILENCE_SECONDS})`)
+    .execute();
+  return rows.length > 0 ? new Set(rows.flatMap(({ variables }) => variables)) : null;
+}
+
 export async function removeWorker(db: Database, id: string): Promise<void> {
   await db.deleteFrom('workers').where('id', '=', id).execute();
 }

@@ -20,6 +20,7 @@ export class Readiness {
   #othersHave = new Set<string>();
   #lastConfig: Settings | null = null;
   #problem: string | null = null;
+  #toldUnset = '';
   /** Set while the worker waits for Temporal. */
   waiting: string | null = null;
   #trouble = { reason: '', until: 0 };
@@ -64,6 +65,7 @@ export class Readiness {
       this.#othersHave = await reportWorker(db, this.#id, configs.variables);
       this.#lastConfig = await configs.latest();
       this.require(this.#lastConfig);
+      await this.#tellOfUnset(this.#lastConfig);
       if (this.#problem) this.#log.info('The worker is ready again');
       this.#problem = null;
     } catch (error) {
@@ -75,7 +77,7 @@ export class Readiness {
       this.#problem = reason;
       this.#log.error({ reason }, 'The worker takes no tickets');
       // Unlike an outage of the database, the other causes last until somebody acts.
-      if (!(error instanceof StoreUnavailable)) await this.#alert(reason);
+      if (!(error instanceof StoreUnavailable)) await this.#alert(`A worker takes no tickets. ${reason}`);
     }
   }
 
@@ -84,10 +86,22 @@ export class Readiness {
     await removeWorker(this.#store.db, this.#id).catch(() => {});
   }
 
-  async #alert(reason: string): Promise<void> {
+  async #tellOfUnset({ unset }: Settings): Promise<void> {
+    const names = [...new Set(unset.flatMap(({ name, path }) => (path[0] === 'models' ? [] : name)))].join(
+      ', ',
+    );
+    if (names === this.#toldUnset) return;
+    this.#toldUnset = names;
+    if (names === '') return;
+    const cause = `The configuration needs ${names}, which no worker has. A connector's deliveries are kept until that is mended, and a tool's calls fail.`;
+    this.#log.error(cause);
+    await this.#alert(cause);
+  }
+
+  async #alert(cause: string): Promise<void> {
     const { alerts, alertChannels = [], secrets = [] } = this.#lastConfig ?? {};
     for (const channel of alertChannels) {
-      const alert = { id: randomUUID(), channel, cause: `A worker takes no tickets. ${reason}` };
+      const alert = { id: randomUUID(), channel, cause };
       await postAlert(alerts, null, alert).catch((error: unknown) =>
         this.#log.warn({ reason: describeFailure(error, secrets) }, 'An alert failed'),
       );

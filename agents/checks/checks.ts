@@ -3,6 +3,7 @@ import { modelsFor } from '../../config/models.ts';
 import type { CheckSettings } from '../../config/schema/checks.ts';
 import { asText } from '../../config/templates.ts';
 import { agentOf, byId, isModelDriven } from '../../domain/config.ts';
+import { hasGivenLanguage } from '../../domain/fields.ts';
 import { NO_ANSWER } from '../../domain/reasons.ts';
 import type { Run } from '../../domain/runner/run.ts';
 import type { TaskOf, TaskResult } from '../../domain/tasks.ts';
@@ -75,7 +76,9 @@ async function checksFor(context: TaskContext, saying: Saying): Promise<Check[]>
   const links = linksIn(text).length > 0 ? [{ id: LINKS, run: () => objectionToLinks(saying, context) }] : [];
   // A model reads this report, and is checked itself. It could not tell that a link in it was made up.
   if (run.brief && isModelDriven(config, turn.run.actor)) return links;
-  const language = (await detectLanguage(text)) ?? ticket.fields.language;
+  // A few plain words are easily taken for another language, the customer's too.
+  const isForeign = hasGivenLanguage(ticket) || /[^\P{L}a-z]/iu.test(text);
+  const language = (await detectLanguage(text, 'en')) ?? (isForeign ? ticket.fields.language : null);
   const claims = weighClaims(text, language, deedsOf(context, saying));
   const asCheck = (each: CheckSettings): Check => ({
     id: each.id,

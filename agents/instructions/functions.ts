@@ -5,7 +5,7 @@ import { duration } from '../../config/schema/values.ts';
 import type { Settings } from '../../config/settings.ts';
 import { type Agent, byId, describeTarget, type Target } from '../../domain/config.ts';
 import { normalize } from '../../domain/fields.ts';
-import { isJsonObject, type JsonObject } from '../../domain/json.ts';
+import { isJsonObject, isTooDeep, type JsonObject, TOO_DEEP } from '../../domain/json.ts';
 import { type Action, RESOLVE_FUNCTION } from '../../domain/runner/actions.ts';
 import type { FunctionCall } from '../../domain/runner/dialogue.ts';
 import { MAX_PLAN_STEPS } from '../../domain/runner/plans.ts';
@@ -109,6 +109,7 @@ export function endingIn(agent: Agent, call: FunctionCall): { resolves: boolean;
 
 function argumentsOf(call: FunctionCall): JsonObject {
   const args = z.json().parse(JSON.parse(call.arguments.trim() || '{}'));
+  if (isTooDeep(args)) throw new Error(`they ${TOO_DEEP}`);
   if (!isJsonObject(args)) throw new Error('they must be a JSON object');
   return args;
 }

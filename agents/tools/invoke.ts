@@ -1,7 +1,7 @@
 import { mapStrings } from '../../config/placeholders.ts';
 import type { ToolSettings } from '../../config/schema/tools.ts';
 import { messageOf } from '../../domain/errors.ts';
-import type { Json, JsonObject } from '../../domain/json.ts';
+import { isTooDeep, type Json, type JsonObject, TOO_DEEP } from '../../domain/json.ts';
 import { maskedData, withoutQuotedSecrets, withoutSecretValues } from '../../domain/redaction/data.ts';
 import { masked } from '../../domain/redaction/mask.ts';
 import type { Outcome } from '../../domain/runner/actions.ts';
@@ -62,6 +62,7 @@ function callByKind(request: Request): Promise<Answer> {
 }
 
 function asResult({ id }: ToolSettings, value: unknown): { value: Json } | { unusable: string } {
+  if (isTooDeep(value)) return { unusable: `${id} answered, but a result ${TOO_DEEP}` };
   try {
     const json = JSON.stringify(value) ?? 'null';
     if (Buffer.byteLength(json) <= MAX_RESULT_BYTES) return { value: JSON.parse(json) };

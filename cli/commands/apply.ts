@@ -26,7 +26,7 @@ export const applyCommand = new Command('apply')
 async function apply(baton: Assembly, file: string, gateway: string | null): Promise<Applied> {
   const config = await baton.load(file);
   const { document, parsed } = config;
-  for (const problem of [...parsed.unset, ...config.skipped])
+  for (const problem of config.skipped)
     console.error(`Warning: ${describeProblem(config.locate(problem), file)}`);
   if (gateway === null) return baton.apply(document, localAuthor('database'));
   // Only the MCP servers that the plugins start are asked here. The gateway asks the others with its secrets.

@@ -36,9 +36,10 @@ function sandboxed(
   const { chat } = scenario;
   const isReal = (tool: Json): boolean =>
     isJsonObject(tool) && realTools(scenario).includes(asText(tool['id']));
-  const { connectors: _connectors, tools = [], models = {}, policy = {}, ...rest } = document;
+  const { connectors: _connectors, mcp = [], tools = [], models = {}, policy = {}, ...rest } = document;
   return {
     ...rest,
+    mcp: [tools].flat().some((tool) => isReal(tool) && isJsonObject(tool) && tool['mcp']) ? mcp : [],
     policy: withoutRealTime(policy),
     alerts: { webhook: `${url}/alerts` },
     tools: [tools].flat().map((tool) => (isReal(tool) ? tool : mockedTool(tool, url))),

@@ -2,13 +2,16 @@ import { alert } from '../alerts.ts';
 import { byId } from '../config.ts';
 import type { FailureEvent } from '../events.ts';
 import { setFields } from '../fields.ts';
-import { needHuman } from '../needs-human.ts';
+import { callTeam, needHuman } from '../needs-human.ts';
 import { BATON_ITSELF, withdrawResolution } from '../outbox.ts';
 import { ownerTurn, sequenceIn } from '../ticket.ts';
 import { record, type Transition } from '../world.ts';
 
 /** The helpdesk took a reply, and then could not get it to the customer. */
-export function sendFailed(transition: Transition, { messageId, reason, text }: FailureEvent): void {
+export function sendFailed(
+  transition: Transition,
+  { messageId, reason, text }: Pick<FailureEvent, 'messageId' | 'reason' | 'text'>,
+): void {
   const { ticket } = transition;
   const { baton } = ticket;
   // The helpdesk may report the failure before it has confirmed the post, which is then still in the outbox.
@@ -26,4 +29,25 @@ export function sendFailed(transition: Transition, { messageId, reason, text }: 
   if (ticket.fields.status === 'resolved') setFields(transition, BATON_ITSELF, { status: 'open' });
   ticket.fields.status = 'open';
   needHuman(transition, 'undelivered', `A reply did not reach the customer: ${reason}`);
+}
+
+/**
+ * A ticket keeps the connector that its first event names, or else the default one. One that has none takes
+ * one as soon as it can, and a reply that it gave meanwhile has reached nobody.
+ */
+export function connect(transition: Transition, named: string | null | undefined): void {
+  const { ticket, config } = transition;
+  const { connector } = ticket;
+  if (!connector) {
+    const id = named === undefined ? config.defaultConnector : named;
+    ticket.connector = id === null && named === undefined ? { id, lackingSince: config.version } : { id };
+    return;
+  }
+  const id = named ?? (connector.lackingSince === undefined ? null : config.defaultConnector);
+  if (connector.id !== null || id === null || ticket.dry) return;
+  ticket.connector = { id };
+  const reason = 'the ticket had no connector';
+  if (ticket.fields.status === 'replied')
+    sendFailed(transition, { messageId: ticket.lastReplyId ?? '', reason, text: '' });
+  else if (ticket.needsHuman) callTeam(transition);
 }

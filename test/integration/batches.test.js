@@ -79,7 +79,7 @@ describe('the writes of one answer', () => {
     ['first', ['one', 2, 3]],
     ['second', [2, 'one', 3]],
   ])('leave out the %s if its arguments are invalid', async (_, orders) => {
-    const ticket = await begin([cancels(...orders), says('The first did not work.')]);
+    const ticket = await begin([cancels(...orders), says('Two of three.')]);
     await ticket.customer('yes');
     expect(ticket.replies()).toEqual(['Cancel 2?\nCancel 3?', 'Two of three.']);
     expect(cancelled()).toEqual([2, 3]);
@@ -88,7 +88,7 @@ describe('the writes of one answer', () => {
 
   test('go on when the tool refuses the first, and the model gets each result', async () => {
     run.mockRejectedValueOnce(new ToolRefusal('It has shipped.'));
-    const ticket = await begin([cancels(1, 2, 3), says('Two of three.')]);
+    const ticket = await begin([cancels(1, 2, 3), says('The first did not work.')]);
     await ticket.customer('yes');
     expect(dialogue().slice(-3)).toEqual([
       'tool: {"error":"It has shipped."}',

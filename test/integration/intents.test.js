@@ -95,9 +95,9 @@ test.each(['auto', 'suggest'])(
     await baton.configure({ chat: true, tools, agents: [{ ...drafter, mode }] });
     const both = calls(['refund', { number: '7' }], ['end_quietly']);
     baton.model.script([says('Hello.'), both, says('It is on its way.')]);
-    const ticket = baton.ticket();
+    const [ticket, from] = [baton.ticket(), ada()];
     for (const text of ['Hi', 'Refund order 7']) {
-      const [{ id, proposal }] = (await ticket.customer(text, ada())).intents;
+      const [{ id, proposal }] = (await ticket.customer(text, from)).intents;
       if (proposal) await ticket.event({ type: 'intent.execute', intentId: id });
     }
 
