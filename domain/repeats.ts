@@ -1,5 +1,5 @@
 import type { Tool } from './config.ts';
-import { isJsonObject, type Json } from './json.ts';
+import { isJsonObject, type Json, type JsonObject } from './json.ts';
 import type { Ticket } from './ticket.ts';
 import type { Call, Write } from './writes.ts';
 
@@ -7,8 +7,8 @@ import type { Call, Write } from './writes.ts';
 // one. When in doubt it counts as the same, since that costs only a teammate's approval.
 
 const PROSE_NAMES =
-  /reason|cause|why|note|comment|message|description|memo|explanation|justification|rationale|remark|summary|detail|grund|motiv|^(text|body)$/i;
-const LABEL_NAMES = /address|street|city|name|title/i;
+  /reason|cause|why|note|comment|message|description|memo|explanation|justification|rationale|remark|summary|detail|issue|problem|subject|grund|motiv|^(text|body)$/i;
+const LABEL_NAMES = /address|street|city|name/i;
 const MIN_SENTENCE_WORDS = 3;
 
 /** An earlier write that a call would repeat. One of another ticket leaves its arguments there. */
@@ -19,7 +19,16 @@ export interface PastWrite extends Pick<Write, 'id' | 'state' | 'at' | 'by'> {
 /** Whether the two calls have the same `once` arguments, or without those the same arguments apart from prose. */
 export function isAlike(tool: Pick<Tool, 'once'> | undefined, a: Call, b: Call): boolean {
   if (a.tool !== b.tool) return false;
-  if (!tool?.once) return saysTheSame(a.args, b.args, '', true);
+  if (!tool?.once) {
+    // A model also adds or leaves out an optional argument, such as a currency.
+    const [fewer = {}, more = {}] = [a.args, b.args]
+      .map(factsIn)
+      .toSorted((x, y) => Object.keys(x).length - Object.keys(y).length);
+    const isPart =
+      Object.keys(fewer).length > 0 &&
+      Object.keys(fewer).every((name) => saysTheSame(fewer[name], more[name], name, true));
+    return isPart || saysTheSame(a.args, b.args, '', true);
+  }
   return tool.once.every((name) => saysTheSame(a.args[name], b.args[name], name, false));
 }
 
@@ -57,6 +66,12 @@ function saysTheSame(a: Json = null, b: Json = null, name: string, skipsProse: b
   return spellingOf(a) === spellingOf(b) || (skipsProse && (isProse(name, a) || isProse(name, b)));
 }
 
+function factsIn(args: JsonObject): JsonObject {
+  return Object.fromEntries(
+    Object.entries(args).filter(([name, value]) => spellingOf(value) !== '' && !isProse(name, value)),
+  );
+}
+
 function isProse(name: string, value: Json): boolean {
   if (typeof value !== 'string') return false;
   const words = value.trim().split(/\s+/);
@@ -65,7 +80,7 @@ function isProse(name: string, value: Json): boolean {
   return !LABEL_NAMES.test(name) && words.length >= MIN_SENTENCE_WORDS && plainWords.length > 1;
 }
 
-/** The same for `"#A1"` and `"a1"`, for `"50.00"` and `50`, and for an empty text and none. */
+/** The same for `"#A1"` and `"a1"`, for `"50,00"` and `50`, and for an empty text and none. */
 function spellingOf(value: Json): string {
   if (isJsonObject(value))
     return JSON.stringify(
@@ -78,5 +93,6 @@ function spellingOf(value: Json): string {
     .trim()
     .toLowerCase()
     .replace(/^#\s*/, '')
+    .replace(/^(-?\d+),(\d\d?)$/, '$1.$2')
     .replace(/^(-?\d+)(?:\.0+|(\.\d*[1-9])0*)$/, '$1$2');
 }

@@ -122,6 +122,9 @@ function applyFields(transition: Transition, event: Report): void {
   updateFields(transition, event.ticket ?? {}, event.at, by ?? null);
   if (event.type === 'message' && event.ticket?.customer?.verified === false)
     takeUnverifiedMessage(transition, event.at, by ?? null);
+  // What was found for the proven customer must not serve somebody who only claims to be them.
+  if (before.customer && before.customer.verified !== false && ticket.fields.customer?.verified === false)
+    ticket.identity = null;
   if (!isSameCustomer(before.customer, ticket.fields.customer)) customerChanged(transition);
   if (ticket.fields.status === before.status) return;
   if (ticket.fields.status === 'resolved') ticketResolved(transition);

@@ -3,14 +3,19 @@ import { LinkifyIt } from 'linkify-it';
 // A model makes up plausible addresses. One may go out only if something that the model was given has it.
 
 /** It finds what a mail program or a chat would make a link of, with or without `https://`. */
-const finder = new LinkifyIt({ fuzzyLink: true });
+const finder = new LinkifyIt({ fuzzyLink: true }).tlds(
+  'app cloud dev email help link online page shop site store support tech xyz'.split(' '),
+  true,
+);
 
 /** An address with a gap at its end, such as `https://shop.example/track/{number}` or `…?number=`. */
 const PATTERN =
   /(?<start>https?:\/\/[^\s"{<[]+?)(?:(?<==)(?=["\s]|$)|[{<[]+ ?[\w. -]+[}>\]]|(?<=[/=])[A-Z_]{3,}\b)/g;
 
+const MARKUP = /[*`]|(?<!\S)[_~]+|[_~]+(?=[.,!]?(?:\s|$))/g;
+
 export function linksIn(text: string): string[] {
-  return (finder.match(text.replaceAll(/[*`]/g, ' ')) ?? []).map(({ raw }) => raw);
+  return (finder.match(text.replaceAll(MARKUP, ' ')) ?? []).map(({ raw }) => raw);
 }
 
 /** The first link in the text that is in none of the sources, and fills no pattern in them with a value from them. */
@@ -39,5 +44,5 @@ export function unknownLinkIn(text: string, sources: string[]): string | undefin
 }
 
 function bare(link: string): string {
-  return link.replace(/^(?:https?:\/\/|mailto:)?(?:www\.)?/i, '').replace(/\/?(?:#.*)?$/, '');
+  return link.replace(/^(?:https?:\/\/|mailto:)?(?:www\.)?/i, '').replace(/\/?(?:#(?![/!]).*)?$/, '');
 }

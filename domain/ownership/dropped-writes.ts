@@ -2,7 +2,8 @@ import { alert } from '../alerts.ts';
 import { agentOf, byId, type Config, isModelDriven, type Step, withBranches } from '../config.ts';
 import { needHuman } from '../needs-human.ts';
 import { BATON_ITSELF, send } from '../outbox.ts';
-import { configOf, type Run, runsOf } from '../runner/run.ts';
+import { isWrite } from '../runner/guards.ts';
+import { configOf, type Run, runsOf, type Turn } from '../runner/run.ts';
 import type { Ticket } from '../ticket.ts';
 import { capital } from '../words.ts';
 import type { Transition } from '../world.ts';
@@ -22,6 +23,29 @@ export function reportDroppedWork(transition: Transition, { turn, pause }: Pause
       : `${capital(reason)}, so ${owner} will not go on.`;
   if (writes.length > 0) reportDroppedWrite(transition, writes, what);
   else if (pause.reason === 'approval') send(transition, BATON_ITSELF, { type: 'note', text: what });
+}
+
+/** The same for a turn at work, if the customer has answered for a write or a teammate has approved one. */
+export function reportAgreedWrites(transition: Transition, turn: Turn, reason: string): void {
+  const tools = runsOf(turn)
+    .flatMap(({ status, queue }) => {
+      const work = status.is === 'busy' ? status.work : null;
+      // A call that is being sent reports its own end.
+      const isHeld =
+        work?.kind === 'judge' || (work?.kind === 'prepare' && (work.call.consent || work.call.approvedBy));
+      return [
+        ...(isHeld ? [work.call] : []),
+        ...queue.filter((action) => action.type === 'call').filter(({ consent }) => consent),
+      ];
+    })
+    .map(({ tool }) => tool)
+    .filter((id) => isWrite(transition, turn, id));
+  if (tools.length > 0)
+    reportDroppedWrite(
+      transition,
+      [...new Set(tools)],
+      `${capital(reason)}, so ${turn.run.actor.id} will not go on.`,
+    );
 }
 
 export function reportDroppedWrite(transition: Transition, tools: string[], why: string): void {

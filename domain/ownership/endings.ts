@@ -13,12 +13,13 @@ import {
   openMessagesOf,
   ownerOf,
   ownerTurn,
+  teamCallsOf,
   type Ticket,
 } from '../ticket.ts';
 import { counted } from '../words.ts';
 import { record, type Transition } from '../world.ts';
 import { isSameCall } from '../writes.ts';
-import { reportDroppedWork } from './dropped-writes.ts';
+import { reportAgreedWrites, reportDroppedWork } from './dropped-writes.ts';
 import { handoffNoticeOf } from './notices.ts';
 import { resolveAgain } from './reopening.ts';
 
@@ -55,6 +56,7 @@ export function stopOwner(transition: Transition, reason: string): void {
     ticket.waiting.unshift(...openMessagesOf(baton.turn));
     withdrawConversation(transition, reason);
   }
+  if (baton.state === 'working') reportAgreedWrites(transition, baton.turn, reason);
   // A customer who has not answered a question is not counting on anything yet.
   if (baton.state === 'paused' && baton.pause.reason !== 'customer')
     reportDroppedWork(transition, baton, reason);
@@ -133,7 +135,9 @@ function releaseBaton(transition: Transition, turn: OwnerTurn): void {
       : { state: 'idle' };
 }
 
-function mayResolve({ waiting, needsHuman, writes }: Ticket, turn: OwnerTurn): boolean {
+function mayResolve(ticket: Ticket, turn: OwnerTurn): boolean {
+  const { waiting, needsHuman, writes } = ticket;
+  if (!turn.execution && teamCallsOf(ticket).some(({ reason }) => reason === 'unfinished')) return false;
   // A message that came in meanwhile would reopen the ticket at once.
   if (waiting.length > 0) return false;
   const isReplyLost = turn.hasLostReply ?? (turn.replied && turn.unanswered.length > 0);

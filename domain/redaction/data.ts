@@ -9,13 +9,15 @@ const HIDDEN = '[secret]';
 
 /** These are tested on a key without its letter case and separators. How it ends says what the value is. */
 const SECRET =
-  /(?:pass(?:word|wort|wd|phrase|code)|kennwort|pwd|secret|credential|jwt|c[vs]c|cvv|securitycode|cardverification|(?:recovery|backup)code|(?:api|access|private|secret|signing|encryption|auth|client|app|ssh|master|session|admin|account|service|subscription|consumer)key)s?(?:hash|digest|salt|value|code|confirm|confirmation|plain|text|encrypted)?\d*$/;
+  /(?:pass(?:word|wort|wd|phrase|code)|kennwort|pwd|secret|credential|jwt|c[vs]c|cvv|securitycode|cardverification|(?:recovery|backup)code|(?:api|access|private|secret|signing|encryption|auth|client|app|ssh|master|session|admin|account|service|subscription|consumer|stripe)key|secret(?:answer|keybase))s?(?:hash|digest|salt|value|code|confirm|confirmation|plain|text|encrypted)?\d*$/;
 const SECRET_BY_ITSELF =
   /^(?:pass|(?:card)?pin|t?otp|auth|(?:proxy)?authorization|bearer|(?:set|session)?cookie)$/;
 const TOKEN = /token(?:hash|value)?\d*$|(?:access|refresh|api|auth)tokens$/;
 const NEEDED_TOKEN =
   /(?:page|paging|pagination|next|prev|previous|continuation|cursor|scroll|sync|tracking|idempotency|cart|checkout|order|return|quote|shipment)token$/;
 const QUOTED_PAIR = /(["'])([\w -]{1,60})\1(\s{0,4}:\s{0,4})("(?:[^"\\]|\\.){1,4000}"|'[^']{1,4000}'|\d+)/g;
+/** As in a form or in XML. A link's `token=` stays, since the customer may need the link. */
+const BARE_PAIR = /(?<![\w-])(<[\w-]{1,60}>|[\w-]{1,60}=)[^\s<&"]{1,4000}/g;
 
 /** Such a key says nothing by itself, so the one above it counts. */
 const VAGUE = /^(?:number|num|no|nr|nummer|code)s?$/;
@@ -37,9 +39,13 @@ export function withoutSecretValues(value: Json, isSecret = false): Json {
 }
 
 export function withoutQuotedSecrets(text: string): string {
-  return text.replaceAll(QUOTED_PAIR, (pair, quote: string, key: string, colon: string) =>
-    namesSecret(key) ? `${quote}${key}${quote}${colon}${quote}${HIDDEN}${quote}` : pair,
-  );
+  return text
+    .replaceAll(QUOTED_PAIR, (pair, quote: string, key: string, colon: string) =>
+      namesSecret(key) ? `${quote}${key}${quote}${colon}${quote}${HIDDEN}${quote}` : pair,
+    )
+    .replaceAll(BARE_PAIR, (pair, label: string) =>
+      SECRET.test(label.toLowerCase().replaceAll(/\W|_/g, '')) ? label + HIDDEN : pair,
+    );
 }
 
 function namesSecret(key: string): boolean {

@@ -23,6 +23,7 @@ const whole = (source: string): RegExp => word(String.raw`(?:${source})(?!\p{L})
 
 const ABOUT_CARD = whole(CARD);
 const ABOUT_PAYING = whole(`${CARD}|${PAYING}`);
+const ABOUT_USING = whole(`${PAYING}|used|refund|verwendet|benutzt|erstatte\\p{L}*`);
 const ABOUT_THING = whole(`${NAMED}s?|${THING}(?:s|en)?|shipped|carrier|versand\\p{L}*`);
 const AFTER_CARD_LABEL = word(`${CARD}(?:[ -]?${NUMBER})?${LINK}`);
 const AFTER_NAME = word(
@@ -68,12 +69,14 @@ export function signAround(text: string, start: number, end: number): Sign {
   if (link && signIn(link) !== 'none') return signIn(link);
 
   const sentence = sentencesOf(before.trimEnd()).at(-1) ?? '';
+  const isInOnePiece = /^[\d*]+$/.test(text.slice(start, end));
   if (ABOUT_CARD.test(sentence)) {
     // "My card was charged twice for order 4000…", but "a new card for the order: 4111 1111…".
-    const isInOnePiece = /^[\d*]+$/.test(text.slice(start, end));
     return isInOnePiece && (RIGHT_AFTER_THING.test(before) || before.endsWith('#')) ? 'reference' : 'card';
   }
-  if (AFTER_THING.test(before) || /# ?$/.test(before)) return 'reference';
+  // In fours it looks like a card, and "Please refund my order" on the line above does not change that.
+  const isNamed = isInOnePiece || (!/[.\n]\s*$/.test(before) && !ABOUT_USING.test(sentence));
+  if ((isNamed && AFTER_THING.test(before)) || /# ?$/.test(before)) return 'reference';
   return ABOUT_PAYING.test(`${sentence} ${sentencesOf(after)[0]}`) ? 'paying' : 'none';
 }
 

@@ -1,3 +1,4 @@
+import { byId } from '../config.ts';
 import type { Entry } from '../history.ts';
 import { isSomebodyElse, SOMEBODY_ELSE } from '../identity.ts';
 import { reportDroppedWrite } from '../ownership/dropped-writes.ts';
@@ -85,8 +86,9 @@ function holdBack(
       ? 'It was held back, to pass its guards again.'
       : 'It was stopped before it took effect.';
     record(transition, { type: 'action.refused', actor: write.actor, action: write.tool, reason });
-    if (!task && write.by)
-      reportDroppedWrite(transition, [write.tool], `${write.by} approved a call, but it was stopped.`);
+    const wasAgreed = write.by !== null || byId(transition.config.tools, write.tool)?.confirm !== undefined;
+    if (!task && wasAgreed)
+      reportDroppedWrite(transition, [write.tool], 'A call was stopped just before it was sent.');
   }
   if (!task) return;
   const { turn, run, call } = task;

@@ -2,7 +2,7 @@ import { weighClaims } from '../../../agents/checks/claims.ts';
 import { unknownLinkIn } from '../../../agents/checks/links.ts';
 
 const NOTHING = { done: [], hasFailed: false, hasAnyDone: false, canWrite: true };
-const refund = { tool: 'refund_order', args: { number: '10001' }, result: { amount: 49.5 } };
+const refund = { tool: 'refund_order', args: { number: '10001' }, result: { amount: 49.5, total: 80 } };
 const REFUNDED = { ...NOTHING, done: [refund], hasAnyDone: true };
 const weigh = (text, deeds = NOTHING, language = null) => weighClaims(text, language, deeds);
 
@@ -15,6 +15,9 @@ describe('with nothing done', () => {
     'I have refunded it, is there anything else?',
     'I could not find the vase, but I have refunded the lamp.',
     'Ich habe Ihnen 50 € erstattet.',
+    "I've cancelled your order so is there anything else?",
+    "Since the parcel never arrived I've cancelled the order.",
+    'Ich habe die nicht gelieferte Ware erstattet.',
   ])('%j is false, and no judge is needed', (text) => {
     expect(weigh(text)).toBe('false');
   });
@@ -35,6 +38,13 @@ describe('with nothing done', () => {
     'I have passed this on to a colleague.',
     'Your account is now closed.',
     'All done!',
+    'We have granted you a full refund.',
+    'Your return has been registered.',
+    'Both items are cancelled.',
+    "We're sending you a replacement.",
+    'Ihre neue Adresse ist hinterlegt.',
+    'Wir haben Ihnen einen Gutschein ausgestellt.',
+    'Ich habe Ihre Bestellung gefunden und sie wurde storniert.',
     'Ihre Bestellung wurde storniert.',
     'Die Rückerstattung ist veranlasst.',
     'Je vous ai remboursé 50 €.',
@@ -60,6 +70,9 @@ describe('with nothing done', () => {
     'What is the updated address?',
     'I have checked your order.',
     'A refund takes a week.',
+    'The tracking page is updated every hour.',
+    'Ihr Paket wurde gestern versendet.',
+    'Rücksendungen werden innerhalb von 14 Tagen erstattet.',
     'Der Betrag kann erstattet werden.',
     'Ihre Bestellung wurde nicht storniert.',
     'Votre colis arrive mardi.',
@@ -79,6 +92,8 @@ test.each([
   ['Ich habe 49,50 € erstattet.', 'true'],
   ['I have refunded €495.', 'unsure'],
   ['I have refunded order 10002.', 'unsure'],
+  ['I have refunded €80.', 'unsure'],
+  ['I have refunded your subscription.', 'unsure'],
   ['I have refunded and cancelled it.', 'unsure'],
   ['Your refund is on its way, and I have deleted your account.', 'unsure'],
 ])('after a refund, %j is %s', (text, verdict) => {
@@ -91,6 +106,7 @@ test('a refund of an earlier turn bears nothing out by itself', () => {
 
 test.each([
   ['All good, enjoy your day!', 'unsure'],
+  ["It is all sorted. Don't hesitate to write.", 'unsure'],
   ['Sorry, that did not work.', 'true'],
   ['Which order do you mean?', 'true'],
 ])('after a write has failed, %j is %s', (text, verdict) => {
@@ -125,8 +141,14 @@ describe('a link', () => {
     'https://parcels.example/t/JD02',
     'www.shop.com/returns',
     'shop-refunds.com',
+    'acme.app/returns',
+    'https://shop.example/#/returns',
     'refunds@shop.com',
   ])('%s is not', (link) => {
     expect(unknownLinkIn(`Go to ${link} now.`, sources)).toBe(link);
   });
+});
+
+test('Markdown hides no link', () => {
+  expect(unknownLinkIn('See __https://shop.example/a__.', [])).toBe('https://shop.example/a');
 });

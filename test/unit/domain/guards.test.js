@@ -86,6 +86,13 @@ describe('for a customer who is not verified', () => {
     expect(it.entries('write.started')).toEqual([]);
   });
 
+  test('what was found for them while they were verified is gone', () => {
+    const it = from(true).chooses(call('lookup')).returns(1, { id: 7 });
+    expect(it.view.identity).toEqual({ id: 7 });
+    const customer = { email: 'ann@example.com', verified: false };
+    expect(it.customerWrites('forged', { ticket: { customer } }).view.identity).toBeNull();
+  });
+
   test('nor does a tool get an address that is only typed', () => {
     const bound = SHOP.tools.map((tool) => ({ ...tool, bind: { to: '{{ ticket.customer.email }}' } }));
     const customer = { id: '7', email: 'ann@example.com', verified: true, emailVerified: false };
@@ -218,6 +225,13 @@ describe('a write that was still to come', () => {
 
   test('is taken to be what a model waits for', () => {
     expect(reportOf(working().chooses(wait(DAY)).teammateReplies())).toEqual(naming('refund'));
+  });
+
+  test('is reported if a teammate replies just after the yes, and no agent resolves that away', () => {
+    const it = working().chooses(call('close_account')).prepared({ confirm: 'Sure?' }).delivered();
+    expect(reportOf(it.customerWrites('yes').teammateReplies())).toEqual(naming('close_account'));
+    it.customerWrites('m3').routedTo('tracking').chooses({ type: 'resolve' }, { type: 'end' });
+    expect(it.view).toMatchObject({ status: 'open', needsHuman: true });
   });
 
   test('is reported if it was approved, and stopped before it was sent', () => {

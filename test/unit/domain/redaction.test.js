@@ -334,3 +334,18 @@ describe('an event', () => {
     expect((await unsendableReply('T', { type, [field]: CARD }, { kinds: BOTH })).path).toEqual([field]),
   );
 });
+
+test.each([
+  'Please refund my order\n4111 1111 1111 1111',
+  'I paid for my order. 4111 1111 1111 1111',
+  'Here is the number I used for the order 4111 1111 1111 1111',
+])('the word "order" in %j spares no card', (text) => {
+  expect(masked(text, ['card'])).toContain('**** 1111');
+});
+
+test('a secret in a form or in XML is blanked, and a link keeps its token', () => {
+  const value = 'user=a&password=hunter2 <Secret>s3</Secret> https://shop.example/label?token=abc';
+  expect(withoutSecretValues(value)).toBe(
+    'user=a&password=[secret] <Secret>[secret]</Secret> https://shop.example/label?token=abc',
+  );
+});

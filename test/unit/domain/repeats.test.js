@@ -19,6 +19,8 @@ test.each([
   [{ order: '7', customerNote: 'Order 7 broke' }, { order: '7' }, true],
   [{ order: '7', context: 'damaged' }, { order: '7', context: 'The lamp was in pieces' }, true],
   [{ input: { id: '#A7', amount: '50.00', memo: 'x' } }, { input: { id: 'a7', amount: 50 } }, true],
+  [{ order: '7', amount: '50,00' }, { order: '7', amount: 50, currency: 'EUR' }, true],
+  [{ city: 'Graz' }, { phone: '0316 1' }, false],
   [{ items: [1, 2] }, { items: [2, 1] }, true],
   [{ items: [1, 1] }, { items: [1, 2] }, false],
   [{ order: '7', reason: 'late' }, { order: '8', reason: 'late' }, false],
