@@ -17,6 +17,8 @@ export async function analyseTicket(task: TaskOf<'analyse'>, context: TaskContex
   const groups = wholeTicket ? messageIds.map((id) => [id]) : [messageIds];
   const questions = await Promise.all(groups.map((ids) => readQuestion(context, ids)));
   const candidates =
-    messageIds.length > 0 ? await detect(config, ticket, wholeTicket, questions, ticketMatcher(context)) : [];
+    messageIds.length > 0
+      ? await detect(config, ticket, wholeTicket, questions, ticketMatcher(context, task.id))
+      : [];
   return { kind: 'analyse', messageIds, candidates };
 }

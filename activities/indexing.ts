@@ -1,4 +1,5 @@
 import { embedBatch } from '../agents/knowledge/vectors.ts';
+import { RemoteError, summarizeFailure } from '../plumbing/http.ts';
 import { withHeartbeats } from './heartbeats.ts';
 import type { Services } from './services.ts';
 
@@ -6,6 +7,9 @@ export function embedPassages(services: Services): Promise<boolean> {
   return withHeartbeats(async () => {
     const config = await services.store.configs.latest();
     services.readiness.require(config);
-    return embedBatch(services, config);
+    return embedBatch(services, config).catch((error: unknown) => {
+      // An endpoint's own words must stay out of Temporal's history.
+      throw error instanceof RemoteError ? RemoteError.saying(summarizeFailure(error), error) : error;
+    });
   });
 }

@@ -4,7 +4,7 @@ import { interrupt, route } from '../domain/routing/route.ts';
 import type { TaskOf, TaskResult } from '../domain/tasks.ts';
 
 export async function routeMessages(
-  { messageIds, interrupts }: TaskOf<'route'>,
+  { id, messageIds, interrupts }: TaskOf<'route'>,
   context: TaskContext,
 ): Promise<TaskResult> {
   // The subject says how the conversation began, and so is no reason to interrupt it.
@@ -12,6 +12,6 @@ export async function routeMessages(
   const decide = interrupts ? interrupt : route;
   return {
     kind: 'route',
-    decision: await decide(context.config, context.ticket, question, ticketMatcher(context)),
+    decision: await decide(context.config, context.ticket, question, ticketMatcher(context, id)),
   };
 }

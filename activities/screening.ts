@@ -8,7 +8,7 @@ import { messagesById } from '../store/messages.ts';
 
 /** Every rule is judged on the ticket as the message found it, so that no rule can start another. */
 export async function screenMessage(
-  { messageId }: TaskOf<'screen'>,
+  { id: taskId, messageId }: TaskOf<'screen'>,
   context: TaskContext,
 ): Promise<TaskResult> {
   const { store, ticket, config } = context;
@@ -23,6 +23,6 @@ export async function screenMessage(
     .map(({ tag, trigger }) => ({ id: tag, trigger, bar: config.policy.confidence.tag }));
   if (candidates.length === 0) return { kind: 'screen', tags: [], rules };
   const question = await readQuestion(context, [messageId]);
-  const scores = await tagMatcher(context).pickEach({ ...question, candidates });
+  const scores = await tagMatcher(context, taskId).pickEach({ ...question, candidates });
   return { kind: 'screen', tags: scores.filter(({ matched }) => matched).map(({ id }) => id), rules };
 }

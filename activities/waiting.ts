@@ -16,6 +16,8 @@ import { recordWait, waitOf } from '../store/outages.ts';
 /** A shorter failure is not worth an alert. */
 const ALERT_AFTER_MS = 3000;
 const TOO_MANY_REQUESTS = 429;
+/** An owner that does not wait for outages makes no second try after one this long. */
+const LONG_TRY_MS = 10_000;
 
 /** A try that does not count towards the task's few. */
 export class Waiting extends Postponed {
@@ -44,6 +46,9 @@ export async function waitOut(
     await recordWait(store.db, ref, { reason, at: startedAt, isDown: false });
     throw new Waiting(reason, undefined);
   }
+  const hasHung = error instanceof Outage && Date.now() - startedAt.getTime() >= LONG_TRY_MS;
+  if (hasHung && limitMs === 0 && (task.kind === 'choose' || task.kind === 'check'))
+    return { kind: 'failed', reason };
   if (!(error instanceof Outage) || limitMs === 0) throw error;
 
   const wait = await recordWait(store.db, ref, { reason, at: startedAt, isDown: true });

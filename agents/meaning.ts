@@ -12,9 +12,12 @@ import {
 } from '../matching/embedder.ts';
 import { MAX_CONTEXT_MESSAGES } from '../matching/judge.ts';
 import { createMatcher, type Models } from '../matching/matcher.ts';
+import { EMBEDDINGS_SERVICE } from '../matching/remote-model.ts';
 import { availableOn, type Reviews } from '../matching/reviews.ts';
-import { Outage, RemoteError } from '../plumbing/http.ts';
+import { describeFailure, Outage, RemoteError, summarizeFailure } from '../plumbing/http.ts';
+import { ModelError } from '../plumbing/openai.ts';
 import { messagesById, publicMessages } from '../store/messages.ts';
+import { recordWait, type Wait } from '../store/outages.ts';
 import type { TaskContext } from './context.ts';
 import type { ModelContext } from './models/complete.ts';
 import { judgeFor } from './models/judge.ts';
@@ -23,6 +26,11 @@ import { latestReviews, type NamedEmbedder } from './review-memory.ts';
 // Matching by meaning, as a task uses it: the matcher with the configured models, and the text to match.
 
 const MAX_MATCHED_MESSAGES = 20;
+/** After this share of `models.matchTimeout`, the ticket shows what it is waiting for. */
+const SHOWN_AFTER_SHARE = 1 / 3;
+
+type MatchingContext = ModelContext & Pick<TaskContext, 'embedders'>;
+type Watch = NonNullable<Models['awaitEmbedder']>;
 
 export function embedderFor(embedders: Embedders, { models: { embeddings } }: Settings): Embedder | null {
   return embedders.get(toEmbeddingsSettings(embeddings));
@@ -48,45 +56,92 @@ export function reviewsFor(
 }
 
 export function matcherFor(
-  context: ModelContext & Pick<TaskContext, 'embedders'>,
+  context: MatchingContext,
   mayAskJudge: boolean,
-  more: Pick<Models, 'onFailure' | 'reviews'> = {},
+  more: Pick<Models, 'reviews'> = {},
 ): Matcher {
+  return createMatcher({ ...modelsOf(context), ...(!mayAskJudge && { judge: null }), ...more });
+}
+
+function modelsOf(context: MatchingContext): Models {
   const { config, embedders } = context;
-  return createMatcher({
+  const judges = config.judges.map((model) => ({
+    ...model,
+    timeout: Math.min(model.timeout, config.models.matchTimeout),
+  }));
+  return {
     embedder: embedderFor(embedders, config),
-    judge: config.judges.length > 0 && mayAskJudge ? judgeFor(context, 'matching') : null,
-    ...more,
-  });
+    judge: judges.length > 0 ? judgeFor({ ...context, config: { ...config, judges } }, 'matching') : null,
+    secrets: config.secrets,
+  };
 }
 
 /** For agents and workflows. */
-export function ticketMatcher(context: TaskContext): Matcher {
-  return taskMatcher(context, reviewsFor(context, context.ticket));
+export function ticketMatcher(context: TaskContext, taskId: string): Matcher {
+  return taskMatcher(context, taskId, reviewsFor(context, context.ticket));
 }
 
 /** Tags are matched without reviews, which only say who should have had a message. */
-export function tagMatcher(context: TaskContext): Matcher {
-  return taskMatcher(context);
+export function tagMatcher(context: TaskContext, taskId: string): Matcher {
+  return taskMatcher(context, taskId);
 }
 
 /**
- * Past a limit on model calls, a ticket is matched by embeddings alone. If a model is down the task is retried, and
- * only its last try matches without that model.
+ * Past a limit on model calls, a ticket is matched by embeddings alone. If a model is down the task is retried
+ * until `models.matchTimeout` has passed, and then matches without that model.
  */
-function taskMatcher(context: TaskContext, reviews?: Models['reviews']): Matcher {
+function taskMatcher(context: TaskContext, taskId: string, reviews?: Models['reviews']): Matcher {
+  const { store, ticket, config, outages, alerts } = context;
+  const { matchTimeout } = config.models;
+  const at = new Date();
+  const showWait = (reason: string): Promise<Wait | undefined> =>
+    recordWait(store.db, { ticketId: ticket.id, taskId }, { reason, at, isDown: false });
+
   const onFailure = async (error: unknown): Promise<void> => {
     if (error instanceof Postponed) throw error;
     if (!(error instanceof RemoteError)) return;
-    if (!error.lasting && !context.isLastTry) throw error;
-    const status = error.status ? `answered ${error.status}` : 'did not answer';
-    const cause = `A model that matches by meaning ${status}, so a message was matched without it.`;
-    const service = error instanceof Outage ? error.service : 'The embeddings endpoint';
-    const isShared = !error.lasting && context.config.policy.outageLimit > 0;
-    if (isShared && (await context.outages.report(context, service, cause))) return;
-    if (!context.alerts.includes(cause)) context.alerts.push(cause);
+    if (!error.lasting && !context.isLastTry) {
+      const { since = at } = (await showWait(describeFailure(error, config.secrets))) ?? {};
+      if (Date.now() - since.getTime() + (error.retryAfterMs ?? 0) < matchTimeout) throw error;
+    }
+    const cause = `${summarizeFailure(error, config.secrets)}, so a message was matched without it.`;
+    const service =
+      error instanceof Outage || error instanceof ModelError ? error.service : EMBEDDINGS_SERVICE;
+    if (!alerts.includes(cause) && !(await outages.report(context, service, cause))) alerts.push(cause);
   };
-  return matcherFor(context, true, { onFailure, reviews });
+
+  const watch = (model: string): Watch =>
+    watchOver(matchTimeout * SHOWN_AFTER_SHARE, () => showWait(`${model} has not answered yet`));
+  const { judge, ...models } = modelsOf(context);
+  const awaitJudge = watch('The model that judges what the message means');
+  return createMatcher({
+    ...models,
+    judge: judge && ((question) => awaitJudge(() => judge(question))),
+    awaitEmbedder: watch('The embedding model'),
+    onFailure,
+    reviews,
+  });
+}
+
+/** A task may match several times. Once a model has failed, the rest of the task does not wait for it again. */
+function watchOver(slowMs: number, onSlow: () => Promise<unknown>): Watch {
+  let failure: unknown;
+  return async (work) => {
+    if (failure) throw failure;
+    let told: Promise<unknown> | undefined;
+    const timer = setTimeout(() => {
+      told = onSlow().catch(() => {});
+    }, slowMs);
+    try {
+      return await work();
+    } catch (error) {
+      failure = error;
+      throw error;
+    } finally {
+      clearTimeout(timer);
+      await told;
+    }
+  };
 }
 
 /** The text of these messages, to be matched as one, and the messages before them as context. */

@@ -1,6 +1,6 @@
-import { matcherFor } from '../agents/meaning.ts';
+import { embedderFor, matcherFor } from '../agents/meaning.ts';
 import { Providers } from '../agents/models/providers.ts';
-import { modelProblems } from '../agents/models/trial.ts';
+import { embedderProblems, modelProblems } from '../agents/models/trial.ts';
 import { mcpProblems } from '../agents/tools/mcp-schemas.ts';
 import type { Assembly } from '../baton.ts';
 import { lint } from '../config/lint.ts';
@@ -45,12 +45,13 @@ export async function checkFile(
     ...(await likelyMistakes(baton, config, connect !== null)),
   ].map(describe);
   if (!connect) return { warnings, connectors: [], mcp: [], models: [] };
-  const [connectors, mcp, models] = await Promise.all([
+  const [connectors, mcp, models, embeddings] = await Promise.all([
     tryConnectors(baton, config, warnings),
     tryMcp(baton, config, connect, warnings),
     tryModels(config, (problem) => warnings.push(describe(problem))),
+    tryEmbeddings(baton, config),
   ]);
-  return { warnings, connectors, mcp, models };
+  return { warnings, connectors, mcp, models: [...models, ...embeddings] };
 }
 
 /**
@@ -100,6 +101,16 @@ function tryModels({ parsed }: LoadedConfig, warn: (problem: Problem) => void): 
       problems: await modelProblems(model, parsed.secrets),
     })),
   );
+}
+
+async function tryEmbeddings(baton: Assembly, { document }: LoadedConfig): Promise<ConnectionResult[]> {
+  const config = baton.settingsOf(document);
+  const { embeddings } = config.models;
+  const isRemote = typeof embeddings === 'object' && 'baseUrl' in embeddings;
+  const embedder = isRemote && embedderFor(baton.embedders, config);
+  return embedder
+    ? [{ id: 'models.embeddings', problems: await embedderProblems(embedder, config.secrets) }]
+    : [];
 }
 
 async function tryMcp(

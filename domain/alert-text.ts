@@ -1,12 +1,12 @@
 import type { Config } from './config.ts';
-import { GAVE_UP, NO_ANSWER } from './reasons.ts';
+import { GAVE_UP, NO_ANSWER, REFUSED } from './reasons.ts';
 
 // A tool's, a model's or a helpdesk's error may quote a customer, and an alert channel has other readers than
 // the helpdesk. So an alert takes from a failure only phrases that Baton is known to write.
 
 const OWN_PHRASES = new RegExp(
   [
-    String.raw`(?:token endpoint )?answered \d{3}\b`,
+    String.raw`(?:token endpoint )?answered \d{3}\b(?: \((?:${Object.values(REFUSED).join('|')})\))?`,
     String.raw`${NO_ANSWER.timedOut} in \d{1,7} ms`,
     String.raw`${NO_ANSWER.unreachable}(?: \(E[A-Z_]+\))?`,
     NO_ANSWER.unfinished,

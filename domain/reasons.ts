@@ -37,3 +37,10 @@ export const NO_ANSWER = {
   timedOut: 'did not answer',
   unreachable: 'could not be reached',
 };
+
+/** Why a model serves no request at all. Each stands in brackets after the status that it answered. */
+export const REFUSED = {
+  key: 'its API key was refused',
+  credit: 'its account has no credit or quota left',
+  dailyQuota: 'its daily quota is used up',
+};

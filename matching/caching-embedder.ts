@@ -1,12 +1,13 @@
 import { LRUCache } from 'lru-cache';
 import { messageOf } from '../domain/errors.ts';
+import { RemoteError } from '../plumbing/http.ts';
 import type { EmbeddingModel, Source } from './embedding-model.ts';
 import { toUnit } from './vectors.ts';
 
 export interface Embedder {
   /** One unit vector for each text, in order. Callers share the vectors and must not change them. */
   embed(texts: string[], source?: Source): Promise<Float32Array[]>;
-  /** Never rejects. Null once the model works, else why it is unavailable. */
+  /** Never rejects. Null once the model works, else why it is unavailable, in words that may be logged. */
   ready(): Promise<string | null>;
 }
 
@@ -38,7 +39,10 @@ export class CachingEmbedder implements Embedder {
   }
 
   ready(): Promise<string | null> {
-    return this.embed(['Hello']).then(() => null, messageOf);
+    return this.embed(['Hello']).then(
+      () => null,
+      (error: unknown) => (error instanceof RemoteError && error.summary) || messageOf(error),
+    );
   }
 
   close(): Promise<void> {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LimitReached } from '../domain/limits.ts';
 import type { MatchCandidate, MatchRequest } from '../domain/routing/matcher.ts';
+import { RemoteError } from '../plumbing/http.ts';
 import type { Mode } from './measure.ts';
 
 /** One model call, which gives the JSON in the answer. It should follow the schema, and may be anything. */
@@ -85,8 +86,9 @@ export async function askForRuling(judge: AskJudge, mode: Mode, request: MatchRe
       schema: jsonSchema,
     });
   } catch (error) {
-    // The cause leaves the error out, because a provider's may quote the request.
-    const cause = error instanceof LimitReached ? error.message : 'the chat model is unavailable';
+    // The cause leaves out the provider's own words, which may quote the request.
+    const why = error instanceof RemoteError && error.summary ? `: ${error.summary}` : '';
+    const cause = error instanceof LimitReached ? error.message : `the chat model is unavailable${why}`;
     return { kind: 'failed', cause, error };
   }
   try {

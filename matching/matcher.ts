@@ -1,5 +1,5 @@
-import { messageOf } from '../domain/errors.ts';
 import type { MatchCandidate, Matcher, MatchRequest, Score, Trigger } from '../domain/routing/matcher.ts';
+import { describeFailure } from '../plumbing/http.ts';
 import { within } from '../plumbing/within.ts';
 import type { Embedder } from './caching-embedder.ts';
 import { askForRuling, type AskJudge, type Ruling } from './judge.ts';
@@ -13,6 +13,10 @@ export interface Models {
   judge: AskJudge | null;
   /** Asked for only when there is something to match. */
   reviews?: (() => Promise<Reviews>) | undefined;
+  /** Blanked in a failure that a score quotes. */
+  secrets?: string[] | undefined;
+  /** Runs around each wait for the embedder. */
+  awaitEmbedder?: (<Result>(work: () => Promise<Result>) => Promise<Result>) | undefined;
   /** Hears of a model that failed. If it throws, so does the match; otherwise that counts as not confident. */
   onFailure?: ((error: unknown) => Promise<void>) | undefined;
 }
@@ -75,7 +79,7 @@ async function compare(
 }
 
 async function askEmbedder(
-  { embedder, onFailure }: Models,
+  { embedder, onFailure, secrets = [], awaitEmbedder = (work) => work() }: Models,
   mode: Mode,
   request: MatchRequest,
   reviews: Reviews | undefined,
@@ -84,14 +88,16 @@ async function askEmbedder(
   let cause = 'embeddings are turned off';
   try {
     if (embedder) {
-      const measuring = measure(embedder, mode, request).then((byTriggers) =>
-        reviews ? revise(embedder, reviews, request, byTriggers) : byTriggers,
-      );
-      measurements = await within(MAX_EMBEDDING_WAIT_MS, measuring, 'the embedding model is not ready');
+      measurements = await awaitEmbedder(() => {
+        const measuring = measure(embedder, mode, request).then((byTriggers) =>
+          reviews ? revise(embedder, reviews, request, byTriggers) : byTriggers,
+        );
+        return within(MAX_EMBEDDING_WAIT_MS, measuring, 'the embedding model is not ready');
+      });
     }
   } catch (error) {
     await onFailure?.(error);
-    cause = messageOf(error);
+    cause = describeFailure(error, secrets).replace(/\.$/, '');
   }
   const confidences = measurements.map(({ confidence }) => confidence);
   return request.candidates.map((candidate, index) => {

@@ -113,6 +113,8 @@ interface HttpRequest {
   signal?: AbortSignal | undefined;
   timeoutMs?: number;
   maxBytes?: number;
+  /** For a peer whose errors say more than their status. */
+  failureOf?: (status: number, headers: Headers, body: string) => RemoteError;
 }
 
 /** One attempt, which gives the body of a 2xx answer or throws a `RemoteError`. Retries are Temporal's. */
@@ -130,7 +132,10 @@ export async function request(options: HttpRequest): Promise<string> {
     });
     const text = await readBody(response, peer, options.maxBytes ?? DEFAULT_MAX_BYTES);
     if (response.ok) return text;
-    throw RemoteError.forStatus(peer, response.status, response.headers, text);
+    throw (
+      options.failureOf?.(response.status, response.headers, text) ??
+      RemoteError.forStatus(peer, response.status, response.headers, text)
+    );
   } catch (error) {
     if (error instanceof RemoteError || signal?.aborted) throw error;
     const code = error instanceof Error ? codeOf(error.cause) : '';

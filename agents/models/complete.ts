@@ -2,6 +2,7 @@ import type { ChatModel } from '../../config/schema/models.ts';
 import type { Actor } from '../../domain/config.ts';
 import { priced } from '../../domain/usage.ts';
 import { describeFailure, Outage, RemoteError } from '../../plumbing/http.ts';
+import { ModelError } from '../../plumbing/openai.ts';
 import type { TaskContext } from '../context.ts';
 import { NoRoom } from './capacity.ts';
 import { cleanText } from './gate.ts';
@@ -10,7 +11,7 @@ import { serviceOf } from './request.ts';
 import { traceModelCall } from './tracing.ts';
 
 export type ModelContext = Pick<TaskContext, 'config' | 'providers' | 'signal' | 'entries'> &
-  Partial<Pick<TaskContext, 'outages' | 'beforeModelCall'>>;
+  Partial<Pick<TaskContext, 'outages' | 'world' | 'ticket' | 'beforeModelCall'>>;
 
 interface CallOptions {
   /** A model, and then its fallbacks. */
@@ -21,7 +22,7 @@ interface CallOptions {
 
 /** One try with each model until one answers, whose tokens join the history. Further tries are Temporal's. */
 export async function complete(
-  { config, providers, outages, signal, entries, beforeModelCall }: ModelContext,
+  { config, providers, outages, world, ticket, signal, entries, beforeModelCall }: ModelContext,
   { models, actor, purpose }: CallOptions,
   prompt: Prompt,
 ): Promise<Completion> {
@@ -51,13 +52,25 @@ export async function complete(
     } catch (error) {
       if (!(error instanceof RemoteError || error instanceof NoRoom)) throw error;
       failures.push(error);
+      // It will not pass by itself, and a fallback that answers would hide it.
+      if (hasFault(error) && model !== models.at(-1) && world && ticket)
+        await outages?.report(
+          { world, ticket },
+          error.service,
+          `${error.summary}. Its fallback is asked instead.`,
+        );
     }
   }
   // If any model was only busy or down, that failure is thrown, so that the task is tried again.
   throw (
     failures.find((failure) => failure instanceof NoRoom) ??
     failures.find((failure) => failure instanceof Outage) ??
+    failures.findLast(hasFault) ??
     failures[0] ??
     new RemoteError('No chat model is configured', { lasting: true })
   );
+}
+
+function hasFault(failure: Error): failure is ModelError {
+  return failure instanceof ModelError && failure.fault !== null;
 }

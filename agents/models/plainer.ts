@@ -1,4 +1,4 @@
-import { RemoteError } from '../../plumbing/http.ts';
+import { ModelError } from '../../plumbing/openai.ts';
 import { type Line, type Prompt, userLine } from './prompt.ts';
 import { labelOf } from './transcript.ts';
 
@@ -6,22 +6,22 @@ import { labelOf } from './transcript.ts';
 // with another model's calls written as text. A refusal costs no tokens, so the least reduced is tried first.
 
 const ABOUT_THE_REQUEST = [400, 413, 415, 422];
+/** No server has a code for this, and each has its own name for the parameter. */
+const ABOUT_THE_FORMAT = /schema|(response|text).format|json.mode|structured.output|grammar/i;
 
-export function isRefusal(error: unknown): error is RemoteError {
-  if (!(error instanceof RemoteError) || error.status === undefined) return false;
-  // llama.cpp and vLLM answer 500 to an image that they cannot take or fetch.
-  return ABOUT_THE_REQUEST.includes(error.status) || (error.status === 500 && /image/i.test(error.message));
+export function isRefusal(error: unknown): error is ModelError {
+  if (!(error instanceof ModelError) || error.fault) return false;
+  const { status = 0, said } = error;
+  // llama.cpp, Ollama and vLLM answer 500 to an image or a schema that they cannot take.
+  return ABOUT_THE_REQUEST.includes(status) || (status === 500 && /image|schema|grammar/i.test(said));
 }
 
 /**
  * The prompts to try after a refusal, for the model `reader`. There are at most 31, since a prompt has at
  * most four images.
  */
-export function plainerPrompts(prompt: Prompt, reader: string, { message }: RemoteError): Prompt[] {
-  if (prompt.format)
-    return /response_format|json_schema|text\.format/i.test(message)
-      ? [{ ...prompt, format: undefined }]
-      : [];
+export function plainerPrompts(prompt: Prompt, reader: string, { said }: ModelError): Prompt[] {
+  if (prompt.format) return ABOUT_THE_FORMAT.test(said) ? [{ ...prompt, format: undefined }] : [];
   const forms = prompt.lines.some((line) => hasForeignCalls(line, reader))
     ? [prompt, withForeignCallsAsText(prompt, reader)]
     : [prompt];

@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { ChatModel } from '../../config/schema/models.ts';
+import { Outage, RemoteError } from '../../plumbing/http.ts';
 import { Capacity } from './capacity.ts';
 import { imageUrlsOf, isRefusal, plainerPrompts, withoutImages } from './plainer.ts';
 import type { Completion, Prompt } from './prompt.ts';
-import { identityOf, request } from './request.ts';
+import { identityOf, request, serviceOf } from './request.ts';
 
 const MAX_REMEMBERED_REFUSALS = 10_000;
 const REMEMBERED_MS = 60 * 60_000;
@@ -24,7 +25,9 @@ export class Providers {
 
   ask(model: ChatModel, prompt: Prompt, signal?: AbortSignal): Promise<Completion> {
     return this.#capacity.use(model, () =>
-      this.#negotiate(model, this.#withoutRefused(model, prompt), signal),
+      this.#negotiate(model, this.#withoutRefused(model, prompt), signal).catch((error: unknown) => {
+        throw error instanceof RemoteError && !error.lasting ? new Outage(serviceOf(model), error) : error;
+      }),
     );
   }
 

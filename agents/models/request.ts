@@ -1,11 +1,8 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { APIConnectionError, APIError } from 'openai';
 import { type ChatModel, DEFAULT_MODEL } from '../../config/schema/models.ts';
-import { NO_ANSWER } from '../../domain/reasons.ts';
 import type { FunctionCall } from '../../domain/runner/dialogue.ts';
 import { isJsonObject, type JsonObject } from '../../domain/json.ts';
-import { Outage, RemoteError } from '../../plumbing/http.ts';
-import { clientFor } from '../../plumbing/openai.ts';
+import { post } from '../../plumbing/openai.ts';
 import { chatCompletions } from './chat-completions.ts';
 import type { Completion, Prompt } from './prompt.ts';
 import { responses } from './responses.ts';
@@ -16,11 +13,7 @@ const APIS = { chat: chatCompletions, responses };
 const MAX_CALLS_AT_ONCE = 16;
 
 /** One HTTP request to one model. */
-export async function request(
-  model: ChatModel,
-  prompt: Prompt,
-  cancelled?: AbortSignal,
-): Promise<Completion> {
+export async function request(model: ChatModel, prompt: Prompt, signal?: AbortSignal): Promise<Completion> {
   const api = APIS[model.api];
   const by = identityOf(model);
   const written = api.write({ ...prompt, lines: strictLines(prompt.lines, by) });
@@ -29,19 +22,14 @@ export async function request(
     ...withParameters(written, model.parameters),
     ...(prompt.mustAnswer && 'tools' in written && { tool_choice: 'none' }),
   };
-  // The package's own time-out ends when the headers arrive; this one covers the body too.
-  const timeout = AbortSignal.timeout(model.timeout);
-  const signal = AbortSignal.any([timeout, ...(cancelled ? [cancelled] : [])]);
-  const answer = await clientFor(model)
-    .post<unknown>(api.path, { body, headers: model.headers, signal })
-    .catch((error: unknown) => {
-      cancelled?.throwIfAborted();
-      throw failureOf(model, error, timeout.aborted);
-    });
-
-  const reading = api.read(answer);
-  if (!reading) throw failureOf(model, null, false);
-  const { text, calls, flaw, parts, usage } = reading;
+  const { text, calls, flaw, parts, usage } = await post(model, {
+    service: serviceOf(model),
+    path: api.path,
+    body,
+    timeoutMs: model.timeout,
+    signal,
+    read: (answer) => api.read(answer),
+  });
   return {
     text,
     // llama.cpp returns as much of a call as was written.
@@ -71,22 +59,6 @@ function withParameters(written: Record<string, unknown>, parameters: JsonObject
     ...('tools' in written && { tool_choice, parallel_tool_calls }),
     ...(isJsonObject(text) && { text: Object.assign({}, text, written['text']) }),
   };
-}
-
-function failureOf(model: ChatModel, error: unknown, isTimedOut: boolean): RemoteError {
-  const service = serviceOf(model);
-  if (error instanceof APIError && error.status) {
-    const failure = RemoteError.forStatus(
-      service,
-      error.status,
-      error.headers,
-      error.message.replace(/^\d+ /, ''),
-    );
-    return failure.lasting ? failure : new Outage(service, failure);
-  }
-  const silence = error instanceof APIConnectionError ? NO_ANSWER.unreachable : 'gave no readable answer';
-  const problem = isTimedOut ? `${NO_ANSWER.timedOut} in ${model.timeout} ms` : silence;
-  return new Outage(service, RemoteError.saying(`${service} ${problem}`, { lasting: false }));
 }
 
 /** Outcomes are matched by id, and some servers repeat or omit it. */

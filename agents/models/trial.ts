@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import type { ChatModel } from '../../config/schema/models.ts';
-import { describeFailure } from '../../plumbing/http.ts';
+import type { Embedder } from '../../matching/embedder.ts';
+import { describeFailure, RemoteError } from '../../plumbing/http.ts';
+import { ModelError } from '../../plumbing/openai.ts';
 import { holdsCall, withoutReasoning } from './gate.ts';
 import { lastJsonObjectIn } from './judge.ts';
-import { type Completion, type Line, type Prompt, userLine } from './prompt.ts';
+import { type Completion, FLAWS, type Line, type Prompt, userLine } from './prompt.ts';
 import { Providers } from './providers.ts';
 
 // What `baton check --connect` asks of a model.
@@ -16,33 +18,19 @@ const LOOKUP = {
 
 const verdict = z.object({ agrees: z.boolean() });
 
-/** Advice by the text of a failure. The first pattern that matches decides. */
-const ADVICE: [RegExp, (model: ChatModel) => string][] = [
-  [
-    /reasoning_effort|\/responses|responses api/i,
-    ({ api, parameters }) =>
-      api === 'responses'
-        ? 'With api: responses, write it as parameters: { reasoning: { effort: low } }.'
-        : `${'reasoning_effort' in parameters ? 'Take reasoning_effort out of parameters' : 'Set parameters: { reasoning_effort: none }'}, or set api: responses.`,
-  ],
-  [/answered 40[13]/, () => 'Check apiKey and headers.'],
-  [
-    /answered 40[45]/,
-    ({ api }) =>
-      `Check model, and baseUrl, which usually ends in /v1.${api === 'responses' ? ' If this server has no Responses API, set api: chat.' : ''}`,
-  ],
-  [/answered 4(02|29)/, () => "Check the account's credit and rate limit."],
-  [/did not answer/, () => 'Check baseUrl, or raise timeout.'],
-  [/could not be reached|no readable answer/, () => 'Check baseUrl and api.'],
-  [/cut off/, () => 'Raise the limit on output tokens, in parameters or on the server.'],
-  [
-    /as text|did not call|support tools|jinja|tool.choice/i,
-    () =>
-      'Take a model that calls functions, and switch that on in its server (llama.cpp: --jinja and a template with tools; vLLM: --enable-auto-tool-choice).',
-  ],
-  [/verdict/, () => 'Name another model as models.judge.'],
-  [/answered 4/, () => 'Check model and parameters.'],
-];
+const FUNCTIONS_ADVICE =
+  'Take a model that calls functions, and switch that on in its server (llama.cpp: --jinja and a template with tools; vLLM: --enable-auto-tool-choice).';
+const LATER = 'Try again later.';
+
+/** The model answered, but not as Baton needs it to. */
+class Unfit extends Error {
+  readonly advice: string;
+
+  constructor(message: string, advice: string) {
+    super(message);
+    this.advice = advice;
+  }
+}
 
 type Ask = (prompt: Prompt) => Promise<Completion>;
 
@@ -51,23 +39,61 @@ export async function modelProblems(model: ChatModel, secrets: string[]): Promis
   const providers = new Providers();
   const ask: Ask = async (prompt) => {
     const completion = await providers.ask(model, prompt);
-    if (completion.flaw) throw new Error(completion.flaw);
-    return completion;
+    const { flaw } = completion;
+    if (!flaw) return completion;
+    const advice = 'Raise the limit on output tokens, in parameters or on the server.';
+    throw new Unfit(flaw, flaw === FLAWS.cutOff ? advice : LATER);
   };
   const problems = new Map<string, string>();
   for (const [what, trial] of [
     ['A tool call', roundTrip],
     ['A judgement', judgement],
   ] as const) {
-    const failure = await trial(ask).then(
-      () => null,
-      (error: unknown) => describeFailure(error, secrets),
-    );
-    if (failure === null || problems.has(failure)) continue;
-    const advice = ADVICE.find(([pattern]) => pattern.test(failure))?.[1](model) ?? 'Try again later.';
-    problems.set(failure, `${what} failed: ${failure.replace(/\.$/, '')}. ${advice}`);
+    await trial(ask).catch((error: unknown) => {
+      const problem = withAdvice(error, secrets, model);
+      if (!problems.has(problem)) problems.set(problem, `${what} failed: ${problem}`);
+    });
   }
   return [...problems.values()];
+}
+
+export function embedderProblems(embedder: Embedder, secrets: string[]): Promise<string[]> {
+  return embedder.embed(['Hello']).then(
+    () => [],
+    (error: unknown) => [withAdvice(error, secrets)],
+  );
+}
+
+function withAdvice(error: unknown, secrets: string[], model?: ChatModel): string {
+  const advice =
+    error instanceof Unfit ? error.advice : error instanceof RemoteError ? adviceOn(error, model) : LATER;
+  return `${describeFailure(error, secrets).replace(/\.$/, '')}. ${advice}`;
+}
+
+/** `model` is missing for an embeddings endpoint. */
+function adviceOn(error: RemoteError, model?: ChatModel): string {
+  const { status, lasting, hadNoEffect, message, summary = '' } = error;
+  const fault = error instanceof ModelError ? error.fault : null;
+  const checkKey = `Check apiKey${model ? ' and headers' : ''}.`;
+  if (fault === 'key') return checkKey;
+  if (fault || status === 429) return "Check the account's credit and rate limit.";
+  if (status === undefined && hadNoEffect) return lasting ? checkKey : 'Check baseUrl.';
+  if (status === undefined) return model ? 'Check baseUrl and api, or raise timeout.' : 'Check baseUrl.';
+
+  // No server has a code for these two, so its own words decide.
+  const said = message.slice(summary.length);
+  if (model && /reasoning_effort|\/responses|responses api/i.test(said))
+    return model.api === 'responses'
+      ? 'With api: responses, write it as parameters: { reasoning: { effort: low } }.'
+      : `${'reasoning_effort' in model.parameters ? 'Take reasoning_effort out of parameters' : 'Set parameters: { reasoning_effort: none }'}, or set api: responses.`;
+  if (model && /support tool|jinja|tool.choice/i.test(said)) return FUNCTIONS_ADVICE;
+
+  if (status === 403) return checkKey;
+  if (status === 404 || status === 405)
+    return `Check model, and baseUrl, which usually ends in /v1.${model?.api === 'responses' ? ' If this server has no Responses API, set api: chat.' : ''}`;
+  if (!lasting) return LATER;
+  if (status < 400) return 'Set baseUrl to the address that it redirects to.';
+  return `Check model${model ? ' and parameters' : ''}.`;
 }
 
 async function roundTrip(ask: Ask): Promise<void> {
@@ -78,8 +104,9 @@ async function roundTrip(ask: Ask): Promise<void> {
   const question = userLine('When does order 10001 arrive?');
   const { text, calls, native } = await ask({ ...prompt, lines: [question] });
   if (calls.length === 0)
-    throw new Error(
+    throw new Unfit(
       holdsCall(text, [LOOKUP.name]) ? 'it wrote the call as text' : 'it did not call the tool',
+      FUNCTIONS_ADVICE,
     );
   const results = calls.map(({ id }): Line => ({
     role: 'result',
@@ -100,5 +127,8 @@ async function judgement(ask: Ask): Promise<void> {
   });
   const { data } = verdict.safeParse(lastJsonObjectIn(withoutReasoning(text)));
   if (!data?.agrees)
-    throw new Error(data ? 'it gave the wrong verdict on a plain yes' : 'it gave no verdict in JSON');
+    throw new Unfit(
+      data ? 'it gave the wrong verdict on a plain yes' : 'it gave no verdict in JSON',
+      'Name another model as models.judge.',
+    );
 }

@@ -83,6 +83,12 @@ export const models = z.strictObject({
     .describe(
       'The one of `models.named` that judges routing, confirmations and checks. By default it is `models.chat`.',
     ),
+  matchTimeout: duration
+    .prefault('15s')
+    .refine((ms) => ms > 0 && ms <= 600_000, 'must be ten minutes at most')
+    .describe(
+      'How long routing, automatic tags and suggestions wait for the judge, or try a model that is down, before they match without it. Raise it for a slow local model.',
+    ),
   embeddings: embeddings
     .default('local')
     .describe(

@@ -1,9 +1,16 @@
+import { join } from 'node:path';
 import { useBaton } from '../support/baton.js';
 import { calls, judges, says, saysAndCalls } from '../support/model-stand-in.js';
-import { providers } from '../support/providers.js';
+import { badKey, noCredit, providers } from '../support/providers.js';
+import { runCli } from '../support/processes.js';
+import { useProjects } from '../support/scenarios.js';
+import { gate } from '../support/stand-in.js';
+import { until } from '../support/until.js';
 import { getOrder, named, order, refund } from '../support/shop-config.js';
 
 const baton = useBaton();
+const project = useProjects();
+const causes = () => baton.alerts.requests.map(({ body }) => body.cause);
 const helper = { id: 'helper', instructions: 'Help.', tools: ['get_order'] };
 const configure = (chat = true, more = {}) =>
   baton.configure({ chat, tools: [getOrder], agents: [helper], ...more });
@@ -15,7 +22,9 @@ const image = (name, contentType = 'image/png') => ({
   contentType,
 });
 
-beforeEach(() => {
+beforeEach(async () => {
+  await baton.store.db.deleteFrom('outages').execute();
+  baton.embeddings.recover();
   baton.shop.answer = () => ({ body: order });
 });
 
@@ -104,6 +113,112 @@ test.each([
   expect((await ticket.history('model.called')).at(-1)).toMatchObject({
     model: 'backup',
     fallbackFor: expect.stringContaining('answered 500'),
+  });
+});
+
+describe('an account without credit', () => {
+  const policy = { outageLimit: '5m' };
+
+  test('is not waited for, and the alert names the cause', async () => {
+    await configure(true, { policy });
+    baton.model.script([noCredit.openai]);
+    expect(await baton.ticket().customer('Hi')).toMatchObject({ state: 'handed_off' });
+    expect(causes()).toEqual([
+      'helper failed: The model answered 429 (its account has no credit or quota left).',
+    ]);
+  });
+
+  test('alerts once, though the fallback answers', async () => {
+    const backup = { baseUrl: baton.model.url, model: 'backup' };
+    await configure({ fallback: 'backup' }, { policy, models: { named: { backup } } });
+    baton.model.answer = ({ body }) => (body.model === 'backup' ? says('Hello.') : noCredit.openai);
+    for (const ticket of [baton.ticket(), baton.ticket()]) {
+      await ticket.customer('Hi');
+      expect(ticket.replies()).toEqual(['Hello.']);
+    }
+    expect(causes()).toEqual([expect.stringMatching(/no credit or quota left\)\. Its fallback/)]);
+  });
+
+  test('at the embeddings endpoint is named in the decision, and alerts once', async () => {
+    const agents = [named('tracking', { trigger: { description: 'Where a parcel is' } }), named('rest')];
+    baton.embeddings.failWith(429, noCredit.openai.body);
+    await baton.configure({ meaning: true, agents, policy });
+    for (const ticket of [baton.ticket(), baton.ticket()]) {
+      await ticket.customer('Where is it?');
+      expect(ticket.replies()).toEqual(['rest']);
+      expect((await ticket.history('routed'))[0].candidates[0].reason).toContain(
+        'exceeded your current quota',
+      );
+    }
+    expect(causes()).toEqual([expect.stringMatching(/^The embeddings endpoint answered 429 \(.*no credit/)]);
+    expect(baton.logs.join()).not.toContain('exceeded your current quota');
+  });
+});
+
+test('check --connect names a bad key, for a chat model and for embeddings', async () => {
+  const endpoint = { baseUrl: baton.model.url, apiKey: 'wrong', model: 'gemini' };
+  const folder = await project({ 'baton.yaml': { models: { chat: endpoint, embeddings: endpoint } } });
+  baton.model.answer = () => badKey.gemini;
+  const { code, stdout } = await runCli(['check', join(folder, 'baton.yaml'), '--connect', '--json']);
+  const problems = [expect.stringMatching(/API key not valid.*Check apiKey/)];
+  expect(JSON.parse(stdout).models).toEqual([
+    { id: 'models.chat', problems },
+    { id: 'models.embeddings', problems },
+  ]);
+  expect(code).toBe(1);
+});
+
+describe('a judge that hangs', () => {
+  const trigger = { description: 'Where an order is' };
+  const agents = [named('tracking', { trigger }), named('rest')];
+  let hang;
+  beforeEach(() => {
+    hang = gate();
+    baton.model.answer = ({ body }) =>
+      body.model === 'backup'
+        ? judges({ matches: [{ topic: 'tracking', certainty: 'certain' }] })
+        : hang.passed;
+  });
+  afterEach(() => hang.open());
+
+  test('is shown, asked once for all stages, named in the decision, and alerts once', async () => {
+    const workflows = [{ id: 'cancel', trigger, steps: [{ reply: 'Cancelled.' }] }];
+    await baton.configure({ chat: true, models: { matchTimeout: '3s' }, agents: [agents[0]], workflows });
+    const tickets = [baton.ticket(), baton.ticket()];
+    await Promise.all(
+      tickets.map((each) => each.send({ type: 'message', from: 'customer', text: 'Where is it?' })),
+    );
+    await until(async () =>
+      JSON.stringify((await tickets[0].view()).standing).includes('has not answered yet'),
+    );
+    for (const ticket of tickets) {
+      expect(await ticket.settled()).toMatchObject({ needsHuman: true, waitsOn: null });
+      const [{ candidates }] = await ticket.history('routed');
+      expect(candidates.map(({ reason }) => reason)).toEqual(
+        Array(2).fill(expect.stringContaining('did not answer in 3000 ms')),
+      );
+    }
+    expect(baton.model.requests).toHaveLength(2);
+    expect(causes()).toEqual(['The model did not answer in 3000 ms, so a message was matched without it.']);
+    expect(await baton.store.db.selectFrom('task_waits').selectAll().execute()).toEqual([]);
+  });
+
+  test('holds up automatic tags no longer', async () => {
+    const autoTags = [{ tag: 'late', trigger }];
+    await baton.configure({ chat: true, models: { matchTimeout: '1s' }, agents, autoTags });
+    const ticket = baton.ticket();
+    await ticket.customer('Where is it?');
+    expect(ticket.replies()).toEqual(['rest']);
+    expect(baton.model.requests).toHaveLength(2);
+    expect(causes()).toHaveLength(1);
+  });
+
+  test('leaves the question to its fallback', async () => {
+    const models = { matchTimeout: '2s', named: { backup: { baseUrl: baton.model.url, model: 'backup' } } };
+    await baton.configure({ chat: { fallback: 'backup' }, models, agents });
+    const ticket = baton.ticket();
+    await ticket.customer('Where is it?');
+    expect(ticket.replies()).toEqual(['tracking']);
   });
 });
 

@@ -93,7 +93,7 @@ describe('the judge', () => {
       named('tracking', { trigger: { description: 'Where an order is.' } }),
       named('returns', { trigger: { description: 'Sending an item back.' } }),
     ];
-    await baton.configure({ chat, agents });
+    await baton.configure({ chat, models: { matchTimeout: '10m' }, agents });
     const ticket = baton.ticket();
     await say(ticket, 'Where is my order?');
     const [{ winner }] = await ticket.history('routed');

@@ -76,7 +76,7 @@ describe('the judge', () => {
       named('tracking', { trigger: { description: 'Where an order is.' } }),
       named('returns', { trigger: { description: 'Sending an item back.' } }),
     ];
-    await baton.configure({ chat, agents });
+    await baton.configure({ chat, models: { matchTimeout: '10m' }, agents });
     const ticket = baton.ticket();
     await ticket.customer('Where is my order?');
     await expectAcceptedAndCounted(ticket);

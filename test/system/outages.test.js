@@ -81,6 +81,31 @@ test('Classic AI and a step with onError do not wait', async () => {
   });
 });
 
+test('Classic AI does not try a model again that hung', async () => {
+  await configure('5m', { chat: { timeout: '10s' }, classic: {}, agents: [] });
+  const hang = gate();
+  baton.model.answer = () => hang.passed;
+  expect(await baton.ticket().customer('Hi').finally(hang.open)).toMatchObject({ needsHuman: true });
+  expect(baton.model.requests).toHaveLength(1);
+  expect(causes()).toEqual([expect.stringContaining('did not answer in 10000 ms')]);
+});
+
+test('an embeddings endpoint that hangs is shown, and routing goes on without it', async () => {
+  const hang = gate();
+  baton.model.answer = () => hang.passed;
+  await baton.configure({
+    models: { embeddings: { baseUrl: baton.model.url, model: 'hanging' }, matchTimeout: '3s' },
+    agents: [named('tracking', { trigger: { description: 'Where an order is' } }), named('rest')],
+  });
+  const [ticket] = await ticketsWith(1);
+  await until(
+    async () => (await ticket.view()).waitsOn?.reason === 'The embedding model has not answered yet',
+  );
+  await ticket.settled().finally(hang.open);
+  expect(ticket.replies()).toEqual(['rest']);
+  expect(causes()).toEqual([expect.stringContaining('The embeddings endpoint did not answer')]);
+});
+
 test('a provider that serves two at a time answers every ticket, in under three requests each', async () => {
   await configure('5m', { chat: { model: 'narrow' } });
   baton.model.answer = servingAtOnce(2, () => sleep(200, says('Hello.')));

@@ -2,7 +2,7 @@ import { modelProblems } from '../../../agents/models/trial.ts';
 import { allModels } from '../../../config/models.ts';
 import { parseConfig } from '../../../config/settings.ts';
 import { calls, completion, judges, says } from '../../support/model-stand-in.js';
-import { providers } from '../../support/providers.js';
+import { badKey, errors, noCredit, providers } from '../../support/providers.js';
 import { startStandIn } from '../../support/stand-in.js';
 
 const willing = ({ body: { messages } }) =>
@@ -43,6 +43,10 @@ test.each([
     () => says('get_order(number="10001")'),
     [/call as text.*--jinja/, /no verdict.*models.judge/],
   ],
+  ['is Gemini with a bad key', () => badKey.gemini, [/API key not valid.*Check apiKey/]],
+  ['has no credit', () => noCredit.anthropic, [/balance is too low.*Check the account's credit/]],
+  ['is behind a broken proxy', () => errors.proxy('Bad Gateway', 502), [/Bad Gateway nginx. Try again/]],
+  ['has moved', () => ({ status: 308, headers: { location: '/v2' } }), [/redirects to/]],
   ['is cut off', () => cutOff, [/cut off.*output tokens/]],
   ['is a web page', () => ({ body: '<html>', headers: { 'content-type': 'text/html' } }), [/Check baseUrl/]],
 ])('a model that %s gets advice', async (_, answer, expected) => {

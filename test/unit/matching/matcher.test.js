@@ -158,7 +158,7 @@ describe('the cascade', () => {
         id: 'boiler',
         matched: false,
         confidence: null,
-        reason: 'Not confident: the embeddings endpoint answered with status 503.',
+        reason: 'Not confident: The embeddings endpoint answered 503: The stand-in is down.',
       },
     ]);
     endpoint.recover();

@@ -35,11 +35,11 @@ test('cuts a long text without leaving half a character, and never sends an empt
 });
 
 test.each([
-  [401, { error: { message: 'Wrong key: stand-in-key' } }, 'answered with status 401'],
-  [500, {}, 'answered with status 500'],
-  [200, { data: [] }, 'did not answer with one vector for each text'],
+  [401, { error: { message: 'Wrong key: stand-in-key' } }, 'answered 401 (its API key was refused)'],
+  [500, {}, 'answered 500'],
+  [200, { data: [] }, 'did not give one vector for each text'],
 ])('status %d with %j is reported without the key or a retry', async (status, body, cause) => {
   endpoint.failWith(status, body);
-  expect(await embedder.ready()).toBe(`the embeddings endpoint ${cause}`);
+  expect(await embedder.ready()).toBe(`The embeddings endpoint ${cause}`);
   expect(endpoint.requests).toHaveLength(1);
 });
