@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Environment } from '../config/placeholders.ts';
 
 const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];
+const ANY_ENTRA_TENANT = /^https:\/\/login\.microsoftonline\.\w+\/(common|organizations)(\/|$)/i;
 const MAX_VALUE_CHARACTERS = 2000;
 const MAX_GROUPS = 100;
 
@@ -32,10 +33,16 @@ const url = text
   .transform((given) => new URL(given));
 
 const settingsSchema = z.object({
-  issuer: url.refine(
-    ({ protocol, hostname }) => protocol === 'https:' || LOOPBACK.includes(hostname),
-    'must be an https URL, except on loopback',
-  ),
+  issuer: url
+    .refine(
+      ({ protocol, hostname }) => protocol === 'https:' || LOOPBACK.includes(hostname),
+      'must be an https URL, except on loopback',
+    )
+    .refine(
+      // The admin of any other tenant could give themselves a role.
+      ({ href }) => !ANY_ENTRA_TENANT.test(href),
+      'must name your own tenant, as in https://login.microsoftonline.com/TENANT_ID/v2.0',
+    ),
   clientId: text,
   clientSecret: text.optional(),
   redirectUrl: url.refine(

@@ -3,13 +3,15 @@ import type { Logger } from 'pino';
 import { describeFailure } from '../plumbing/http.ts';
 import { hashOf } from '../store/secret-tokens.ts';
 import type { ProviderAccount } from '../store/sessions.ts';
-import { nameIn, roleIn } from './oidc-claims.ts';
+import { isFromEntra, nameIn, roleIn } from './oidc-claims.ts';
 import type { OidcSettings } from './oidc-options.ts';
 import { HttpProblem } from './problems.ts';
 
 const REQUEST_LIMIT_SECONDS = 5;
 const OUTAGE_CODES = ['OAUTH_TIMEOUT', 'OAUTH_RESPONSE_IS_NOT_CONFORM', 'OAUTH_RESPONSE_IS_NOT_JSON'];
 const UNAVAILABLE = "The identity provider is not available. Try again later; the gateway's log says more.";
+const ENTRA_REMEDY =
+  'In Microsoft Entra, add the optional claims email and xms_edov to the ID token, and give the account an address in a verified domain.';
 
 /**
  * Signs people in with OpenID Connect's authorization code flow. The gateway stores nothing between `start`
@@ -42,20 +44,21 @@ export class IdentityProvider {
   /** `query` is what the provider added to the console's address. */
   async finish(query: string, verifier: string): Promise<ProviderAccount> {
     const provider = await this.#discover();
-    const { name, role } = await this.#redeem(provider, query, verifier).catch((error: unknown) => {
+    const { name, role, isEntra } = await this.#redeem(provider, query, verifier).catch((error: unknown) => {
       throw this.#logged(error, problemFor(error));
     });
     if (name !== null) return { name, role };
     const { nameClaim } = this.#settings;
     const lacking = nameClaim === 'email' ? 'verified e-mail address' : `usable "${nameClaim}"`;
-    throw new HttpProblem(403, `The identity provider gave no ${lacking} for this account.`);
+    const remedy = isEntra && nameClaim === 'email' ? ` ${ENTRA_REMEDY}` : '';
+    throw new HttpProblem(403, `The identity provider gave no ${lacking} for this account.${remedy}`);
   }
 
   async #redeem(
     provider: client.Configuration,
     query: string,
     verifier: string,
-  ): Promise<{ name: string | null; role: ProviderAccount['role'] }> {
+  ): Promise<{ name: string | null; role: ProviderAccount['role']; isEntra: boolean }> {
     const settings = this.#settings;
     const { state, nonce } = checksFor(verifier);
     const address = Object.assign(new URL(settings.redirectUrl), { search: query });
@@ -73,6 +76,7 @@ export class IdentityProvider {
     return {
       name: nameIn(claims, settings) ?? nameIn(more, settings),
       role: roleIn(claims, settings) ?? roleIn(more, settings),
+      isEntra: isFromEntra(claims),
     };
   }
 

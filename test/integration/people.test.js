@@ -212,6 +212,32 @@ describe('OpenID Connect', () => {
     expect(await rows('sessions')).toEqual([]);
   });
 
+  describe('with the claims of Microsoft Entra', () => {
+    let entra;
+    beforeAll(async () => {
+      entra = await startIdentityProvider(provider.options.redirectUrl, { fullIdTokens: true });
+    });
+    afterAll(() => entra.close());
+
+    test.each([
+      ['member', 'email', 'mia@shop.example'],
+      ['provenGuest', 'email', 'gus@agency.example'],
+      ['memberWithoutProof', 'email', /^The identity provider gave no verified.*xms_edov/],
+      ['memberWithForeignAddress', 'email', /^The identity provider gave no verified/],
+      ['unprovenGuest', 'email', /^The identity provider gave no verified/],
+      ['memberWithoutProof', 'preferred_username', 'mia@shop.example'],
+      ['provenGuest', 'preferred_username', 'gus@agency.example'],
+      ['unprovenGuest', 'preferred_username', /^The identity provider gave no usable/],
+      ['unprovenGuest', 'upn', 'grace_shop.example#EXT#@shop.example'],
+    ])('%s, named by %s, gives %s', async (account, nameClaim, expected) => {
+      const other = await start({ ...entra.options, nameClaim });
+      const { url, verifier } = (await begin(other)).body;
+      const answer = { query: await entra.visit(url, account), verifier };
+      const { body } = await finish(answer, other).finally(() => other.stop());
+      expect(body.token ? (await me(body.token)).body.name : body.detail).toMatch(expected);
+    });
+  });
+
   test('a code serves once', async () => {
     const answer = await answerFor('ada');
     await finish(answer);
@@ -325,6 +351,8 @@ describe('OpenID Connect', () => {
     test.each([
       ['BATON_OIDC_ISSUER', ''],
       ['BATON_OIDC_ISSUER', 'http://login.example'],
+      ['BATON_OIDC_ISSUER', 'https://login.microsoftonline.com/common/v2.0'],
+      ['BATON_OIDC_ISSUER', 'https://login.microsoftonline.com/organizations/v2.0'],
       ['BATON_OIDC_CLIENT_ID', ''],
       ['BATON_OIDC_REDIRECT_URL', 'https://shop.example/baton'],
       ['BATON_OIDC_SCOPE', 'email'],

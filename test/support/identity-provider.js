@@ -9,7 +9,30 @@ const { default: Provider } = requireModule('oidc-provider');
 export const CLIENT = { clientId: 'baton', clientSecret: 'client-secret-41d7' };
 
 const verified = (email, more) => ({ email, email_verified: true, ...more });
+const TENANT = '7f1c2d3e-0a4b-4c5d-8e6f-123456789abc';
+const OTHER_TENANT = 'https://sts.windows.net/0b9d8c7e-1111-4222-8333-444455556666/';
+/** Entra never sends `email_verified`, and `xms_edov` only to an application that asks for it. */
+const entra = (email, more) => ({
+  tid: TENANT,
+  oid: email,
+  email,
+  preferred_username: email,
+  groups: ['support'],
+  ...more,
+});
+const ENTRA_CLAIMS = ['tid', 'oid', 'idp', 'acct', 'upn', 'preferred_username', 'xms_edov'];
 const ACCOUNTS = {
+  member: entra('mia@shop.example', { xms_edov: true }),
+  memberWithoutProof: entra('mia@shop.example'),
+  memberWithForeignAddress: entra('grace@shop.example', {
+    xms_edov: false,
+    preferred_username: 'eve@shop.example',
+  }),
+  provenGuest: entra('gus@agency.example', { idp: OTHER_TENANT, xms_edov: true }),
+  unprovenGuest: entra('grace@shop.example', {
+    idp: OTHER_TENANT,
+    upn: 'grace_shop.example#EXT#@shop.example',
+  }),
   ada: verified('ada@shop.example', { groups: ['staff', 'support'], nickname: 'Ada L.' }),
   grace: verified('grace@shop.example', { groups: ['support', 'leads'] }),
   vic: verified('vic@shop.example', { groups: 'auditors' }),
@@ -21,13 +44,13 @@ const ACCOUNTS = {
 const LOGIN_FORM = '<form method="post"><input name="account" aria-label="Account"></form>';
 
 /** A real OpenID provider on loopback. Set `trouble` to a request listener to have that answer instead. */
-export async function startIdentityProvider(redirectUrl) {
+export async function startIdentityProvider(redirectUrl, { fullIdTokens = false } = {}) {
   const server = createServer((request, response) => void (standIn.trouble ?? answer)(request, response));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const issuer = `http://127.0.0.1:${server.address().port}`;
   // It warns that it keeps its data in memory.
   const warn = jest.spyOn(console, 'warn').mockImplementation(() => {});
-  const provider = new Provider(issuer, settingsFor(redirectUrl));
+  const provider = new Provider(issuer, { ...settingsFor(redirectUrl), conformIdTokenClaims: !fullIdTokens });
   warn.mockRestore();
   const serve = provider.callback();
 
@@ -79,7 +102,7 @@ function settingsFor(redirectUrl) {
     clients: [
       { client_id: CLIENT.clientId, client_secret: CLIENT.clientSecret, redirect_uris: [redirectUrl] },
     ],
-    claims: { email: ['email', 'email_verified'], profile: ['groups', 'nickname'] },
+    claims: { email: ['email', 'email_verified'], profile: ['groups', 'nickname', ...ENTRA_CLAIMS] },
     jwks: { keys: [privateKey.export({ format: 'jwk' })] },
     cookies: { keys: ['cookie-key'] },
     features: { devInteractions: { enabled: false } },
