@@ -12,6 +12,10 @@ export interface ClientCredentials {
   clientId: string;
   clientSecret: string;
   scope?: string | undefined;
+  /** What the token is for (RFC 8707). */
+  resource?: string | false | undefined;
+  /** Stands in for a missing `resource`, unless the endpoint refuses it, as Microsoft Entra's does. */
+  defaultResource?: string;
   /** With one, a person's grant is used in place of the client's own. It must not be one that rotates. */
   refreshToken?: string | undefined;
   /** Where the id and the secret go: in the `Authorization` header, or in the body. */
@@ -67,14 +71,9 @@ export function withToken<Result>(
   return attempt(false);
 }
 
-async function fetchToken({
-  tokenUrl,
-  clientId,
-  clientSecret,
-  scope,
-  refreshToken,
-  sendAs,
-}: ClientCredentials): Promise<z.output<typeof grant>> {
+async function fetchToken(credentials: ClientCredentials): Promise<z.output<typeof grant>> {
+  const { tokenUrl, clientId, clientSecret, scope, refreshToken, sendAs } = credentials;
+  const resource = credentials.resource ?? credentials.defaultResource;
   const basic = Buffer.from(`${encodeURIComponent(clientId)}:${encodeURIComponent(clientSecret)}`).toString(
     'base64',
   );
@@ -83,6 +82,7 @@ async function fetchToken({
     ...(refreshToken && { refresh_token: refreshToken }),
     ...(sendAs !== 'basic' && { client_id: clientId, client_secret: clientSecret }),
     ...(scope && { scope }),
+    ...(resource && { resource }),
   };
   const headers = {
     accept: 'application/json',
@@ -97,6 +97,8 @@ async function fetchToken({
   } catch (error) {
     if (!(error instanceof RemoteError))
       throw RemoteError.saying('The token endpoint gave no token', { lasting: false, hadNoEffect: true });
+    if (resource && !credentials.resource && (error.status === 400 || error.status === 403))
+      return fetchToken({ ...credentials, resource: false });
     // The status is left out, or callers would take it for the answer to their own request.
     const { lasting, retryAfterMs, summary } = error;
     throw new RemoteError(withoutSecrets(error.message, [basic]), {

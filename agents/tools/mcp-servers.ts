@@ -32,7 +32,8 @@ export class McpServers {
     const server = byId(configured, id);
     if (!server) throw RemoteError.saying(`There is no MCP server ${id}`, { lasting: true });
     requireResolved(server, `The MCP server ${id}`);
-    return withAuthorization(server.auth, (authorization) => inSession(server, authorization, work));
+    const auth = server.auth && { ...server.auth, defaultResource: canonicalUri(server.url) };
+    return withAuthorization(auth, (authorization) => inSession(server, authorization, work));
   }
 
   async close(): Promise<void> {
@@ -57,6 +58,12 @@ export class McpServers {
     this.#running.set(id, running);
     return running;
   }
+}
+
+/** As MCP defines it. The query is left out too, since it may hold a secret. */
+function canonicalUri(url: string): string {
+  const { origin, pathname } = new URL(url);
+  return pathname === '/' ? origin : origin + pathname;
 }
 
 /** A session for each call: none goes stale, and none carries anything from one ticket to another. */

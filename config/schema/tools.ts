@@ -36,6 +36,13 @@ export const auth = z.strictObject({
     .transform((scopes) => scopes.join(' '))
     .optional()
     .describe('The scopes to ask for.'),
+  resource: z
+    .union([z.literal(false), text], 'must be a URI or false')
+    .transform((given) => given !== 'false' && given)
+    .optional()
+    .describe(
+      'What the token is for (RFC 8707), or `false` to name nothing. For an MCP server the default is its `url`, unless the token endpoint refuses that.',
+    ),
   sendAs: z
     .enum(['basic', 'form', 'json'])
     .default('basic')
