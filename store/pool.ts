@@ -22,6 +22,10 @@ const DEADLOCK = '40P01';
 const ABSENT = /^(08|57P0|53300|ECONN|ENOTFOUND|EAI_AGAIN|E\w+UNREACH|ETIMEDOUT|EPIPE|ENOENT)/;
 /** `pg` gives no code for a connection that ends or stays silent. */
 const DROPPED = /^(Connection terminated|timeout|no answer)/;
+/** Node's codes for a certificate that it does not trust, that has expired, or that names another host. */
+const UNTRUSTED = /CERT|^UNABLE_TO_VERIFY_LEAF_SIGNATURE$/;
+const TLS_REMEDY =
+  "Unlike psql, Baton checks the certificate also with sslmode=require. In DATABASE_URL, put in its place sslmode=verify-full&sslrootcert=FILE with the file of the server's CA, or uselibpqcompat=true&sslmode=verify-ca&sslrootcert=FILE if the certificate names another host, or sslmode=no-verify to encrypt with no check.";
 
 /** Postgres is down, slow, full or read-only. */
 export class StoreUnavailable extends Postponed {
@@ -134,6 +138,11 @@ function rethrow(error: unknown): never {
     );
   const reason = `The database cannot be used: ${messageOf(error)}`;
   if (code === DEADLOCK) throw new Deadlocked(reason);
+  if (UNTRUSTED.test(code))
+    throw new StoreUnavailable(`The database's certificate is not trusted (${code}). ${TLS_REMEDY}`);
+  // A missing socket may yet appear. A missing file, such as that of `sslrootcert`, will not.
+  if (error instanceof Error && 'syscall' in error && error.syscall === 'open')
+    throw new StoreUnavailable(reason);
   if (ABSENT.test(code) || DROPPED.test(messageOf(error))) throw new Unreachable(reason);
   throw new StoreUnavailable(reason);
 }
