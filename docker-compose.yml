@@ -4,6 +4,7 @@
 #   docker compose up --build --detach
 #   docker compose up --detach --scale worker=4
 #   docker compose run --rm apply     # after a change to baton.yaml
+#   docker compose restart worker gateway     # after a change to the plugins file
 name: baton
 
 x-postgres-password: &postgres-password ${POSTGRES_PASSWORD:?set it in .env (see .env.example)}
@@ -11,6 +12,10 @@ x-postgres-password: &postgres-password ${POSTGRES_PASSWORD:?set it in .env (see
 x-baton-environment: &baton-environment
   DATABASE_URL: postgres://baton:${POSTGRES_PASSWORD:?}@postgres:5432/baton
   TEMPORAL_ADDRESS: temporal:7233
+  # The plugins file in this folder, if there is one.
+  BATON_PLUGINS: ${BATON_PLUGINS:-/config}
+
+x-config-folder: &config-folder ${BATON_CONFIG_DIR:-./examples/shop}:/config:ro
 
 x-baton: &baton
   build:
@@ -21,6 +26,8 @@ x-baton: &baton
   env_file:
     - { path: .env, required: false }
   environment: *baton-environment
+  volumes:
+    - *config-folder
 
 x-baton-service: &baton-service
   <<: *baton
@@ -61,6 +68,7 @@ services:
     deploy:
       replicas: ${BATON_WORKERS:-2}
     volumes:
+      - *config-folder
       - models:/var/cache/baton
     healthcheck:
       <<: *health-timing
@@ -70,8 +78,6 @@ services:
     <<: *baton
     entrypoint: [/bin/sh, -euc]
     command: ['baton migrate && baton apply /config/baton.yaml']
-    volumes:
-      - ${BATON_CONFIG_DIR:-./examples/shop}:/config:ro
     depends_on:
       postgres: { condition: service_healthy }
 

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { messageOf } from '../domain/errors.ts';
 import { inPackage } from '../plumbing/folders.ts';
@@ -7,7 +7,10 @@ import { checkPlugins, type Plugins } from './plugins.ts';
 
 const NAMES = ['baton.plugins.ts', 'baton.plugins.js', 'baton.plugins.mjs'];
 
-/** The one that `--plugins` names, or else `BATON_PLUGINS`, or else the one beside the configuration. */
+/**
+ * The one that `--plugins` names, or else `BATON_PLUGINS`, or else the one beside the configuration. Either may
+ * name a folder, which need not hold one.
+ */
 export function findPluginsFile(
   named: string | undefined,
   env: Environment,
@@ -15,8 +18,10 @@ export function findPluginsFile(
 ): string | null {
   const given = named || env['BATON_PLUGINS'];
   if (given && !existsSync(given)) throw new Error(`There is no plugins file ${given}.`);
-  if (given || configFile === undefined) return given || null;
-  const found = NAMES.map((name) => join(dirname(configFile), name)).filter((file) => existsSync(file));
+  if (given && !statSync(given).isDirectory()) return given;
+  const folder = given || (configFile && dirname(configFile));
+  if (!folder) return null;
+  const found = NAMES.map((name) => join(folder, name)).filter((file) => existsSync(file));
   if (found.length > 1) throw new Error(`Keep only one of ${found.join(' and ')}.`);
   return found[0] ?? null;
 }

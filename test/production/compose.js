@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'yaml';
-import { inPackage } from '../../dist/plumbing/folders.js';
 
 /** The Compose file, filled in as Compose would with these variables. The required secrets default to "unused". */
 export function readCompose(variables = {}) {
@@ -9,7 +8,7 @@ export function readCompose(variables = {}) {
       match === '$$' ? '$' : (variables[name] ?? (kind === '-' ? fallback : 'unused')),
     );
   const reviver = (_, value) => (typeof value === 'string' ? fillIn(value) : value);
-  return parse(readFileSync(inPackage('docker-compose.yml'), 'utf8'), reviver, { merge: true });
+  return parse(readFileSync('docker-compose.yml', 'utf8'), reviver, { merge: true });
 }
 
 /** Replaces a container's hosts, ports and paths with local ones, and fails if one is no longer there. */

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { readCompose } from '../production/compose.js';
 import { useBaton } from '../support/baton.js';
 import { runCli, spawnCli } from '../support/processes.js';
 import { useProjects } from '../support/scenarios.js';
@@ -58,6 +59,27 @@ test('a worker runs a TypeScript tool with no build step, and one that lacks it 
   } finally {
     await worker.stop();
   }
+});
+
+describe.each(['worker', 'gateway'])("the Compose file's %s", (service) => {
+  const SCRIPT = `import { defineTool } from 'baton';
+    console.log('Loaded the plugins');
+    export default { tools: [defineTool({ id: 'credit', run: () => 1 })] };`;
+
+  test.each(['baton.plugins.ts', 'baton.plugins.mjs', 'no-plugins.txt'])(
+    'starts on a folder with %s',
+    async (name) => {
+      const BATON_CONFIG_DIR = await project({ [name]: SCRIPT });
+      const { volumes, environment } = readCompose({ BATON_CONFIG_DIR }).services[service];
+      const [mounted] = volumes
+        .map((each) => each.split(':'))
+        .find(([, at]) => at === environment.BATON_PLUGINS);
+      const env = { ...baton.env, BATON_PLUGINS: mounted, BATON_API_TOKEN: 'a', BATON_ADMIN_TOKEN: 'b' };
+      const child = spawnCli([service, '--port', '0'], { env });
+      await child.printed(/"url":"http/).finally(() => child.stop());
+      expect((await child.ended).stdout.includes('Loaded the plugins')).toBe(name.startsWith('baton'));
+    },
+  );
 });
 
 test('a scenario mocks tools in code and over MCP, and runs one only when it asks', async () => {
