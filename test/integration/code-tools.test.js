@@ -1,7 +1,6 @@
 import { defineTool, ToolRefusal, z } from '../../index.ts';
 import { useBaton } from '../support/baton.js';
 import { calls, says } from '../support/model-stand-in.js';
-import { refund } from '../support/shop-config.js';
 import { gate } from '../support/stand-in.js';
 
 let run;
