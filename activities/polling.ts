@@ -1,16 +1,22 @@
+import { randomUUID } from 'node:crypto';
 import { ApplicationFailure } from '@temporalio/common';
 import { lastSaidIn } from '../client/known-settings.ts';
 import { signalTicket } from '../client/temporal.ts';
+import type { Settings } from '../config/settings.ts';
 import { connectorFor } from '../connectors/registry.ts';
 import { salvaged } from '../connectors/salvage.ts';
 import { byId } from '../domain/config.ts';
 import { sameJson } from '../domain/json.ts';
 import { framesOf, summarizeFailure } from '../plumbing/http.ts';
 import { loadCursor, saveCursor } from '../store/cursors.ts';
+import { claimAlert, releaseAlert } from '../store/outages.ts';
 import { isErased } from '../store/tombstones.ts';
 import { pollScheduleId } from '../workflows/contract.ts';
 import { withHeartbeats } from './heartbeats.ts';
 import type { Services } from './services.ts';
+
+/** An outage ends with a poll that succeeds. This only clears up after a connector that is no longer polled. */
+const FORGOTTEN_AFTER_MS = 30 * 24 * 60 * 60_000;
 
 /** The cursor moves only once Temporal has every event. After a crash they are sent again, and count once. */
 export async function pollConnector(services: Services, connectorId: string): Promise<void> {
@@ -32,12 +38,32 @@ export async function pollConnector(services: Services, connectorId: string): Pr
       }
       if (!sameJson(before, cursor)) await saveCursor(store.db, connectorId, cursor);
     });
+    for (const key of Object.values(outageKeys(connectorId))) await releaseAlert(store.db, key);
   } catch (error) {
     const message = summarizeFailure(error, config.secrets);
     log.warn(
       { connector: connectorId, reason: message, stack: framesOf(error) },
       'A helpdesk could not be polled',
     );
+    // If Postgres is what failed, the next poll tries the alert again.
+    await alertOnce(services, config, connectorId, message).catch(() => {});
     throw ApplicationFailure.create({ message, category: 'BENIGN' });
   }
+}
+
+function outageKeys(connectorId: string): { failed: string; alerted: string } {
+  return { failed: `poll failed ${connectorId}`, alerted: `poll alerted ${connectorId}` };
+}
+
+/** Mail servers drop a connection now and then, so it takes two failed polls in a row, by any workers. */
+async function alertOnce(
+  { store, outages }: Services,
+  config: Settings,
+  connectorId: string,
+  reason: string,
+): Promise<void> {
+  const { failed, alerted } = outageKeys(connectorId);
+  if (await claimAlert(store.db, { key: failed, quietMs: FORGOTTEN_AFTER_MS }, randomUUID())) return;
+  const cause = `The connector ${connectorId} cannot be read: ${reason}. New messages there get no answer until it can.`;
+  await outages.report({ world: { config } }, alerted, cause, FORGOTTEN_AFTER_MS);
 }

@@ -20,15 +20,16 @@ export class Outages {
 
   /** Says whether the team has been told, now or before. */
   async report(
-    { world, ticket }: { world: SettingsWorld; ticket: Ticket },
+    { world, ticket }: { world: Pick<SettingsWorld, 'config'>; ticket?: Ticket },
     service: string,
     cause: string,
+    quietMs = QUIET_MS,
   ): Promise<boolean> {
-    if (ticket.dry) return false;
+    if (ticket?.dry) return false;
     const { alerts, alertChannels } = world.config;
     const id = randomUUID();
     this.#down.add(service);
-    if (!(await claimAlert(this.#db, { key: service, quietMs: QUIET_MS }, id))) return true;
+    if (!(await claimAlert(this.#db, { key: service, quietMs }, id))) return true;
     const posts = await Promise.allSettled(
       alertChannels.map((channel) => postAlert(alerts, null, { id, channel, cause })),
     );

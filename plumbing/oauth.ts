@@ -7,19 +7,27 @@ const MAX_CLIENTS = 100;
 /** A token is renewed when this share of its lifetime is left. */
 const RENEWAL_MARGIN = 0.1;
 
+/** Where the refresh tokens that replace the configured one are kept. */
+export interface RefreshTokens {
+  latest(): Promise<string | undefined>;
+  keep(token: string): Promise<void>;
+}
+
 export interface ClientCredentials {
   tokenUrl: string;
   clientId: string;
   clientSecret: string;
   scope?: string | undefined;
-  /** With one, a person's grant is used in place of the client's own. It must not be one that rotates. */
+  /** With one, a person's grant is used in place of the client's own. */
   refreshToken?: string | undefined;
+  refreshTokens?: RefreshTokens | undefined;
   /** Where the id and the secret go: in the `Authorization` header, or in the body. */
   sendAs: 'basic' | 'form' | 'json';
 }
 
 const grant = z.object({
   access_token: z.string().min(1),
+  refresh_token: z.string().optional().catch(undefined),
   expires_in: z.coerce.number().positive().optional().catch(undefined),
 });
 
@@ -27,7 +35,9 @@ const grant = z.object({
 const tokens = new LRUCache<string, string, ClientCredentials>({
   max: MAX_CLIENTS,
   async fetchMethod(_key, _stale, { context, options }) {
-    const { access_token, expires_in } = await fetchToken(context);
+    const refreshToken = (await context.refreshTokens?.latest()) ?? context.refreshToken;
+    const { access_token, refresh_token, expires_in } = await fetchToken({ ...context, refreshToken });
+    if (refresh_token && refresh_token !== refreshToken) await context.refreshTokens?.keep(refresh_token);
     if (expires_in) options.ttl = Math.ceil(expires_in * 1000 * (1 - RENEWAL_MARGIN));
     return access_token;
   },
@@ -99,7 +109,7 @@ async function fetchToken({
       throw RemoteError.saying('The token endpoint gave no token', { lasting: false, hadNoEffect: true });
     // The status is left out, or callers would take it for the answer to their own request.
     const { lasting, retryAfterMs, summary } = error;
-    throw new RemoteError(withoutSecrets(error.message, [basic]), {
+    throw new RemoteError(withoutSecrets(error.message, refreshToken ? [basic, refreshToken] : [basic]), {
       lasting,
       retryAfterMs,
       summary,

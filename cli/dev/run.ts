@@ -16,6 +16,7 @@ import { type OnStop, runUntilSignal } from '../lifetime.ts';
 import { openBaton } from '../open.ts';
 import { DEFAULT_GATEWAY_URL } from '../options.ts';
 import { startCompanion } from './companion.ts';
+import { firstPollProblems } from './first-polls.ts';
 import { readableLog } from './log.ts';
 import { watchSources } from './watch.ts';
 
@@ -78,10 +79,11 @@ async function serve(options: DevOptions, onStop: OnStop): Promise<void> {
   if (pluginsFile) onStop(remindOnChange(pluginsFile));
 
   async function announce(): Promise<void> {
-    const matcherProblem = await worker.warmedUp;
+    const [matcherProblem, pollProblems] = await Promise.all([worker.warmedUp, firstPollProblems(baton)]);
     isWarm = true;
     if (matcherProblem) report(`Routing by meaning is off; the other stages work. ${matcherProblem}`);
     reportWarnings(baton, file, config);
+    pollProblems.forEach(report);
     report(welcome(server.url, stack, companion?.tryThis));
   }
   const stackFailure = stack.failed.then((error) => Promise.reject(error));

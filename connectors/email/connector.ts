@@ -9,19 +9,24 @@ import {
   type Mask,
   type Thread,
 } from '../connector.ts';
-import { contentOf, UNREADABLE } from './content.ts';
+import { readMessage, UNREADABLE } from './content.ts';
 import { deliver, isResolved } from './delivering.ts';
+import { refreshTokensIn } from './login.ts';
 import { withMailbox } from './mailbox.ts';
 import { poll } from './polling.ts';
 import { SenderCheck } from './senders.ts';
 import { type EmailSettings, problemWithTeam, SETTINGS } from './settings.ts';
 import { withSmtp } from './smtp.ts';
+import { doubtsAboutReplies } from './team.ts';
 import { MailThread, type PlacedMail } from './thread.ts';
 
 /** A mailbox as a helpdesk: a thread is a ticket, and what the team sends from it is a teammate's reply. */
 export const email = defineConnector({ type: 'email', settings: SETTINGS, create });
 
-function create(settings: EmailSettings, memory: ConnectorMemory, mask: Mask): Connector {
+function create(given: EmailSettings, memory: ConnectorMemory, mask: Mask): Connector {
+  const configured = given.auth?.refreshToken;
+  const settings = { ...given, refreshTokens: configured ? refreshTokensIn(memory, configured) : undefined };
+
   async function open(ticketId: string, since: string | null): Promise<Thread> {
     const thread = await MailThread.load(settings, memory, ticketId);
     if (!thread) throw new RemoteError('No mail has opened this ticket', { lasting: true });
@@ -34,17 +39,19 @@ function create(settings: EmailSettings, memory: ConnectorMemory, mask: Mask): C
       // The ticket has these already, and every download delays the reply after the check for a teammate.
       const isKnown = ({ id, actionId }: PlacedMail): boolean =>
         id === since || (since !== null && actionId !== undefined);
-      const hasNews = mails.slice(start).some((mail) => !mail.isOutgoing && !isKnown(mail));
-      const verified =
-        hasNews && (await new SenderCheck(settings, memory, mailbox).isVerified(thread, mails));
+      const hasNews = mails.slice(start).some((mail) => !mail.isTeams && !isKnown(mail));
+      const senders = new SenderCheck(settings, memory, mailbox);
+      const verified = hasNews && (await senders.isVerified(thread, mails));
       const messages: WireMessage[] = [];
       for (const mail of mails.slice(start)) {
         // An incoming mail that is unreadable, or not yet checked, is left to the poll.
-        if (verified === null && !mail.isOutgoing && !isKnown(mail)) continue;
-        const content = isKnown(mail) ? { text: '' } : await contentOf(mailbox, mail);
+        if (verified === null && !mail.isTeams && !isKnown(mail)) continue;
+        const bare = thread.messageOf(mail, verified ?? false);
+        const read = isKnown(mail)
+          ? { ...bare, text: '' }
+          : await readMessage({ settings, mailbox, senders }, thread, mail, verified ?? false);
         // A teammate's reply counts even if it is unreadable.
-        if (content || mail.isOutgoing)
-          messages.push({ ...thread.messageOf(mail, verified ?? false), ...(content ?? UNREADABLE) });
+        if (read || mail.isTeams) messages.push(read ?? { ...bare, ...UNREADABLE });
       }
       return {
         messages,
@@ -61,7 +68,9 @@ function create(settings: EmailSettings, memory: ConnectorMemory, mask: Mask): C
       poll: (cursor) => withMailbox(settings, (mailbox) => poll(settings, memory, mailbox, cursor, mask)),
     },
     open,
-    check: (targets) => check(settings, targets),
+    // A check has no memory, so it logs in with the configured refresh token.
+    check: (targets) => check(given, targets),
+    warnings: () => withMailbox(given, doubtsAboutReplies),
   };
 }
 

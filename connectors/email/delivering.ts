@@ -79,7 +79,5 @@ async function reply(
 }
 
 function latestIncoming(mails: PlacedMail[]): PlacedMail | undefined {
-  return mails.findLast(
-    ({ isOutgoing, isAutomatic, isPrivate }) => !isOutgoing && !isAutomatic && !isPrivate,
-  );
+  return mails.findLast(({ isTeams, isAutomatic, isPrivate }) => !isTeams && !isAutomatic && !isPrivate);
 }

@@ -5,7 +5,7 @@ import { messageOf } from '../../domain/errors.ts';
 import { RemoteError } from '../../plumbing/http.ts';
 import { type Login, TIMEOUTS, withLogin } from './login.ts';
 import { HEADERS, type Mail, type MailFolder, toMail } from './mail.ts';
-import type { EmailSettings } from './settings.ts';
+import { type EmailSettings, ownAddresses } from './settings.ts';
 
 /** The limit is per process. Providers allow a mailbox about ten, and the team's mail programs need some. */
 const MAX_CONNECTIONS = 3;
@@ -38,6 +38,11 @@ export function withMailbox<Result>(
     ),
   ]);
   return result;
+}
+
+/** Null if the server refuses the download, which may be temporary. A broken connection throws. */
+export function unlessRefused<Result>(mailbox: Mailbox, reading: Promise<Result>): Promise<Result | null> {
+  return reading.catch((error: unknown) => (mailbox.isConnected ? null : Promise.reject(error)));
 }
 
 async function connect({ host, port, tls, user, password, accessToken }: Login): Promise<ImapFlow> {
@@ -100,6 +105,10 @@ export class Mailbox {
     return this.#client.usable;
   }
 
+  get isExchange(): boolean {
+    return /microsoft exchange/i.test(this.#client.greeting ?? '');
+  }
+
   async folders(): Promise<Folders> {
     const listed = await answerTo('list the folders', this.#client.list());
     const found = listed
@@ -141,7 +150,7 @@ export class Mailbox {
     const place = { folder, validity, isOutgoing };
     // A server may add unasked, partial entries for other mails whose flags have changed.
     const whole = fetched.filter(({ uid, size }) => uids.includes(uid) && size !== undefined);
-    return Promise.all(whole.map((each) => toMail(each, place, this.#settings.address)));
+    return Promise.all(whole.map((each) => toMail(each, place, ...ownAddresses(this.#settings))));
   }
 
   /** One part of a mail, decoded, with text converted to UTF-8. Without a part, the mail's own bytes. */

@@ -1,13 +1,16 @@
 import { z } from 'zod';
-import { MAX_NAME_CHARACTERS, type WireEvent } from '../../client/events.ts';
+import type { WireEvent } from '../../client/events.ts';
 import type { Json } from '../../domain/json.ts';
 import type { ConnectorMemory, Inbound, Mask } from '../connector.ts';
-import { contentOf, UNREADABLE } from './content.ts';
+import { FORWARD_PREFIX } from '../mail/vocabulary.ts';
+import { MAX_REPORT_BYTES, traceBounce } from './bounces.ts';
+import { readMessage, UNREADABLE } from './content.ts';
 import { FLAGGED, type Mail, type MailFolder } from './mail.ts';
-import type { Mailbox } from './mailbox.ts';
+import { type Mailbox, unlessRefused } from './mailbox.ts';
 import { SenderCheck } from './senders.ts';
-import type { EmailSettings } from './settings.ts';
-import { isIncoming, MailThread } from './thread.ts';
+import { type EmailSettings, ownAddresses } from './settings.ts';
+import { isCopy, isIncoming, isOnTeam } from './team.ts';
+import { MailThread, type PlacedMail } from './thread.ts';
 
 const MAX_MAILS_A_FOLDER = 50;
 /** How far the server's clock may be behind ours. */
@@ -56,6 +59,20 @@ export async function poll(
   for (const folder of folders)
     mails.push(...(await newMails(mailbox, await mailbox.open(folder, folder !== settings.inbox), cursor)));
 
+  const mayRetry = before.failures < MAX_FAILURES;
+  const retry = { inbound: [], cursor: { ...before, failures: before.failures + 1 } };
+  const bounces = new Map<string, WireEvent>();
+  for (const [index, mail] of mails.entries()) {
+    if (isUnattributable(settings, mail)) await mailbox.flag(mail, [FLAGGED]);
+    if (!mail.isReport || mail.isOutgoing) continue;
+    const source = await unlessRefused(mailbox, mailbox.download(mail, undefined, MAX_REPORT_BYTES));
+    if (!source && mayRetry) return retry;
+    const bounce = source && (await traceBounce(settings, memory, mailbox, mail, source));
+    if (!bounce) continue;
+    mails[index] = bounce.mail;
+    bounces.set(mail.id, bounce.event);
+  }
+
   const senders = new SenderCheck(settings, memory, mailbox);
   let isHolding = false;
   const taken = new Set<string>();
@@ -70,24 +87,38 @@ export async function poll(
       continue;
     }
     const news = (await thread.take(mails)).filter(({ id, actionId }) => !taken.has(id) && !actionId);
-    const verified = news.some(({ isOutgoing }) => !isOutgoing) && (await senders.isVerified(thread, news));
+    const verified = news.some(({ isTeams }) => !isTeams) && (await senders.isVerified(thread, news));
     isHolding ||= verified === null;
     for (const placed of news) {
       taken.add(placed.id);
-      if (verified === null && !placed.isOutgoing) continue;
-      const content = await contentOf(mailbox, placed);
-      if (!content && before.failures < MAX_FAILURES)
-        return { inbound: [], cursor: { ...before, failures: before.failures + 1 } };
-      const message = {
+      if (verified === null && !placed.isTeams) continue;
+      const read = await readMessage({ settings, mailbox, senders }, thread, placed, verified ?? false);
+      if (!read && mayRetry) return retry;
+      if (isForwardToTeam(placed)) await mailbox.flag(placed, [FLAGGED]);
+      const message = read ?? {
         ...thread.messageOf(placed, verified ?? false),
-        ...(content ?? (await giveUpOn(mailbox, placed))),
+        ...(await giveUpOn(mailbox, placed)),
       };
-      for (const event of [message, ...bounceEvents(thread, placed)])
+      for (const event of [message, bounces.get(placed.id) ?? []].flat())
         inbound.push({ ticketId: thread.ticketId, event, at: placed.at });
     }
   }
   // For a mail that waits, the next poll starts from the same place. The others come again, and count once.
   return { inbound: inbound.toSorted((a, b) => a.at - b.at), cursor: isHolding ? before : cursor };
+}
+
+/** A group or a form has not said who wrote, or the group is the team's and not known to be the mailbox's. */
+function isUnattributable(settings: EmailSettings, mail: Mail): boolean {
+  const { isOutgoing, list } = mail;
+  if (isOutgoing || isCopy(settings, mail)) return false;
+  const isOtherGroup =
+    list !== undefined && isOnTeam(settings, list) && !ownAddresses(settings).includes(list);
+  return isOtherGroup || !isIncoming(settings, mail);
+}
+
+/** On a ticket that exists, a colleague's forward is only a note, which calls nobody. */
+function isForwardToTeam({ isTeams, isOutgoing, isPrivate, subject }: PlacedMail): boolean {
+  return isTeams && !isOutgoing && isPrivate && FORWARD_PREFIX.test(subject);
 }
 
 /** A thread stores the subject and the name with which it was opened, so `policy.redact` applies to them. */
@@ -99,18 +130,10 @@ function withMaskedHeaders(mail: Mail, mask: Mask): Mail {
  * What stands in for a mail that cannot be downloaded, so that it does not hold up the others for ever. An
  * incoming one is flagged for the team, and marked `automated` so that no agent answers it.
  */
-async function giveUpOn(mailbox: Mailbox, mail: Mail): Promise<{ text: string; automated?: true }> {
-  if (mail.isOutgoing) return UNREADABLE;
+async function giveUpOn(mailbox: Mailbox, mail: PlacedMail): Promise<{ text: string; automated?: true }> {
+  if (mail.isTeams) return UNREADABLE;
   await mailbox.flag(mail, [FLAGGED]).catch(() => {});
   return { ...UNREADABLE, automated: true };
-}
-
-/** An SMTP server accepts a mail to a wrong address, and the bounce arrives later as a mail of its own. */
-function bounceEvents(thread: MailThread, { id, isBounce, parents, subject }: Mail): WireEvent[] {
-  const messageId = thread.actionOf(parents.at(-1));
-  if (!isBounce || !messageId) return [];
-  const reason = `it bounced: ${subject}`.slice(0, MAX_NAME_CHARACTERS);
-  return [{ type: 'message.failed', id: `${id}:failed`, messageId, reason }];
 }
 
 async function firstCursor({ address }: EmailSettings, mailbox: Mailbox, folders: string[]): Promise<Cursor> {

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import type { ConnectorMemory } from '../connector.ts';
 import { limitedResolver, passesDmarc } from './dmarc.ts';
 import { type Mail, shortHash } from './mail.ts';
-import type { Mailbox } from './mailbox.ts';
-import type { EmailSettings } from './settings.ts';
+import { type Mailbox, unlessRefused } from './mailbox.ts';
+import { type EmailSettings, ownAddresses } from './settings.ts';
 import type { MailThread, PlacedMail } from './thread.ts';
 
 // An owner reads the whole thread, so one mail from somebody else could steer what it does in the customer's
@@ -50,6 +50,11 @@ export class SenderCheck {
     return isWaiting ? null : isComplete(thread, checks);
   }
 
+  /** Whether a colleague's mail is proven to be theirs. It stops the owner, so it does not wait for DNS. */
+  async isGenuine(mail: Mail): Promise<boolean> {
+    return this.#settings.trustSenders || (await this.#isFrom(mail.sender.address, mail)) === true;
+  }
+
   async #load({ ticketId }: MailThread): Promise<Checks> {
     const checks: Checks = { done: new Map(), waitingSince: new Map() };
     for (const { key, value } of await this.#memory.ofTicket(ticketId)) {
@@ -63,7 +68,7 @@ export class SenderCheck {
 
   async #check(thread: MailThread, mails: PlacedMail[], checks: Checks): Promise<void> {
     const { ticketId } = thread;
-    for (const mail of mails.filter(({ isOutgoing, isPrivate }) => !isOutgoing && !isPrivate)) {
+    for (const mail of mails.filter(({ isTeams, isPrivate }) => !isTeams && !isPrivate)) {
       const fingerprint = fingerprintOf(ticketId, mail);
       if (checks.done.has(fingerprint) || hasFailed(checks)) continue;
       const passes = await this.#isFrom(thread.opening.address, mail);
@@ -80,16 +85,16 @@ export class SenderCheck {
     }
   }
 
-  /** `customer` is the address to which replies go. Null while DNS or the mailbox does not answer. */
-  async #isFrom(customer: string, mail: Mail): Promise<boolean | null> {
+  /** Null while DNS or the mailbox does not answer. */
+  async #isFrom(address: string, mail: Mail): Promise<boolean | null> {
     const { from, signatures, size } = mail;
-    if (from !== customer || signatures === 0 || signatures > MAX_SIGNATURES || size > MAX_MAIL_BYTES)
+    if (from !== address || signatures === 0 || signatures > MAX_SIGNATURES || size > MAX_MAIL_BYTES)
       return false;
-    const source = await this.#mailbox
-      .download(mail, undefined, MAX_MAIL_BYTES)
-      .catch((error: unknown) => (this.#mailbox.isConnected ? null : Promise.reject(error)));
-    const { address, aliases = [] } = this.#settings;
-    return source && passesDmarc(source, mail, [address, ...aliases], this.#resolver);
+    const source = await unlessRefused(
+      this.#mailbox,
+      this.#mailbox.download(mail, undefined, MAX_MAIL_BYTES),
+    );
+    return source && passesDmarc(source, mail, ownAddresses(this.#settings), this.#resolver);
   }
 }
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { unsetVariable } from '../../config/placeholders.ts';
 import { auth } from '../../config/schema/tools.ts';
 import { duration, flag, list, text } from '../../config/schema/values.ts';
+import type { RefreshTokens } from '../../plumbing/oauth.ts';
 import type { SettingsOf } from '../connector.ts';
 
 export const ADDRESS = /^[^\s@<>,;"]+@[^\s@<>,;"]+$/;
@@ -29,6 +30,15 @@ export const SETTINGS = {
     .describe(
       'Other addresses that lead to this mailbox. A mail that was written to none of yours is not verified.',
     ),
+  teammates: list(
+    text
+      .regex(/^([^\s@<>,;"]*@)?[^\s@<>,;"*]+\.[^\s@<>,;"*]+$/, 'must be a mail address or a domain')
+      .transform((given) => given.toLowerCase().replace(/^@/, '')),
+  )
+    .optional()
+    .describe(
+      "The team's own addresses, or whole domains. By default it is the domains of `address` and `aliases`, except those of public providers such as gmail.com.",
+    ),
   name: text.optional().describe("The sender's name in replies."),
   imap: serverUrl('imap').describe(
     'The IMAP server, as `imaps://user:password@host`. The user defaults to `address`.',
@@ -40,7 +50,9 @@ export const SETTINGS = {
     .extend({
       refreshToken: text
         .optional()
-        .describe('A refresh token that can be used repeatedly. Without it, Baton uses client credentials.'),
+        .describe(
+          'A refresh token. Baton keeps the newer ones that the provider gives for it. Without it, Baton uses client credentials.',
+        ),
     })
     .optional()
     .describe('Logs in with OAuth 2, for a server whose URL has no password.'),
@@ -65,7 +77,12 @@ export const SETTINGS = {
     .describe('How often Baton looks for mail. It is one second at least.'),
 };
 
-export type EmailSettings = SettingsOf<typeof SETTINGS>;
+export type EmailSettings = SettingsOf<typeof SETTINGS> & { refreshTokens?: RefreshTokens | undefined };
+
+/** The addresses that lead to the mailbox. */
+export function ownAddresses({ address, aliases = [] }: EmailSettings): string[] {
+  return [address, ...aliases].map((each) => each.toLowerCase());
+}
 
 export function folderFor({ folders }: EmailSettings, name: string | null | undefined): string | undefined {
   return Object.entries(folders).find(([each]) => each.toLowerCase() === name?.toLowerCase())?.[1];

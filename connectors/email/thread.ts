@@ -4,7 +4,8 @@ import { MAX_ID_CHARACTERS, MAX_NAME_CHARACTERS, type WireMessage } from '../../
 import type { ConnectorMemory, Remembered } from '../connector.ts';
 import { type Mail, shortHash } from './mail.ts';
 import type { Mailbox } from './mailbox.ts';
-import type { EmailSettings } from './settings.ts';
+import { type EmailSettings, ownAddresses } from './settings.ts';
+import { isByTeam, isCopy, isIncoming } from './team.ts';
 
 // Which mails make up a ticket, and who speaks in each.
 
@@ -24,13 +25,18 @@ const placing = z.object({
   at: z.number(),
   isPrivate: z.boolean(),
   sender: z.string().nullable(),
+  /** A colleague wrote it, and it came to the inbox. */
+  isColleagues: z.boolean().optional(),
   /** If Baton sent it. */
   actionId: z.string().optional(),
 });
 
 type Placing = z.output<typeof placing>;
 
-export type PlacedMail = Mail & Pick<Placing, 'at' | 'isPrivate'>;
+export interface PlacedMail extends Mail, Pick<Placing, 'at' | 'isPrivate'> {
+  /** It was sent from the mailbox, or by a colleague who is not this ticket's customer. */
+  isTeams: boolean;
+}
 
 const MAIL = 'mail:';
 const MAX_SUBJECT_CHARACTERS = 1000;
@@ -43,11 +49,6 @@ const LATEST_MAILS = 25;
 /** The customer is part of the id, or all who answer one newsletter would share a ticket. */
 export function ticketIdFor(connectorId: string, root: string, customer: string): string {
   return `${connectorId}:${shortHash(root, customer)}`;
-}
-
-/** Somebody who writes to the support address, and is not that address itself. */
-export function isIncoming({ address }: EmailSettings, { isOutgoing, sender }: Mail): boolean {
-  return !isOutgoing && sender.address !== address.toLowerCase();
 }
 
 /** The mails of one ticket. A mailbox has no tickets, so this is kept in the connector's memory. */
@@ -83,12 +84,22 @@ export class MailThread {
     return first ? new MailThread(settings, memory, first, await memory.ofTicket(ticketId)) : null;
   }
 
+  static async having(
+    settings: EmailSettings,
+    memory: ConnectorMemory,
+    messageId: string,
+  ): Promise<MailThread | null> {
+    const [entry] = await memory.find([MAIL + messageId]);
+    return entry ? MailThread.load(settings, memory, entry.ticketId) : null;
+  }
+
   /** The thread that a mail answers. An incoming one that answers none opens its own. */
   static async of(settings: EmailSettings, memory: ConnectorMemory, mail: Mail): Promise<MailThread | null> {
     const [root = mail.messageId] = mail.parents;
     const { address, name } = mail.sender;
     const ticketId = ticketIdFor(settings.id, root, address);
-    const people = mail.isOutgoing ? mail.recipients.slice(0, MAX_RECIPIENTS) : [address];
+    const isTeams = mail.isOutgoing || isByTeam(settings, mail);
+    const people = [...(isTeams ? mail.recipients.slice(0, MAX_RECIPIENTS) : []), address];
     const keys = [
       ...people.map((each) => `thread:${ticketIdFor(settings.id, root, each)}`),
       ...mail.parents.map((id) => MAIL + id).toReversed(),
@@ -105,8 +116,8 @@ export class MailThread {
 
   /** Of the mails that came in, those that an owner may read. */
   get incomingIds(): string[] {
-    return [...this.#known].flatMap(([id, { sender, isPrivate }]) =>
-      sender === null || isPrivate ? [] : id,
+    return [...this.#known].flatMap(([id, { sender, isPrivate, isColleagues }]) =>
+      sender === null || isPrivate || isColleagues ? [] : id,
     );
   }
 
@@ -169,14 +180,25 @@ export class MailThread {
       // Clocks differ and count whole seconds, but no mail is older than one that it answers.
       const earlier = [parent, ...[...placed.values()].filter((each) => parents.includes(each.messageId))];
       const kept = this.#known.get(messageId);
+      // The inbox may get a copy of what is in Sent.
+      if (kept?.sender === null && isByTeam(this.#settings, mail)) return;
+      const isColleagues = this.#isColleagues(mail);
       const { at, isPrivate } = kept ?? {
         at: Math.max(mail.arrivedAt, ...earlier.map((each) => (each?.at ?? 0) + 1)),
-        isPrivate: this.#isSideConversation(mail),
+        isPrivate: mail.isReport || this.#isSideConversation(mail),
       };
-      placed.set(mail.id, { ...mail, at, isPrivate });
+      placed.set(mail.id, { ...mail, at, isPrivate, isTeams: isOutgoing || isColleagues });
       const sender = isOutgoing ? null : mail.sender.address;
       if (!kept && (parent || !this.#mayBeMassMail(mail)))
-        added.push(this.#remember(messageId, { at, isPrivate, sender, ...(actionId && { actionId }) }));
+        added.push(
+          this.#remember(messageId, {
+            at,
+            isPrivate,
+            sender,
+            ...(isColleagues && { isColleagues }),
+            ...(actionId && { actionId }),
+          }),
+        );
     };
     mails.toSorted((a, b) => a.arrivedAt - b.arrivedAt).forEach(visit);
 
@@ -193,18 +215,20 @@ export class MailThread {
   /** Its event, without the content. `verified` is about the whole thread, and only incoming mail tells it. */
   messageOf(mail: PlacedMail, verified: boolean): WireMessage {
     const { address, name, subject } = this.opening;
-    const { isOutgoing, isAutomatic, actionId } = mail;
-    const customer = isOutgoing ? undefined : { email: address, name: name || undefined, verified };
+    const { isTeams, isOutgoing, isAutomatic, isPrivate, actionId } = mail;
+    const customer = isTeams ? undefined : { email: address, name: name || undefined, verified };
+    // A teammate's note can give commands, so no mail in the inbox may be one.
+    const isOwn = isOutgoing || (isTeams && !isPrivate);
     return {
       type: 'message',
       id: actionId ?? mail.id,
       at: new Date(mail.at).toISOString(),
-      from: isOutgoing ? (actionId || isAutomatic ? 'bot' : 'teammate') : 'customer',
+      from: isOwn ? (actionId || isAutomatic ? 'bot' : 'teammate') : 'customer',
       author: isOutgoing ? mail.from : mail.sender.address,
-      private: mail.isPrivate,
+      private: isPrivate,
       automated: isAutomatic && !actionId,
-      thirdParty: (!isOutgoing && !this.#isByCustomer(mail)) || undefined,
-      repliesTo: isOutgoing ? undefined : this.actionOf(mail.inReplyTo),
+      thirdParty: (!isOwn && !this.#isByCustomer(mail)) || undefined,
+      repliesTo: isTeams ? undefined : this.actionOf(mail.inReplyTo),
       ticket: { connector: this.#settings.id, channel: 'email', subject: subject || null, customer },
     };
   }
@@ -216,7 +240,9 @@ export class MailThread {
     const foreign = entries.flatMap(({ key, ticketId }) => (ticketId === this.ticketId ? [] : key));
     const isOwn = (mail: Mail): boolean =>
       mail.id === this.opening.id || !foreign.includes(MAIL + mail.messageId);
-    return candidates.filter((mail) => mail.isOutgoing || (incoming.includes(mail) && isOwn(mail)));
+    return candidates.filter(
+      (mail) => mail.isOutgoing || isCopy(this.#settings, mail) || (incoming.includes(mail) && isOwn(mail)),
+    );
   }
 
   /**
@@ -224,36 +250,42 @@ export class MailThread {
    * mailing group has put the support address in From.
    */
   #isByCustomer({ id, from, sender }: Mail): boolean {
-    const writer = from === this.#settings.address.toLowerCase() ? sender.address : from;
+    const writer = ownAddresses(this.#settings).includes(from) ? sender.address : from;
     return id === this.opening.id || writer === this.opening.address;
+  }
+
+  #isColleagues(mail: Mail): boolean {
+    return isByTeam(this.#settings, mail) && !this.#isByCustomer(mail);
   }
 
   /**
    * A forward to a supplier is hidden from the customer, and so is the supplier's answer. That answer may be
-   * read before the forward, so a mail with an unknown parent is hidden too.
+   * read before the forward, so a mail with an unknown parent is hidden too. So is what a colleague writes only
+   * to the team.
    */
   #isSideConversation(mail: Mail): boolean {
-    const writers = [...this.#known.values()].flatMap(({ sender, isPrivate }) =>
-      sender && !isPrivate ? sender : [],
+    const writers = [...this.#known.values()].flatMap(({ sender, isPrivate, isColleagues }) =>
+      sender && !isPrivate && !isColleagues ? sender : [],
     );
     if (this.#involves(mail, [this.opening.address, ...writers])) return false;
-    return mail.isOutgoing || (this.#known.get(mail.parents.at(-1) ?? '')?.isPrivate ?? true);
+    const isTeams = mail.isOutgoing || this.#isColleagues(mail);
+    return isTeams || (this.#known.get(mail.parents.at(-1) ?? '')?.isPrivate ?? true);
   }
 
   /**
    * For a thread's first mail. One from the shop may have gone to many people, whose answers must not join
-   * one ticket, so it is not remembered.
+   * one ticket, so it is not remembered. Neither is a colleague's forward, or its real customer would join it.
    */
-  #mayBeMassMail({ isOutgoing, isAutomatic, sender, recipients }: Mail): boolean {
+  #mayBeMassMail(mail: Mail): boolean {
+    const { isOutgoing, isAutomatic, sender, recipients } = mail;
     const own = this.#settings.address.toLowerCase();
     const isBlindCopy = !recipients.includes(own) && sender.address.endsWith(own.slice(own.indexOf('@')));
-    return isOutgoing || isAutomatic || isBlindCopy;
+    return isOutgoing || isAutomatic || isBlindCopy || isByTeam(this.#settings, mail);
   }
 
-  #involves({ isOutgoing, from, sender, recipients }: Mail, people: string[]): boolean {
-    return [...recipients, ...(isOutgoing ? [] : [from, sender.address])].some((each) =>
-      people.includes(each),
-    );
+  #involves(mail: Mail, people: string[]): boolean {
+    const writers = mail.isOutgoing || this.#isColleagues(mail) ? [] : [mail.from, mail.sender.address];
+    return [...mail.recipients, ...writers].some((each) => people.includes(each));
   }
 
   #remember(messageId: string, value: Placing): Remembered {

@@ -34,6 +34,11 @@ export function opensForward(lines: string[]): boolean {
   return saysSo || fieldsLength(lines.slice(nextWritten(lines))) > 0;
 }
 
+/** Whether another mail starts here, be it forwarded or quoted. */
+export function carriesMail(lines: string[]): boolean {
+  return opensForward(lines) || headerLength(lines, false) > 0;
+}
+
 export function isForwardedSubject(line: string): boolean {
   const field = fieldOf(line);
   return field?.role === 'subject' && FORWARD_PREFIX.test(field.value);

@@ -1,11 +1,15 @@
 import { execFileSync } from 'node:child_process';
 import { randomBytes, randomUUID } from 'node:crypto';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import sharp from 'sharp';
 import { ticketIdFor } from '../../connectors/email/thread.ts';
 import { loadCursor } from '../../store/cursors.ts';
-import { connectionProblems } from '../../testing/connection-problems.ts';
+import { checkReport, connectionProblems } from '../../testing/connection-problems.ts';
 import { everythingStored } from '../../testing/everything-stored.ts';
 import { useBaton } from '../support/baton.js';
+import { deliveryReport, REPORT_TYPE } from '../support/delivery-report.js';
 import { says } from '../support/model-stand-in.js';
 import { spawnCli } from '../support/processes.js';
 import { gate, startStandIn } from '../support/stand-in.js';
@@ -223,6 +227,63 @@ test('a forward and the answer to it are private, and stop nothing', async () =>
   ]);
 });
 
+describe('a colleague', () => {
+  const nina = 'nina@shop.example';
+
+  test('who answers with the mailbox in CC silences the agent', async () => {
+    await connect(asks);
+    const { first, ticket } = await opened();
+    const reply = { from: nina, to: ann, cc: mailbox.address, text: 'Nina here', ...answering(first) };
+    expect((await dealtWith(ticket, await mailbox.receive(reply))).state).toBe('taken_over');
+    expect(await repliesTo(ann)).toEqual(['Which order?']);
+  });
+
+  test('gets no answer to a forward, which goes to the team', async () => {
+    await connect(echoes);
+    const { view } = await opened({ from: nina, subject: 'WG: Rechnung fehlt' });
+    expect(view.needsHuman).toBe(true);
+    expect(await mailbox.flagsOf(nina)).toEqual([['\\Flagged']]);
+    expect(await repliesTo(nina)).toEqual([]);
+  });
+});
+
+test.each([
+  ['its headers', (reply) => `Message-ID: ${reply.messageId}\r\nSubject: ${reply.subject}`],
+  ['its recipient alone', () => ''],
+])('a bounce that names a reply by %s goes to the team, and keeps the verification', async (_, returned) => {
+  await connect(asks);
+  const { ticket } = await opened({ signer: 'people.example' });
+  const [reply] = await mailbox.mailsTo(ann);
+  const body = deliveryReport('failed', ann, returned(reply));
+  await mailbox.receive({ raw: `From: MAILER-DAEMON <>\r\nContent-Type: ${REPORT_TYPE}\r\n\r\n${body}` });
+  await until(async () => (await ticket.history('undelivered')).length > 0);
+  expect(await ticket.settled()).toMatchObject({ needsHuman: true, customer: { verified: true } });
+  expect(await mailbox.flagsOf(ann)).toEqual([['\\Answered', '\\Flagged']]);
+});
+
+test.each(['message/rfc822', 'application/octet-stream'])(
+  'a request in an attached %s is read, also below quoted history',
+  async (contentType) => {
+    await connect(echoes);
+    const content = `From: ${ann}\r\nSubject: Invoice\r\nContent-Type: text/html; charset=iso-8859-1\r\nContent-Transfer-Encoding: quoted-printable\r\n\r\n<p>Die Gr=F6=DFe fehlt.</p>`;
+    const text = `Attached.\n\nFrom: ${mailbox.address}\nSent: 5 May 2026 9:12\nTo: ${ann}\nSubject: Sale\n\nOld news`;
+    const { view } = await opened({ text, attachments: [{ filename: 'first.eml', contentType, content }] });
+    expect(view.messages[0].text).toMatch(/^Attached\..*Subject: Invoice\s+Die Größe fehlt\.$/s);
+    expect(view.messages[0].text).not.toContain('Old news');
+  },
+);
+
+test.each([
+  ['as its text', ''],
+  ['attached', `Content-Type: message/rfc822\r\n\r\nSubject: Old\r\n`],
+])('Latin-1 with no charset, %s, goes to the team', async (_, wrapping) => {
+  await connect(echoes);
+  const raw = Buffer.from(`From: ${ann}\r\nTo: ${mailbox.address}\r\n${wrapping}\r\nGröße ändern`, 'latin1');
+  const { view } = await opened({ raw });
+  expect(view).toMatchObject({ needsHuman: true, messages: [{ text: expect.stringContaining('ndern') }] });
+  expect(await repliesTo(ann)).toEqual([]);
+});
+
 test('a phone photo reaches the model, other files are named, and erasure leaves nothing', async () => {
   await connect({ id: 'helper', instructions: 'Help.' }, { chat: true });
   baton.model.script([says('I see.')]);
@@ -281,20 +342,23 @@ test('an address that the server refuses goes to the team, with no password on r
   for (const spelling of [PASSWORD, env.MAIL_PASSWORD]) expect(stored).not.toContain(spelling);
 });
 
-test('both logins work with OAuth 2, also after the token is revoked', async () => {
+test('both logins work with OAuth 2, after the token is revoked and the refresh token replaced', async () => {
+  let refreshToken = 'granted';
   const endpoint = await startStandIn(({ body }) => {
-    if (body.grant_type !== 'refresh_token' || body.refresh_token !== 'granted') return { status: 400 };
+    if (body.grant_type !== 'refresh_token' || body.refresh_token !== refreshToken) return { status: 400 };
     const token = randomUUID();
     servers.tokens.set(token, mailbox.address);
-    return { body: { access_token: token, expires_in: 3600 } };
+    refreshToken = randomUUID();
+    return { body: { access_token: token, refresh_token: refreshToken, expires_in: 3600 } };
   });
   const auth = { tokenUrl: endpoint.url, clientId: 'baton', clientSecret: 'secret', refreshToken: 'granted' };
   const [imap, smtp] = [`imap://127.0.0.1:${servers.imapPort}`, `smtp://127.0.0.1:${servers.smtp.port}`];
   await connect(echoes, { settings: { auth, imap, smtp } });
   await opened({ text: 'one' });
   servers.tokens.clear();
-  await opened({ text: 'two' });
+  const { ticket } = await opened({ text: 'two' });
   expect(await repliesTo(ann)).toEqual(['one', 'two']);
+  expect((await everythingStored({ ...baton }, [ticket.id])) + baton.logs.join()).not.toContain(refreshToken);
   await endpoint.close();
 });
 
@@ -308,6 +372,43 @@ test('check --connect names a wrong password and a missing folder', async () => 
     expect.stringMatching(/no folder Sales.*Returns/),
   ]);
 });
+
+test("check --connect says that it cannot tell where replies are saved, until a person's is in Sent", async () => {
+  const warnings = async () => (await checkReport({ env }, { connectors: entryOf() })).warnings.join();
+  expect(await warnings()).toContain('cannot tell');
+  await mailbox.send({ to: ann, text: 'Sam here' });
+  expect(await warnings()).not.toContain('cannot tell');
+});
+
+test('a mailbox that cannot be read alerts once for each outage', async () => {
+  const failures = () => baton.logs.filter((line) => line.includes('could not be polled')).length;
+  const alerts = () => baton.alerts.requests.map(({ body }) => body.cause);
+  for (const outages of [1, 2]) {
+    await connect(echoes);
+    await opened();
+    const before = failures();
+    await connect(echoes, { settings: { inbox: 'Gone' } });
+    await until(() => failures() >= before + 4);
+    expect(alerts()).toEqual(Array(outages).fill(expect.stringMatching(/mail cannot be read.*open Gone/)));
+  }
+});
+
+test('baton dev is ready only after its first poll, and says why one failed', async () => {
+  const broken = entryOf({ id: 'broken', inbox: 'Gone' });
+  const config = { models: { embeddings: 'none' }, connectors: [entryOf(), broken], agents: [echoes] };
+  const file = `${servers.folder}/baton.yaml`;
+  await writeFile(file, JSON.stringify(config));
+  const dataDir = await mkdtemp(join(tmpdir(), 'baton-dev-'));
+  const dev = spawnCli(['dev', '--config', file, '--data-dir', dataDir, '--port', '0'], { env });
+  try {
+    await dev.printed(/broken could not be polled: Could not open Gone.*Baton is ready/s);
+    await mailbox.receive({ from: ann, text: 'At once' });
+    await until(async () => (await repliesTo(ann)).length > 0);
+  } finally {
+    await dev.stop();
+    await rm(dataDir, { recursive: true, force: true });
+  }
+}, 180_000);
 
 test('through two workers and kill -9 in the middle of a send, each mail is answered once', async () => {
   await connect(echoes);

@@ -7,6 +7,7 @@ export const settings = { id: 'mail', address: HELP, inbox: 'INBOX', folders: {}
 
 /** A mailbox and a memory, as far as a poll uses them. */
 export class Desk {
+  settings = settings;
   mails = [];
   flagged = [];
   refusals = 0;
@@ -18,6 +19,7 @@ export class Desk {
       entries.forEach((each) => this.#entries.has(each.key) || this.#entries.set(each.key, each)),
     find: async (keys) => keys.flatMap((key) => this.#entries.get(key) ?? []),
     ofTicket: async (id) => [...this.#entries.values()].filter(({ ticketId }) => ticketId === id),
+    drop: async (key) => void this.#entries.delete(key),
   };
 
   folders = async () => ({ all: [], sent: ['Sent'] });
@@ -26,11 +28,11 @@ export class Desk {
   latestUids = this.search;
   read = async (_, uids) => this.mails.filter(({ uid }) => uids.includes(uid));
   flag = async ({ subject }) => this.flagged.push(subject);
-  download = async ({ subject, source }, part) =>
-    this.refusals-- > 0 ? Promise.reject(new Error('NO')) : Buffer.from(part ? subject : source);
+  download = async ({ body, source }, part) =>
+    this.refusals-- > 0 ? Promise.reject(new Error('NO')) : Buffer.from(part ? body : source);
 
-  /** Its text is its subject, and its Message-ID too. `signer` is a domain. */
-  async add(text, from, to, answers = [], { signer, ...more } = {}) {
+  /** Its text is its subject, its Message-ID, and by default its body. `signer` is a domain. */
+  async add(text, from, to, answers = [], { signer, body = text, isInInbox, ...more } = {}) {
     const references = answers.map((each) => `<${each}@a>`).join(' ');
     const fields = {
       'Message-ID': `<${text}@a>`,
@@ -43,17 +45,21 @@ export class Desk {
     const headers = Object.entries(fields)
       .map(([name, value]) => `${name}: ${value}\r\n`)
       .join('');
-    const plain = `${headers}\r\n${text}\r\n`;
+    const plain = `${headers}\r\n${body}\r\n`;
     const source = signer ? await signed(plain, signer) : plain;
-    const isOutgoing = from === HELP && !more['Reply-To'];
+    const isOutgoing = from === HELP && !more['Reply-To'] && !isInInbox;
     const fetched = {
       uid: this.mails.length + 1,
       headers: Buffer.from(source),
       size: source.length,
-      bodyStructure: { type: 'text/plain' },
+      bodyStructure: { type: more['Content-Type']?.split(';')[0] ?? 'text/plain' },
     };
     const place = { folder: isOutgoing ? 'Sent' : 'INBOX', isOutgoing };
-    this.mails.push({ ...(await toMail(fetched, place, HELP)), source });
+    this.mails.push({
+      ...(await toMail(fetched, place, HELP, ...(this.settings.aliases ?? []))),
+      source,
+      body,
+    });
   }
 
   forget(prefix) {
@@ -61,7 +67,7 @@ export class Desk {
   }
 
   async poll() {
-    const { inbound, cursor } = await poll(settings, this.memory, this, this.#cursor);
+    const { inbound, cursor } = await poll(this.settings, this.memory, this, this.#cursor);
     this.#cursor = cursor;
     return inbound.map(({ ticketId, event }) => ({ ticketId, ...event }));
   }

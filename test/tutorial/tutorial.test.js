@@ -9,10 +9,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import PostalMime from 'postal-mime';
 import { parse, stringify } from 'yaml';
-import { temporalClient, temporalTargetFrom } from '../../client/temporal.ts';
 import { ticketIdFor } from '../../connectors/email/thread.ts';
 import { freePort } from '../../plumbing/ports.ts';
-import { POLL_WORKFLOW } from '../../workflows/contract.ts';
 import { answering, openMailbox } from '../mail/people.js';
 import { PASSWORD, startMailServers } from '../mail/servers.js';
 import { projectIn } from '../package/project.js';
@@ -82,18 +80,9 @@ async function save(content) {
   return project.write({ [name]: stringify(file) });
 }
 
-/** The reader waits ten seconds for this. */
-async function firstLookForMail() {
-  const [, address] = await baton.printed(/Temporal +(\S+:\d+)\n/);
-  const { workflow, connection } = temporalClient(temporalTargetFrom({ TEMPORAL_ADDRESS: address }));
-  const query = `WorkflowType = '${POLL_WORKFLOW}' AND ExecutionStatus = 'Completed'`;
-  await until(async () => (await workflow.count(query)).count > 0).finally(() => connection.close());
-}
-
 async function exchange(source, answers) {
   const { from, subject, text } = await PostalMime.parse(source);
   if (from.address === CUSTOMER) {
-    await firstLookForMail();
     const thread = answers.length > 0 ? answering(answers.at(-1)) : {};
     await mailbox.receive({ from: CUSTOMER, subject, text, signer: 'people.example', ...thread });
     return;

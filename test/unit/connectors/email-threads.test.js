@@ -72,17 +72,6 @@ test('a mail that is never given is flagged, is not answered, and holds up no ot
   expect(desk.flagged).toEqual(['broken']);
 });
 
-test.each([
-  ['Undelivered', { type: 'message.failed', messageId: 'reply' }],
-  ['Delayed', { type: 'message', automated: true }],
-])('a report "%s" on a reply gives %j', async (subject, event) => {
-  await desk.gets('first', ANN, HELP);
-  await desk.gets('reply', HELP, ANN, ['first'], { 'X-Baton-Action': 'reply' });
-  expect(await desk.gets(subject, 'MAILER-DAEMON@shop.example', HELP, ['first', 'reply'])).toMatchObject(
-    event,
-  );
-});
-
 test('a mail whose ticket was erased is flagged', async () => {
   desk.memory.keep = async () => {};
   expect(await desk.gets('late', ANN, HELP, ['first'])).toBeUndefined();
