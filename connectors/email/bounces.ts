@@ -37,7 +37,11 @@ export async function failureIn(source: Buffer): Promise<Failure | null> {
   const report = await PostalMime.parse(source, { rfc822Attachments: true }).catch(() =>
     PostalMime.parse(''),
   );
-  if (/report-type="?(?:disposition|feedback|tlsrpt)/i.test(headerOf(report, 'Content-Type'))) return null;
+  const isOtherReport = /report-type="?(?:disposition|feedback|tlsrpt)/i.test(
+    headerOf(report, 'Content-Type'),
+  );
+  // Dovecot refuses a mail in the form of a read receipt.
+  if (isOtherReport && !/rejected/i.test(headerOf(report, 'Auto-Submitted'))) return null;
   const parts = report.attachments
     .filter(({ mimeType }) => /^(message|text)\//.test(mimeType))
     .map(({ content }) => (typeof content === 'string' ? content : new TextDecoder().decode(content)));
@@ -63,7 +67,9 @@ export async function failureIn(source: Buffer): Promise<Failure | null> {
   );
   const [subject] = fields('Subject');
   return {
-    messageIds: fields('(?:X-Original-)?Message-ID').flatMap((each) => /<[^<>\s]{1,400}>/.exec(each) ?? []),
+    messageIds: fields('(?:(?:X-)?Original-)?Message-ID').flatMap(
+      (each) => /<[^<>\s]{1,400}>/.exec(each) ?? [],
+    ),
     actionId: fields(ACTION_HEADER)[0],
     subject: subject && decodeWords(subject),
     recipients: [...new Set(addresses)].slice(0, MAX_NAMED),

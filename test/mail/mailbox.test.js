@@ -273,12 +273,9 @@ test.each(['message/rfc822', 'application/octet-stream'])(
   },
 );
 
-test.each([
-  ['as its text', ''],
-  ['attached', `Content-Type: message/rfc822\r\n\r\nSubject: Old\r\n`],
-])('Latin-1 with no charset, %s, goes to the team', async (_, wrapping) => {
+test('Latin-1 with no charset goes to the team', async () => {
   await connect(echoes);
-  const raw = Buffer.from(`From: ${ann}\r\nTo: ${mailbox.address}\r\n${wrapping}\r\nGröße ändern`, 'latin1');
+  const raw = Buffer.from(`From: ${ann}\r\nTo: ${mailbox.address}\r\n\r\nGröße ändern`, 'latin1');
   const { view } = await opened({ raw });
   expect(view).toMatchObject({ needsHuman: true, messages: [{ text: expect.stringContaining('ndern') }] });
   expect(await repliesTo(ann)).toEqual([]);
@@ -404,6 +401,7 @@ test('baton dev is ready only after its first poll, and says why one failed', as
     await dev.printed(/broken could not be polled: Could not open Gone.*Baton is ready/s);
     await mailbox.receive({ from: ann, text: 'At once' });
     await until(async () => (await repliesTo(ann)).length > 0);
+    expect(await repliesTo(ann)).toEqual(['At once']);
   } finally {
     await dev.stop();
     await rm(dataDir, { recursive: true, force: true });

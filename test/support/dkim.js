@@ -14,7 +14,9 @@ const { publicKey, privateKey } = generateKeyPairSync('rsa', {
 });
 
 /** The mail as that domain's server would send it. */
-export async function signed(source, signingDomain, { headerList, expires, signTime, ...more } = {}) {
+export async function signed(source, signingDomain, options = {}) {
+  // Without a time the library reads the clock twice, and now and then signs another second than it states.
+  const { headerList, expires, signTime = new Date(), ...more } = options;
   const signatureData = [{ signingDomain, selector: 'mail', privateKey, ...more }];
   const { signatures, errors } = await dkimSign(source, { signatureData, headerList, expires, signTime });
   if (errors.length > 0) throw errors[0].err;

@@ -39,6 +39,14 @@ test.each([
       'Message-ID: <new@ses>\r\nSubject: =?UTF-8?Q?Re:_Gr?=\r\n =?UTF-8?Q?=C3=B6=C3=9Fe?=',
     ),
   ],
+  [
+    "Dovecot's refusal",
+    {
+      'Content-Type': 'multipart/report; report-type=disposition-notification; boundary=part',
+      'Auto-Submitted': 'auto-replied (rejected)',
+      body: `--part\r\nContent-Type: message/disposition-notification\r\n\r\nOriginal-${OURS}\r\n--part--`,
+    },
+  ],
   ['its recipient', report('failed', 'Ann@People.example')],
   ['X-Failed-Recipients', { 'X-Failed-Recipients': ANN }, 'gateway@mail.example'],
   ['an address in its text', { Subject: 'failure notice', body: `<${ANN}>: no mailbox here` }],
