@@ -46,8 +46,9 @@ export async function failureIn(source: Buffer): Promise<Failure | null> {
     .filter(({ mimeType }) => /^(message|text)\//.test(mimeType))
     .map(({ content }) => (typeof content === 'string' ? content : new TextDecoder().decode(content)));
   const text = storable([report.text ?? textOfHtml(report.html ?? ''), ...parts].join('\n'));
+  // An indented line continues a field, unless it is a field itself, as in a returned mail that is indented.
   const fields = (name: string): string[] =>
-    [...text.matchAll(new RegExp(`^[> \\t]{0,8}(?:${name}):(.*(?:\\r?\\n[ \\t]+[^\\s:]+(?=\\s).*)*)`, 'gim'))]
+    [...text.matchAll(new RegExp(`^[> \\t]{0,8}(?:${name}):(.*(?:\\r?\\n[ \\t]+[^\\s:]+(?!\\S).*)*)`, 'gim'))]
       .slice(0, MAX_NAMED)
       .map(([, value = '']) => value.replaceAll(/\s+/g, ' ').trim());
 
