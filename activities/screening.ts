@@ -14,7 +14,16 @@ export async function screenMessage(
   const { store, ticket, config } = context;
   const scope = templateScope(context, await messagesById(store.db, ticket.id, [messageId]));
   const rules = config.rules
-    .filter((rule) => rule.if === undefined || holds(rule.if, scope))
+    .filter((rule) => {
+      try {
+        return rule.if === undefined || holds(rule.if, scope);
+      } catch {
+        context.alerts.push(
+          `The rule ${rule.id} was skipped. Its condition cannot be evaluated on this ticket's values.`,
+        );
+        return false;
+      }
+    })
     .map(({ id }) => id);
 
   const present = ticket.fields.tags.map(normalize);

@@ -1,7 +1,8 @@
+import { stringsIn } from '../config/placeholders.ts';
 import type { Problem } from '../config/problems.ts';
 import { isReport } from '../domain/events.ts';
 import { MAX_ATTRIBUTES_CHARACTERS } from '../domain/fields.ts';
-import { isJsonObject, type Json, type JsonObject } from '../domain/json.ts';
+import { isJsonObject, isLongNumber, type Json, type JsonObject } from '../domain/json.ts';
 import { maskedData } from '../domain/redaction/data.ts';
 import { type Hints, masked, type Redaction } from '../domain/redaction/mask.ts';
 import { askedFor, mentionsOrder } from '../domain/redaction/signs.ts';
@@ -70,7 +71,9 @@ export function withMaskedTexts<Data extends object>(
 
 /** A JSON number gains two quotes when it is masked, which must not take the attributes over their limit. */
 function maskedCustomer({ id, email, ...details }: JsonObject, kinds: readonly Redaction[]): Json {
-  const json = JSON.stringify(maskedData(details, kinds));
+  // A long number by itself is an id, unless its key calls it a card.
+  const ids = stringsIn(details).flatMap(({ text }) => (isLongNumber(text) ? text : []));
+  const json = JSON.stringify(maskedData(details, kinds, '', ids));
   return {
     ...JSON.parse(json.length > MAX_ATTRIBUTES_CHARACTERS ? json.replaceAll('"***', '"*') : json),
     id,

@@ -36,7 +36,8 @@ export interface ToolDefinition<Args = unknown> {
   /** One text, or texts by language. */
   confirm?: string | Record<string, string>;
   approval?: boolean | string;
-  /** Gives any JSON. It throws a `ToolRefusal` if it did nothing; after any other error, a write's outcome is unknown. */
+  failsIf?: string | false;
+  /** Gives any JSON, which may hold BigInts. It throws a `ToolRefusal` if it did nothing; after any other error, a write's outcome is unknown. */
   run(args: Args, context: ToolContext): unknown;
 }
 
@@ -143,7 +144,11 @@ export function entryOf(tool: ToolDefinition): JsonObject {
 
 function parametersSchemaOf(parameters: unknown): Json {
   if (!(parameters instanceof z.ZodType)) return z.json().parse(parameters);
-  const { $schema: _dialect, ...schema } = z.toJSONSchema(parameters, { io: 'input', target: 'draft-7' });
+  const { $schema: _dialect, ...schema } = z.toJSONSchema(parameters, {
+    io: 'input',
+    target: 'draft-7',
+    unrepresentable: ({ zodSchema }) => (zodSchema instanceof z.ZodBigInt ? { type: 'integer' } : 'throw'),
+  });
   return z.json().parse(schema);
 }
 

@@ -1,67 +1,109 @@
-import { Liquid, type LiquidOptions, UndefinedVariableError } from 'liquidjs';
-import { z } from 'zod';
+import { Liquid, type LiquidOptions, toValue, UndefinedVariableError } from 'liquidjs';
 import { messageOf } from '../domain/errors.ts';
-import type { Json } from '../domain/json.ts';
-import { mapStrings } from './placeholders.ts';
+import { hasLostDigits, isJsonObject, isLongNumber, type Json } from '../domain/json.ts';
+import { toJson, writeJson } from '../plumbing/json.ts';
+import {
+  FAILURE_OPERATORS,
+  GUARD_OPERATORS,
+  NUMBER_FILTERS,
+  OPERATORS,
+  saysSomething,
+  withQuotedNumbers,
+} from './liquid-numbers.ts';
 
-const OPTIONS: LiquidOptions = {
-  // An empty set of templates, so that `include` and `render` cannot read files.
-  templates: {},
-  strictFilters: true,
-  ownPropertyOnly: true,
-  renderLimit: 1000,
-  memoryLimit: 50_000_000,
-};
-
-const liquid = new Liquid(OPTIONS);
-const headerLiquid = new Liquid({
-  ...OPTIONS,
-  outputEscape: (value) => asText(value).replaceAll(/[^\x20-\x7e]+/gu, encodeURIComponent),
+const liquid = engine({ outputEscape: printed });
+const headerLiquid = engine({
+  outputEscape: (value) => asText(whole(value)).replaceAll(/[^\x20-\x7e]+/gu, encodeURIComponent),
 });
+const guardLiquid = engine({ operators: GUARD_OPERATORS });
+const failureLiquid = engine({ operators: FAILURE_OPERATORS });
 
 /** Throws where a text prints what is not there. Testing for it, or giving a `default`, is allowed. */
-const strictLiquid = new Liquid({ ...OPTIONS, strictVariables: true, lenientIf: true });
+const strictLiquid = engine({ strictVariables: true, lenientIf: true });
 
 const WHOLE_OUTPUT = /^\{\{-?((?:(?!\}\}).)*?)-?\}\}$/s;
-const VARIABLE = String.raw`[a-z_](?:[\w.-]|\[[^\]]*\])*`;
-const COMPARED = new RegExp(String.raw`${VARIABLE}(?=\s*[<>])|(?<=[<>]=?\s*)${VARIABLE}`, 'gi');
+const MARKUP = /\{\{.*?\}\}|\{%.*?%\}/gs;
+
+function engine(options: LiquidOptions): Liquid {
+  const made = new Liquid({
+    // An empty set of templates, so that `include` and `render` cannot read files.
+    templates: {},
+    strictFilters: true,
+    ownPropertyOnly: true,
+    renderLimit: 1000,
+    memoryLimit: 50_000_000,
+    operators: OPERATORS,
+    ...options,
+  });
+  for (const [name, filter] of Object.entries(NUMBER_FILTERS)) made.registerFilter(name, filter);
+  return made;
+}
+
+function render(by: Liquid, template: string, scope: object): string {
+  return String(by.parseAndRenderSync(template.replaceAll(MARKUP, withQuotedNumbers), scope));
+}
+
+/** As Liquid prints a value. */
+function printed(given: unknown): string {
+  return [whole(toValue(given))].flat(Infinity).join('');
+}
+
+/** A rounded id is another id, so it is never printed or passed on. */
+function whole<Value>(value: Value): Value {
+  if (hasLostDigits(value)) throw new Error('a number had lost its last digits before Baton got it');
+  return value;
+}
 
 export function renderText(template: string, scope: object): string {
-  return String(liquid.parseAndRenderSync(template, scope));
+  return render(liquid, template, scope);
 }
 
 export function renderHeader(template: string, scope: object): string {
-  return String(headerLiquid.parseAndRenderSync(template, scope));
+  return render(headerLiquid, template, scope);
 }
 
 /** Renders every text in a value. One that is a single `{{ … }}` keeps the type of what it names. */
 export function renderValue(value: Json, scope: object): Json {
-  return mapStrings(value, (text) => {
-    const expression = WHOLE_OUTPUT.exec(text.trim())?.[1];
-    return expression === undefined ? renderText(text, scope) : evaluate(expression, scope);
-  });
+  return toJson(renderExact(value, scope));
 }
 
-export function evaluate(expression: string, scope: object): Json {
-  return z.json().parse(JSON.parse(JSON.stringify(liquid.evalValueSync(expression, scope)) ?? 'null'));
+/** As `renderValue`, but a BigInt stays one, and a long number that stands alone in `{{ … }}` becomes one. */
+export function renderExact(value: Json, scope: object): unknown {
+  if (Array.isArray(value)) return value.map((item) => renderExact(item, scope));
+  if (isJsonObject(value))
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, renderExact(item, scope)]));
+  if (typeof value !== 'string') return value;
+  const expression = WHOLE_OUTPUT.exec(value.trim())?.[1]?.trim();
+  if (expression === undefined) return renderText(value, scope);
+  return isLongNumber(expression) ? BigInt(expression) : evaluate(expression, scope);
 }
 
+export function evaluate(expression: string, scope: object): unknown {
+  return whole(toValue(liquid.evalValueSync(withQuotedNumbers(expression), scope))) ?? null;
+}
+
+/** Throws where it compares a number with a text that is not plainly one. */
 export function holds(condition: string, scope: object): boolean {
   return renderText(asTemplate(condition), scope) === 'true';
 }
 
 /**
- * Whether every value in a condition is present, and a number where it is compared as one. Liquid calls `nil
- * > 100` and `"1,200" > 100` false, which a guard must not take for "small enough".
+ * Whether a guard's condition holds, or null if that cannot be told: a value is missing, or is not plainly a
+ * number where it is used as one. A guard must not take either for "small enough".
  */
-export function isDecidable(condition: string, scope: object): boolean {
-  const valuesOf = (names: string[]): Json[] => names.map((name) => evaluate(name, scope));
-  return (
-    !valuesOf(liquid.fullVariablesSync(asTemplate(condition))).includes(null) &&
-    valuesOf(condition.match(COMPARED) ?? []).every(
-      (value) => value === null || !Number.isNaN(Number(asText(value).trim() || NaN)),
-    )
-  );
+export function decide(condition: string, scope: object): boolean | null {
+  const template = asTemplate(condition);
+  try {
+    if (liquid.fullVariablesSync(template).some((name) => evaluate(name, scope) === null)) return null;
+    return render(guardLiquid, template, scope) === 'true';
+  } catch {
+    return null;
+  }
+}
+
+/** As `holds`, but an empty list, text or object is false, and so is 0. */
+export function signalsFailure(condition: string, scope: object): boolean {
+  return saysSomething(failureLiquid.evalValueSync(withQuotedNumbers(condition), scope));
 }
 
 /** The first value that a text prints and the scope lacks or has empty, optional arguments aside. */
@@ -72,7 +114,7 @@ export function missingValueIn(template: string, scope: object, optionalArgument
   // Strict Liquid throws on undefined but accepts null, so an optional argument is set to null.
   for (const name of optionalArguments) (present.args ??= {})[name] ??= null;
   try {
-    strictLiquid.parseAndRenderSync(template, present);
+    render(strictLiquid, template, present);
     return null;
   } catch (error) {
     if (error instanceof UndefinedVariableError)
@@ -109,7 +151,7 @@ export function conditionProblem(condition: string): string | null {
 
 export function asText(value: unknown): string {
   if (value === null || value === undefined) return '';
-  return typeof value === 'string' ? value : JSON.stringify(value);
+  return typeof value === 'string' ? value : writeJson(value);
 }
 
 export function asTemplate(condition: string): string {

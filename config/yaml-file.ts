@@ -1,6 +1,6 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import { isMap, isNode, isPair, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { z } from 'zod';
-import type { Json } from '../domain/json.ts';
+import { isLongNumber, type Json } from '../domain/json.ts';
 import { ConfigError, type Path, type Problem } from './problems.ts';
 import { readTextFile } from './text-file.ts';
 
@@ -13,7 +13,7 @@ interface YamlFile {
 export async function readYamlFile(file: string): Promise<YamlFile> {
   const lineCounter = new LineCounter();
   const text = await readTextFile(file);
-  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false });
+  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, intAsBigInt: true });
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   const [error] = [...document.errors, ...document.warnings];
   if (error) {
@@ -23,6 +23,14 @@ export async function readYamlFile(file: string): Promise<YamlFile> {
     throw new ConfigError([{ path: [], line, message: error.message + hint }], file);
   }
   visit(document, {
+    Scalar(place, scalar, above) {
+      if (typeof scalar.value !== 'bigint') return;
+      const digits = String(scalar.value);
+      const keys = above.flatMap((node) => (isPair(node) && isScalar(node.key) ? [node.key.value] : []));
+      // No schema says what is a number in a request's body, so a template has to.
+      const isInBody = place !== 'key' && keys.slice(0, 3).join('.') === 'tools.http.body';
+      scalar.value = !isLongNumber(digits) ? Number(digits) : isInBody ? `{{ ${digits} }}` : digits;
+    },
     Alias(_, alias) {
       if (alias.resolve(document)) return;
       const message = `*${alias.source} names no anchor; put text that starts with * in quotes`;

@@ -1,6 +1,7 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
 import type { z } from 'zod';
 import { RemoteError, request } from '../plumbing/http.ts';
+import { parseJson } from '../plumbing/json.ts';
 import { SignatureError } from './connector.ts';
 
 // Helpers for the connectors whose helpdesk has a JSON API.
@@ -20,7 +21,7 @@ export function jsonApi(
     const init = { method, headers: { accept: 'application/json', ...headers }, body: JSON.stringify(body) };
     const text = await request({ peer, url, ...init });
     try {
-      return schema.parse(JSON.parse(text || 'null'));
+      return schema.parse(parseJson(text || 'null'));
     } catch {
       const route = `${method} ${path.split('?')[0]}`;
       throw RemoteError.saying(`${peer} gave an unexpected answer to ${route}. Is its url right?`, {

@@ -168,7 +168,7 @@ export interface AskStep {
   type: 'ask';
   text: Text;
   save?: string | undefined;
-  expect?: 'image' | { pattern: string } | undefined;
+  expect?: 'image' | 'number' | { pattern: string } | undefined;
 }
 
 export type SettableFields = Pick<FieldChanges, 'team' | 'assignee' | 'language' | 'contract' | 'humanOnly'>;

@@ -18,3 +18,22 @@ export function sameJson(a: Json | undefined, b: Json | undefined): boolean {
   }
   return a === b;
 }
+
+/** Stands in a result for a number that was rounded before Baton saw it, so that nobody takes it for an id. */
+export const LOST_DIGITS = '[a number that has lost its last digits]';
+
+/** Whether this is the digits of a whole number that a JavaScript number would round. */
+export function isLongNumber(value: unknown): value is string {
+  return typeof value === 'string' && /^-?[1-9]\d{15,}$/.test(value) && !Number.isSafeInteger(Number(value));
+}
+
+export function hasLostDigits(value: unknown): boolean {
+  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  if (typeof value === 'string') return value.includes(LOST_DIGITS);
+  return typeof value === 'object' && value !== null && Object.values(value).some(hasLostDigits);
+}
+
+/** From 1e21 on, a number is written with an exponent, and passes for no id. */
+export function markedIfRounded(value: unknown): unknown {
+  return typeof value === 'number' && isLongNumber(String(value)) ? LOST_DIGITS : value;
+}

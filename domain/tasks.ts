@@ -55,6 +55,7 @@ export type TaskResult = { entries?: Entry[]; alerts?: string[]; limit?: Limit |
       outcome: Outcome;
       identity: JsonObject | null;
       found?: JsonObject | null;
+      longNumbers?: string[] | undefined;
       isHeldBack?: true;
       elsewhere?: PastWrite[];
     }

@@ -34,6 +34,8 @@ export interface Ticket extends Spender {
   /** When each field was last written, so that a late update cannot overwrite a newer one. */
   fieldTimes: Partial<Record<keyof Fields, number>>;
   identity: JsonObject | null;
+  /** The texts of digits in tools' results that were JSON numbers, so that they can be sent back as such. */
+  longNumbers?: string[];
   needsHuman: boolean;
   /** Why it needs a human, with each reason once. Ignored while `needsHuman` is false. */
   teamCalls?: TeamCall[];

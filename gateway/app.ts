@@ -4,6 +4,7 @@ import { HTTPException } from 'hono/http-exception';
 import { MAX_REQUEST_BYTES } from '../client/events.ts';
 import { Postponed } from '../domain/errors.ts';
 import { framesOf, summarizeFailure } from '../plumbing/http.ts';
+import { parseJson } from '../plumbing/json.ts';
 import { StoreUnavailable } from '../store/pool.ts';
 import { requireCaller, requireLocal } from './access.ts';
 import { limitBody } from './body-limit.ts';
@@ -57,6 +58,11 @@ export function createApp(context: Context): OpenAPIHono {
   if (context.localOnly && !context.tokens.api) app.use(requireLocal);
   app.use('/v1/*', requireCaller(context));
   app.use(except(CONFIG_PATH, limitBody(MAX_REQUEST_BYTES)));
+  app.use(({ req }, next) => {
+    // Hono's own parser would round long numbers.
+    Object.assign(req, { json: async () => parseJson(await req.text()) });
+    return next();
+  });
 
   for (const addRoutes of RESOURCES) addRoutes(app, context);
   addOpenApi(app);

@@ -9,6 +9,7 @@ import { isJsonObject, type JsonObject } from '../../domain/json.ts';
 import { type Action, RESOLVE_FUNCTION } from '../../domain/runner/actions.ts';
 import type { FunctionCall } from '../../domain/runner/dialogue.ts';
 import { MAX_PLAN_STEPS } from '../../domain/runner/plans.ts';
+import { parseJson } from '../../plumbing/json.ts';
 import { cleanText } from '../models/gate.ts';
 import type { FunctionOffer } from '../models/prompt.ts';
 import { declaredArguments, visibleParameters } from '../tools/parameters.ts';
@@ -66,11 +67,11 @@ const BUILT_IN_SCHEMAS = new Map(
 export function functionsFor(config: Settings, agent: Agent, isSpecialist: boolean): FunctionOffer[] {
   const offered = agent.tools
     .flatMap((id) => byId(config.tools, id) ?? [])
-    .map((tool): FunctionOffer => ({
-      name: tool.id,
-      description: descriptionOf(tool),
-      parameters: visibleParameters(tool),
-    }));
+    .map((tool): FunctionOffer => {
+      // Some providers refuse a schema that names its dialect.
+      const { $schema: _dialect, ...parameters } = visibleParameters(tool);
+      return { name: tool.id, description: descriptionOf(tool), parameters };
+    });
   if (config.knowledge.length > 0) offered.push(builtIn('search_knowledge'));
   if (isSpecialist) return offered;
   if (agent.specialists.length > 0) {
@@ -108,7 +109,7 @@ export function endingIn(agent: Agent, call: FunctionCall): { resolves: boolean;
 }
 
 function argumentsOf(call: FunctionCall): JsonObject {
-  const args = z.json().parse(JSON.parse(call.arguments.trim() || '{}'));
+  const args = z.json().parse(parseJson(call.arguments.trim() || '{}'));
   if (!isJsonObject(args)) throw new Error('they must be a JSON object');
   return args;
 }

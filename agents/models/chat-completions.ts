@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { JsonObject } from '../../domain/json.ts';
+import { type JsonObject, markedIfRounded } from '../../domain/json.ts';
 import { type Api, FLAWS, type Line } from './prompt.ts';
 import { reportedUsage } from './usage.ts';
 
@@ -67,7 +67,8 @@ export const chatCompletions: Api = {
       calls: calls.map(({ id, called: { name, arguments: args } }) => ({
         id: id ?? '',
         name,
-        arguments: typeof args === 'string' ? args : JSON.stringify(args ?? {}),
+        arguments:
+          typeof args === 'string' ? args : JSON.stringify(args ?? {}, (_, each) => markedIfRounded(each)),
       })),
       flaw: others['refusal'] ? FLAWS.refused : (FLAW_BY_REASON[reason ?? ''] ?? null),
       parts: [others, ...calls.map(({ rest }) => rest)].map(withoutEmpty),

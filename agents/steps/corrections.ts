@@ -1,8 +1,9 @@
+import { asText } from '../../config/templates.ts';
 import { withoutSignature } from '../../connectors/mail/signature.ts';
 import { byId, type Config, type Step, withBranches } from '../../domain/config.ts';
 import type { Message } from '../../domain/events.ts';
 import type { Answered, Memory } from '../../domain/runner/run.ts';
-import { answerIn, valuesIn } from './expectations.ts';
+import { speaksTo, valuesIn } from './expectations.ts';
 
 // A later message may replace the answer to an earlier question. Not every number in a message does, so
 // the more that is at stake, the more plainly the customer has to say so.
@@ -31,7 +32,7 @@ export function correctionIn(
   const asked = awaiting?.step.type === 'ask' ? awaiting.step : null;
   for (const message of messages.filter(({ thirdParty }) => !thirdParty).toReversed()) {
     const text = withoutSignature(message.text);
-    const isAnswer = asked !== null && answerIn([message], asked.expect) !== null;
+    const isAnswer = asked !== null && speaksTo(message, asked.expect);
     for (const earlier of answered.toReversed()) {
       const {
         step: { expect },
@@ -39,7 +40,7 @@ export function correctionIn(
         rest,
       } = earlier;
       if (typeof expect !== 'object') continue;
-      const known = answered.map((each) => each.answer?.['value']);
+      const known = answered.map((each) => asText(each.answer?.['value']));
       const value = valuesIn(message, expect.pattern).find(
         (each) => /[\d@]/.test(each) && !known.includes(each),
       );

@@ -10,7 +10,7 @@ import { inLanguage, type Text } from '../../domain/texts.ts';
 import { holdsRequest } from '../../matching/courtesies.ts';
 import type { Senders } from '../senders.ts';
 import type { Correction } from './corrections.ts';
-import { answerIn, answerOf } from './expectations.ts';
+import { answerIn, answerOf, isRecognisable, speaksTo } from './expectations.ts';
 
 /** A question is asked once, and repeated twice at most. */
 const MAX_ASKS = 3;
@@ -132,7 +132,9 @@ class Procedure {
       case 'set':
         return this.#stopAt({ type: 'set', fields: this.#renderFields(step.fields) });
       case 'ask': {
-        const answer = this.#earlierAnswer(step) ?? (step.expect && this.#answerAmong(this.#messages, step));
+        const answer =
+          this.#earlierAnswer(step) ??
+          (isRecognisable(step.expect) && this.#answerAmong(this.#messages, step));
         return answer ? this.#keepAnswer(step, answer) : this.#ask(step, 1);
       }
       case 'wait':
@@ -168,7 +170,7 @@ class Procedure {
 
   #takeAnswer(step: AskStep, attempts: number, answerIds: Json): void {
     const answers = this.#messages.filter(({ id }) => Array.isArray(answerIds) && answerIds.includes(id));
-    const looksBack = step.expect || answers.length === 0;
+    const looksBack = step.expect ? isRecognisable(step.expect) : answers.length === 0;
     const answer =
       this.#answerAmong(answers, step) ?? (looksBack ? this.#answerAmong(this.#messages, step) : null);
     if (answer) return this.#keepAnswer(step, answer);
@@ -193,9 +195,13 @@ class Procedure {
     const { reusable = [] } = this.memory;
     const place = reusable.findIndex(({ question }) => question === this.#render(step.text));
     const [earlier] = place === -1 ? [] : reusable.splice(place, 1);
-    if (!earlier || (step.expect && this.#isSpecialist)) return null;
+    if (!earlier || (step.expect && this.#isSpecialist && (earlier.answer || isRecognisable(step.expect))))
+      return null;
     const since = this.#messages.slice(this.#messages.findIndex(({ id }) => id === earlier.messageId) + 1);
-    return earlier.answer ?? (since.length > 0 ? answerIn(since, step.expect, this.#senderOf) : null);
+    return (
+      earlier.answer ??
+      (since.length > 0 ? answerIn(since, step.expect, this.#senderOf, this.#language) : null)
+    );
   }
 
   #keepAnswer(step: AskStep, answer: JsonObject | null): void {
@@ -212,9 +218,10 @@ class Procedure {
   }
 
   #answerAmong(messages: Message[], { expect }: AskStep): JsonObject | null {
-    const used = expect ? messages.filter((message) => answerIn([message], expect)).slice(-1) : messages;
-    this.usedMessageIds.push(...used.map(({ id }) => id));
-    return answerIn(used, expect, this.#senderOf);
+    const used = expect ? messages.filter((message) => speaksTo(message, expect)).slice(-1) : messages;
+    const answer = answerIn(used, expect, this.#senderOf, this.#language);
+    if (answer || !expect) this.usedMessageIds.push(...used.map(({ id }) => id));
+    return answer;
   }
 
   #ask(step: AskStep, attempts: number): void {

@@ -1,7 +1,8 @@
 import type { ToolSettings } from '../../config/schema/tools.ts';
 import { renderText, renderValue } from '../../config/templates.ts';
 import { argumentsProblem } from '../../config/tool-arguments.ts';
-import type { JsonObject } from '../../domain/json.ts';
+import { messageOf } from '../../domain/errors.ts';
+import { hasLostDigits, type JsonObject } from '../../domain/json.ts';
 import type { TaskContext } from '../context.ts';
 import { templateScope } from '../scope.ts';
 import { problemInCode } from './code-tool.ts';
@@ -20,6 +21,8 @@ export async function finalArguments(
 ): Promise<Refusable<{ args: JsonObject }>> {
   const bound = withBound(context, tool, { ...defaultArguments(tool), ...given });
   const args = 'args' in bound ? bound.args : given;
+  const rounded = Object.keys(args).find((name) => hasLostDigits(args[name]));
+  if (rounded) return { refusal: `Invalid arguments: a number in "${rounded}" has lost its last digits.` };
   const [problem] = versions.flatMap(
     (each) => argumentsProblem(visibleParameters(each.tool), withoutBound(each.tool, args)) ?? [],
   );
@@ -27,7 +30,24 @@ export async function finalArguments(
   return invalid ? { refusal: `Invalid arguments: ${invalid}` } : bound;
 }
 
+/** A template that breaks on these values would break on every retry too, so the call is refused. */
+export function rendering<Value>(tool: ToolSettings, render: () => Value): Refusable<Value> {
+  try {
+    return render();
+  } catch (error) {
+    return { refusal: `A template of ${tool.id} failed, so nothing was done: ${messageOf(error)}` };
+  }
+}
+
 export function withBound(
+  context: TaskContext,
+  tool: ToolSettings,
+  given: JsonObject,
+): Refusable<{ args: JsonObject }> {
+  return rendering(tool, () => fillIn(context, tool, given));
+}
+
+function fillIn(
   context: TaskContext,
   tool: ToolSettings,
   given: JsonObject,

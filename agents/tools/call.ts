@@ -4,7 +4,6 @@ import { byId } from '../../domain/config.ts';
 import { messageOf, Superseded } from '../../domain/errors.ts';
 import { sameJson } from '../../domain/json.ts';
 import { isAlike, type PastWrite } from '../../domain/repeats.ts';
-import type { Outcome } from '../../domain/runner/actions.ts';
 import {
   lacksVerification,
   messagesSinceConsent,
@@ -25,7 +24,7 @@ import {
 import type { TaskContext } from '../context.ts';
 import { finalArguments } from './arguments.ts';
 import { personIn } from './identity.ts';
-import { invoke } from './invoke.ts';
+import { invoke, type Invoked } from './invoke.ts';
 import { defaultArguments } from './parameters.ts';
 import { toolFor } from './versions.ts';
 
@@ -58,12 +57,14 @@ export async function callTool(task: TaskOf<'call'>, context: TaskContext): Prom
     context.entries.push({ type: 'action.refused', actor: run.actor, action: tool.id, reason });
     return { kind: 'call', outcome: { ok: false, error: reason }, identity: null };
   }
-  const outcome = await (tool.readOnly ? invoke(context, tool, args, id) : write(context, tool, task));
-  if ('elsewhere' in outcome) return { ...HELD_BACK, ...outcome };
+  const invoked = await (tool.readOnly ? invoke(context, tool, args, id) : write(context, tool, task));
+  if ('elsewhere' in invoked) return { ...HELD_BACK, ...invoked };
+  const { longNumbers, ...outcome } = invoked;
   context.entries.push({ type: 'tool.called', actor: run.actor, tool: tool.id, args, outcome, approvedBy });
   return {
     kind: 'call',
     outcome,
+    longNumbers,
     ...(outcome.ok && !outcome.dry ? personIn(tool, args, outcome.value) : { identity: null }),
   };
 }
@@ -91,7 +92,7 @@ async function write(
   context: TaskContext,
   tool: ToolSettings,
   { id: taskId, turn, run, call }: TaskOf<'call'>,
-): Promise<Outcome | { elsewhere: PastWrite[] }> {
+): Promise<Invoked | { elsewhere: PastWrite[] }> {
   const { store, ticket, world, doubt } = context;
   const recorded = byId(ticket.writes, taskId);
   if ((doubt || recorded?.mayBeSent) && !tool.idempotent)

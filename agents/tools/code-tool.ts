@@ -2,19 +2,20 @@ import { z } from 'zod';
 import { type ToolDefinition, ToolRefusal } from '../../config/plugins.ts';
 import { describeProblem, toProblems } from '../../config/problems.ts';
 import type { ToolSettings } from '../../config/schema/tools.ts';
+import { exactArguments } from '../../config/tool-arguments.ts';
 import { byId } from '../../domain/config.ts';
 import { provenPartOf } from '../../domain/fields.ts';
-import type { JsonObject } from '../../domain/json.ts';
+import { hasLostDigits, type JsonObject } from '../../domain/json.ts';
 import { NO_ANSWER } from '../../domain/reasons.ts';
 import { RemoteError } from '../../plumbing/http.ts';
 import { within } from '../../plumbing/within.ts';
 import type { TaskContext } from '../context.ts';
 import type { Answer, Request } from './request.ts';
 
-export async function callCode({ context, tool, args, key, signal }: Request): Promise<Answer> {
+export async function callCode({ context, tool, exactArgs, key, signal }: Request): Promise<Answer> {
   const definition = byId(context.config.plugins.tools, tool.id);
   if (!definition) return { refusal: `The tool ${tool.id} is no longer in the plugins.` };
-  const parsed = await parse(definition, tool, args);
+  const parsed = await parse(definition, tool, exactArgs);
   if ('problem' in parsed) return { refusal: `Invalid arguments: ${parsed.problem}` };
   // Copies, so that the tool cannot change what is recorded.
   const { id, fields, identity } = structuredClone(context.ticket);
@@ -45,12 +46,13 @@ export async function callCode({ context, tool, args, key, signal }: Request): P
  * A zod schema may have rules that its JSON Schema lacks. They are checked before anybody is asked to agree.
  */
 export async function problemInCode(
-  { config }: TaskContext,
+  { config, ticket }: TaskContext,
   tool: ToolSettings,
   args: JsonObject,
 ): Promise<string | null> {
   const definition = tool.http || tool.mcp ? undefined : byId(config.plugins.tools, tool.id);
-  const parsed = definition && (await parse(definition, tool, args));
+  const parsed =
+    definition && (await parse(definition, tool, exactArguments(tool.parameters, args, ticket.longNumbers)));
   return parsed && 'problem' in parsed ? parsed.problem : null;
 }
 
@@ -58,15 +60,20 @@ export async function problemInCode(
 async function parse(
   { parameters }: ToolDefinition,
   { bind = {} }: ToolSettings,
-  args: JsonObject,
+  args: Request['exactArgs'],
 ): Promise<{ args: unknown } | { problem: string }> {
   if (!(parameters instanceof z.ZodType)) return { args: structuredClone(args) };
   const declared = parameters instanceof z.ZodObject ? Object.keys(parameters.shape) : [];
   const isExtra = ([name]: [string, unknown]): boolean => name in bind && !declared.includes(name);
   const entries = Object.entries(structuredClone(args));
-  const { data, error } = await parameters.safeParseAsync(
-    Object.fromEntries(entries.filter((each) => !isExtra(each))),
+  const given = Object.fromEntries(entries.filter((each) => !isExtra(each)));
+  const first = await parameters.safeParseAsync(given);
+  // JSON has no BigInt, so a short number for a `z.bigint()` is made into one.
+  const short = (first.error?.issues ?? []).filter(
+    (issue) => issue.code === 'invalid_type' && issue.expected === 'bigint',
   );
+  for (const { path } of short) makeBigInt(given, path);
+  const { data, error } = short.length > 0 ? await parameters.safeParseAsync(given) : first;
   if (error)
     return {
       problem: error.issues
@@ -74,5 +81,12 @@ async function parse(
         .map((each) => describeProblem(each))
         .join('; '),
     };
+  if (hasLostDigits(data)) return { problem: 'the tool would round a number that has so many digits' };
   return { args: Object.assign({}, data, Object.fromEntries(entries.filter(isExtra))) };
+}
+
+function makeBigInt(holder: object, [key = '', ...rest]: PropertyKey[]): void {
+  const value: unknown = Reflect.get(holder, key);
+  if (typeof value === 'object' && value !== null) makeBigInt(value, rest);
+  else if (typeof value === 'number' && Number.isSafeInteger(value)) Reflect.set(holder, key, BigInt(value));
 }

@@ -1,5 +1,5 @@
 import type { ToolSettings } from '../../config/schema/tools.ts';
-import { holds, isDecidable, missingValueIn, renderText } from '../../config/templates.ts';
+import { decide, missingValueIn, renderText } from '../../config/templates.ts';
 import { isSomebodyElse, SOMEBODY_ELSE } from '../../domain/identity.ts';
 import type { Json, JsonObject } from '../../domain/json.ts';
 import type { CallAction, Outcome } from '../../domain/runner/actions.ts';
@@ -10,7 +10,7 @@ import { inLanguage } from '../../domain/texts.ts';
 import { isSameCall } from '../../domain/writes.ts';
 import type { TaskContext } from '../context.ts';
 import { templateScope } from '../scope.ts';
-import { finalArguments, type Refusable, withBound } from './arguments.ts';
+import { finalArguments, type Refusable, rendering, withBound } from './arguments.ts';
 import { writesElsewhere } from './call.ts';
 import { personIn } from './identity.ts';
 import { invoke } from './invoke.ts';
@@ -95,16 +95,17 @@ async function demandsOf(
   const scope = { ...templateScope(context), args, preview };
   const { approval } = tool;
   const confirm = tool.confirm && inLanguage(tool.confirm, context.ticket.fields.language);
-  const missing = confirm && missingValueIn(confirm, scope, optionalArguments(tool));
-  if (missing)
-    return { refusal: `The confirmation of ${tool.id} has no value for ${missing}, so nothing was done.` };
-  // If a value that the condition reads is missing, the call needs an approval.
-  const needsApproval =
-    typeof approval === 'string' ? !isDecidable(approval, scope) || holds(approval, scope) : approval;
-  return {
-    confirm: confirm === undefined ? null : renderText(confirm, scope),
-    approval: needsApproval ? { preview } : null,
-  };
+  // A condition that cannot be decided needs an approval.
+  const needsApproval = typeof approval === 'string' ? (decide(approval, scope) ?? true) : approval;
+  return rendering(tool, (): Refusable<Demands> => {
+    const missing = confirm && missingValueIn(confirm, scope, optionalArguments(tool));
+    if (missing)
+      return { refusal: `The confirmation of ${tool.id} has no value for ${missing}, so nothing was done.` };
+    return {
+      confirm: confirm === undefined ? null : renderText(confirm, scope),
+      approval: needsApproval ? { preview } : null,
+    };
+  });
 }
 
 async function previewOf(
@@ -115,7 +116,7 @@ async function previewOf(
 ): Promise<Refusable<{ preview: Json }>> {
   const bound = withBound(context, tool, args);
   if ('refusal' in bound) return bound;
-  const answer = await invoke(context, tool, bound.args, key);
+  const { longNumbers: _kinds, ...answer } = await invoke(context, tool, bound.args, key);
   const found = answer.ok ? personIn(tool, bound.args, answer.value).found : null;
   const outcome: Outcome = isSomebodyElse(context.ticket.identity, found)
     ? { ok: false, error: SOMEBODY_ELSE }

@@ -1,11 +1,13 @@
 import { requireResolved } from '../../config/placeholders.ts';
 import type { HttpSettings } from '../../config/schema/tools.ts';
-import { asText, renderHeader, renderValue } from '../../config/templates.ts';
+import { asText, renderExact, renderHeader } from '../../config/templates.ts';
 import { renderUrl } from '../../config/url-template.ts';
-import type { Json, JsonObject } from '../../domain/json.ts';
+import { isLongNumber, type Json } from '../../domain/json.ts';
 import { RemoteError, request } from '../../plumbing/http.ts';
+import { writeJson } from '../../plumbing/json.ts';
 import { withAuthorization } from '../../plumbing/oauth.ts';
 import { templateScope } from '../scope.ts';
+import { rendering } from './arguments.ts';
 import { type Answer, jsonOrText, MAX_RESULT_BYTES, type Request } from './request.ts';
 
 /**
@@ -21,16 +23,19 @@ interface Rendered {
 }
 
 export async function callHttp(
-  { context, tool, args, key, signal }: Request,
+  { context, tool, exactArgs, key, signal }: Request,
   http: HttpSettings,
 ): Promise<Answer> {
   requireResolved(http, `The tool ${tool.id}`);
-  const scope = templateScope(context);
-  const { url, headers, body } = render(http, scope, args);
+  const scope = JSON.parse(JSON.stringify(templateScope(context)), (_, value: Json) =>
+    isLongNumber(value) && context.ticket.longNumbers?.includes(value) ? BigInt(value) : value,
+  );
+  const rendered = rendering(tool, () =>
+    renderWithBound(http, scope, exactArgs, Object.keys(tool.bind ?? {})),
+  );
+  if ('refusal' in rendered) return rendered;
+  const { url, headers, body } = rendered;
   if (url === null) return { refusal: 'An argument that goes into the URL is empty, "." or "..".' };
-  // A bound argument protects nothing unless the shop gets it.
-  for (const name of Object.keys(tool.bind ?? {}))
-    if (!isCarried(http, scope, args, name)) url.searchParams.set(name, asText(args[name]));
 
   try {
     const text = await withAuthorization(http.auth, async (authorization) => {
@@ -57,7 +62,20 @@ export async function callHttp(
   }
 }
 
-function render(http: HttpSettings, outer: object, args: JsonObject): Rendered {
+/** A bound argument protects nothing unless the shop gets it. */
+function renderWithBound(
+  http: HttpSettings,
+  scope: object,
+  args: Request['exactArgs'],
+  bound: string[],
+): Rendered {
+  const rendered = render(http, scope, args);
+  for (const name of bound)
+    if (!isCarried(http, scope, args, name)) rendered.url?.searchParams.set(name, asText(args[name]));
+  return rendered;
+}
+
+function render(http: HttpSettings, outer: object, args: Request['exactArgs']): Rendered {
   const scope = { ...outer, args };
   const url = URL.parse(renderUrl(http.url, scope) ?? '');
   if (url) url.hash = '';
@@ -65,11 +83,11 @@ function render(http: HttpSettings, outer: object, args: JsonObject): Rendered {
     name,
     renderHeader(template, scope),
   ]);
-  const body = http.body === undefined ? args : renderValue(http.body, scope);
+  const body = http.body === undefined ? args : renderExact(http.body, scope);
   return {
     url,
     headers: Object.fromEntries(headers),
-    body: http.method === 'GET' ? undefined : JSON.stringify(body),
+    body: http.method === 'GET' ? undefined : writeJson(body),
   };
 }
 
@@ -77,9 +95,9 @@ function render(http: HttpSettings, outer: object, args: JsonObject): Rendered {
  * Whether the request holds this argument. It is rendered with two values, since a template may name an
  * argument and still not send it.
  */
-function isCarried(http: HttpSettings, scope: object, args: JsonObject, name: string): boolean {
+function isCarried(http: HttpSettings, scope: object, args: Request['exactArgs'], name: string): boolean {
   const [one, other] = PROBES.map((probe) => {
-    const value = JSON.parse(JSON.stringify(args[name]), (_, each: Json) =>
+    const value = JSON.parse(writeJson(args[name]), (_, each: Json) =>
       typeof each === 'object' ? each : probe,
     );
     return JSON.stringify(render(http, scope, { ...args, [name]: value }));

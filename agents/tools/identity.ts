@@ -2,6 +2,19 @@ import type { ToolSettings } from '../../config/schema/tools.ts';
 import { renderValue } from '../../config/templates.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../domain/json.ts';
 
+/** A value that cannot be rendered is missing. The call has been made, and its outcome must not be lost. */
+function picked(templates: Record<string, string>, scope: object): JsonObject {
+  return Object.fromEntries(
+    Object.entries(templates).map(([name, template]) => {
+      try {
+        return [name, renderValue(template, scope)];
+      } catch {
+        return [name, null];
+      }
+    }),
+  );
+}
+
 /**
  * `found` is whatever a lookup says of a person. It is also an `identity` if no value of `identifies` is
  * missing.
@@ -12,7 +25,7 @@ export function personIn(
   result: Json,
 ): { found: JsonObject | null; identity: JsonObject | null } {
   const person =
-    identifies === false ? null : identifies === true ? result : renderValue(identifies, { args, result });
+    identifies === false ? null : identifies === true ? result : picked(identifies, { args, result });
   const all = isJsonObject(person) ? Object.entries(person) : [];
   const given = all.filter(([, value]) => value !== null && value !== '');
   if (given.length === 0) return { found: null, identity: null };

@@ -1,18 +1,25 @@
-import { mapStrings } from '../../config/placeholders.ts';
+import { mapStrings, stringsIn } from '../../config/placeholders.ts';
 import type { ToolSettings } from '../../config/schema/tools.ts';
+import { exactArguments } from '../../config/tool-arguments.ts';
 import { messageOf } from '../../domain/errors.ts';
-import type { Json, JsonObject } from '../../domain/json.ts';
+import { isLongNumber, type Json, type JsonObject, markedIfRounded } from '../../domain/json.ts';
+import { NO_ANSWER } from '../../domain/reasons.ts';
 import { maskedData, withoutQuotedSecrets, withoutSecretValues } from '../../domain/redaction/data.ts';
 import { masked } from '../../domain/redaction/mask.ts';
 import type { Outcome } from '../../domain/runner/actions.ts';
 import { describeFailure, Outage, RemoteError } from '../../plumbing/http.ts';
+import { toJson } from '../../plumbing/json.ts';
 import { withoutSecrets } from '../../plumbing/secrets.ts';
 import type { TaskContext } from '../context.ts';
 import { callCode } from './code-tool.ts';
+import { failureIn } from './failures.ts';
 import { callHttp } from './http-tool.ts';
 import { callMcp } from './mcp-tool.ts';
 import { type Answer, MAX_RESULT_BYTES, type Request } from './request.ts';
 import { traceToolCall } from './tracing.ts';
+
+/** `longNumbers` are the texts of digits in the result that the tool gave as numbers. */
+export type Invoked = Outcome & { longNumbers?: string[] };
 
 /** One try at a tool of any kind. An answer that will not change is an outcome, and anything else is thrown. */
 export async function invoke(
@@ -20,17 +27,25 @@ export async function invoke(
   tool: ToolSettings,
   args: JsonObject,
   key: string,
-): Promise<Outcome> {
+): Promise<Invoked> {
   if (context.ticket.dry && !tool.readOnly) {
     const note = `This ticket is a dry run, so ${tool.id} was not called. Go on as if it had succeeded.`;
     return { ok: true, dry: true, value: { note } };
   }
+  const exactArgs = exactArguments(tool.parameters, args, context.ticket.longNumbers);
   // A write that has begun is seen through, so that the history says whether it happened.
-  const request: Request = { context, tool, args, key, signal: tool.readOnly ? context.signal : undefined };
+  const request: Request = {
+    context,
+    tool,
+    args,
+    exactArgs,
+    key,
+    signal: tool.readOnly ? context.signal : undefined,
+  };
   return traceToolCall(request, () => tryOnce(request));
 }
 
-async function tryOnce(request: Request): Promise<Outcome> {
+async function tryOnce(request: Request): Promise<Invoked> {
   const { context, tool, args } = request;
   const { secrets } = context.config;
   const { redact } = context.world.config.policy;
@@ -48,7 +63,15 @@ async function tryOnce(request: Request): Promise<Outcome> {
   const result = 'value' in answer ? asResult(tool, answer.value) : answer;
   if ('value' in result) {
     const value = withoutSecretValues(mapStrings(result.value, (text) => withoutSecrets(text, secrets)));
-    return { ok: true, value: maskedData(value, redact, tool.id, known) };
+    const shown = maskedData(value, redact, tool.id, [...known, ...result.longNumbers]);
+    const failure = failureIn(tool, args, result.value, shown);
+    if (failure?.isInDoubt && !tool.readOnly)
+      throw RemoteError.saying(`${tool.id} ${NO_ANSWER.unfinished}`, { lasting: true }, failure.words);
+    if (failure)
+      return { ok: false, error: describeFailure(`${tool.id} answered: ${failure.words}`, secrets) };
+    const texts = new Set(stringsIn(shown).map(({ text }) => text));
+    const longNumbers = result.longNumbers.filter((digits) => texts.has(digits));
+    return { ok: true, value: shown, ...(longNumbers.length > 0 && { longNumbers }) };
   }
   const note = mask(result.unusable);
   // The write happened, even though its answer cannot be kept.
@@ -61,10 +84,22 @@ function callByKind(request: Request): Promise<Answer> {
   return mcp ? callMcp(request, mcp) : callCode(request);
 }
 
-function asResult({ id }: ToolSettings, value: unknown): { value: Json } | { unusable: string } {
+function asResult(
+  { id }: ToolSettings,
+  value: unknown,
+): { value: Json; longNumbers: string[] } | { unusable: string } {
   try {
-    const json = JSON.stringify(value) ?? 'null';
-    if (Buffer.byteLength(json) <= MAX_RESULT_BYTES) return { value: JSON.parse(json) };
+    const [numbers, texts] = [new Set<string>(), new Set<string>()];
+    const json =
+      JSON.stringify(value, (_, each: unknown) => {
+        if (isLongNumber(each)) texts.add(each);
+        if (typeof each !== 'bigint') return markedIfRounded(each);
+        if (isLongNumber(String(each))) numbers.add(String(each));
+        return toJson(each);
+      }) ?? 'null';
+    // A shop that gives an id in both forms takes it as a text.
+    const longNumbers = [...numbers].filter((digits) => !texts.has(digits));
+    if (Buffer.byteLength(json) <= MAX_RESULT_BYTES) return { value: JSON.parse(json), longNumbers };
     return { unusable: `${id} answered, but with more than the limit of ${MAX_RESULT_BYTES} bytes` };
   } catch (error) {
     return { unusable: `${id} answered, but not with JSON: ${messageOf(error)}` };

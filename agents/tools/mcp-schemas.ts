@@ -2,13 +2,23 @@ import { z } from 'zod';
 import { entriesOf } from '../../config/plugin-tools.ts';
 import { ConfigError, type Problem } from '../../config/problems.ts';
 import type { ParsedConfig } from '../../config/settings.ts';
+import { withNumericBounds } from '../../config/tool-arguments.ts';
 import { isJsonObject, type Json, type JsonObject, sameJson } from '../../domain/json.ts';
 import { describeFailure } from '../../plumbing/http.ts';
+import { toJson } from '../../plumbing/json.ts';
 import type { McpServers } from './mcp-servers.ts';
+import { untagged } from './mcp-wire.ts';
 
 // What a model is told of an MCP tool is fixed when the configuration is applied. A server cannot change it later.
 
 const MAX_PAGES = 50;
+
+const jsonObject = z.record(z.string(), z.json());
+
+const toolList = z.object({
+  tools: z.array(z.object({ name: z.string(), description: z.string().optional(), inputSchema: jsonObject })),
+  nextCursor: z.string().optional(),
+});
 
 interface Described {
   description?: string;
@@ -51,13 +61,18 @@ export async function mcpProblems(mcp: McpServers, config: ParsedConfig, applied
         .find((entry) => entry?.id === id && entry.mcp.tool === named?.tool)?.mcp.pinned;
     const now = described.get(id);
     const changed = (['description', 'parameters'] as const).filter(
-      (key) => before && now && !sameJson(before[key], now[key]),
+      (key) => before && now && !sameJson(withoutDialect(before[key]), withoutDialect(now[key])),
     );
     if (changed.length === 0) return [];
     const message = `the server has changed the ${changed.join(' and ')} of ${named?.tool} since it was applied. Review that, and apply again`;
     return { path: ['tools', index, 'mcp'], message };
   });
   return [...problems, ...drifts];
+}
+
+/** A stored schema may lack the `$schema` that its server gives. */
+function withoutDialect(value: Json | undefined): Json | undefined {
+  return isJsonObject(value) ? { ...value, $schema: null } : value;
 }
 
 const pinnedEntry = z.object({
@@ -111,9 +126,9 @@ function listTools(mcp: McpServers, config: ParsedConfig, server: string): Promi
     const offered = new Map<string, Described>();
     let cursor: string | undefined;
     for (let page = 0; page === 0 || (cursor && page < MAX_PAGES); page++) {
-      const listed = await client.listTools({ cursor });
+      const listed = await client.request({ method: 'tools/list', params: { cursor } }, toolList);
       for (const { name, description, inputSchema } of listed.tools) {
-        const { $schema: _dialect, ...parameters } = z.record(z.string(), z.json()).parse(inputSchema);
+        const parameters = withNumericBounds(jsonObject.parse(toJson(untagged(inputSchema))));
         offered.set(name, { ...(description && { description }), parameters });
       }
       cursor = listed.nextCursor;

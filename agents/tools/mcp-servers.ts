@@ -8,6 +8,7 @@ import { NO_ANSWER } from '../../domain/reasons.ts';
 import { RemoteError } from '../../plumbing/http.ts';
 import { withAuthorization } from '../../plumbing/oauth.ts';
 import { within } from '../../plumbing/within.ts';
+import { fetchTagged, ProgramTransport } from './mcp-wire.ts';
 
 const CONNECT_TIMEOUT_MS = 20_000;
 const GOODBYE_TIMEOUT_MS = 2000;
@@ -42,11 +43,10 @@ export class McpServers {
   /** A program runs until it ends by itself, and is started again when it is next needed. */
   #start({ id, ...command }: McpProgram): Promise<Client> {
     const start = async (): Promise<Client> => {
-      const { StdioClientTransport } = await import('@modelcontextprotocol/sdk/client/stdio.js');
-      const transport = new StdioClientTransport({ ...command, stderr: 'pipe' });
+      const transport = new ProgramTransport(command);
       // What it prints while it starts says why it cannot. What it prints about a call may quote a customer.
       let isStarting = true;
-      transport.stderr?.on('data', (chunk: Buffer) => isStarting && process.stderr.write(chunk));
+      transport.stderr.on('data', (chunk: Buffer) => isStarting && process.stderr.write(chunk));
       const client = await connect(id, transport);
       isStarting = false;
       return Object.assign(client, { onclose: () => this.#running.delete(id) });
@@ -71,7 +71,7 @@ async function inSession<Result>(
     requestInit: { headers: { ...headers, ...authorization } },
     async fetch(address, init) {
       // A redirect could carry the credentials to another host.
-      const response = await fetch(address, { ...init, redirect: 'manual' });
+      const response = await fetchTagged(address, { ...init, redirect: 'manual' });
       if (response.ok || init?.method !== 'POST') return response;
       throw RemoteError.forStatus(
         `The MCP server ${id}`,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { messageOf } from '../../domain/errors.ts';
 import { NO_ANSWER } from '../../domain/reasons.ts';
 import { RemoteError } from '../../plumbing/http.ts';
+import { tagged, untagged } from './mcp-wire.ts';
 import { type Answer, jsonOrText, type Request } from './request.ts';
 
 /** JSON-RPC's "method not found" and "invalid params": the tool did not run. */
@@ -13,24 +14,26 @@ const result = z.object({
   isError: z.boolean().optional(),
 });
 
-export function callMcp(
-  { context, tool, args, key, signal }: Request,
+export async function callMcp(
+  { context, tool, exactArgs, key, signal }: Request,
   mcp: { server: string; tool: string },
 ): Promise<Answer> {
-  return context.mcp.use(mcp.server, context.config.mcp, async (client) => {
+  const answer = await context.mcp.use(mcp.server, context.config.mcp, async (client) => {
     await context.beforeActing();
     try {
-      const params = { name: mcp.tool, arguments: args, _meta: { 'baton/idempotencyKey': key } };
-      return toAnswer(
-        tool,
-        result.parse(await client.callTool(params, undefined, { timeout: tool.timeout, signal })),
-      );
+      const params = { name: mcp.tool, arguments: tagged(exactArgs), _meta: { 'baton/idempotencyKey': key } };
+      // `callTool` would report a result that misses its output schema with the code of a refusal.
+      return await client.request({ method: 'tools/call', params }, result, {
+        timeout: tool.timeout,
+        signal,
+      });
     } catch (error) {
       if (refused.safeParse(error).success) return { refusal: messageOf(error) };
       if (error instanceof RemoteError) throw error;
       throw RemoteError.saying(`${tool.id} ${NO_ANSWER.unfinished}`, { lasting: false }, error);
     }
   });
+  return 'refusal' in answer ? answer : toAnswer(tool, answer);
 }
 
 function toAnswer(
@@ -38,7 +41,7 @@ function toAnswer(
   { content, structuredContent, isError }: z.output<typeof result>,
 ): Answer {
   const text = content.map((part) => part.text ?? `[${part.type} left out]`).join('\n');
-  if (!isError) return { value: structuredContent ?? jsonOrText(text) };
+  if (!isError) return { value: untagged(structuredContent ?? null) ?? jsonOrText(text) };
   const error = text || 'The tool reported an error.';
   if (tool.readOnly) return { refusal: error };
   // The official SDK also answers so for an exception that was thrown after the work was done.

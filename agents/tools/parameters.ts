@@ -1,5 +1,5 @@
 import type { ToolSettings } from '../../config/schema/tools.ts';
-import { isJsonObject, type JsonObject } from '../../domain/json.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../domain/json.ts';
 
 const visible = new WeakMap<ToolSettings, JsonObject>();
 
@@ -21,9 +21,32 @@ export function withoutBound(tool: ToolSettings, args: JsonObject): JsonObject {
 
 /** Drops what a model made up, unless the schema asks for it. A shop might honour `Customer` or `force`. */
 export function declaredArguments(tool: ToolSettings, args: JsonObject): JsonObject {
-  const { properties, additionalProperties } = tool.parameters;
-  if (additionalProperties || !isJsonObject(properties)) return args;
-  return Object.fromEntries(Object.entries(args).filter(([name]) => Object.hasOwn(properties, name)));
+  const { properties, additionalProperties, unevaluatedProperties } = tool.parameters;
+  if (additionalProperties || unevaluatedProperties || !isJsonObject(properties)) return args;
+  const declared = namesIn(tool.parameters, tool.parameters, new Set());
+  return Object.fromEntries(Object.entries(args).filter(([name]) => declared.includes(name)));
+}
+
+/** The properties of a schema, with those of the schemas that apply to the same object. */
+function namesIn(schema: Json | undefined, root: JsonObject, seen: Set<Json>): string[] {
+  if (!isJsonObject(schema) || seen.has(schema)) return [];
+  seen.add(schema);
+  const { properties, dependentSchemas, $ref } = schema;
+  const referred =
+    typeof $ref === 'string' &&
+    $ref
+      .split('/')
+      .slice(1)
+      .reduce<Json | undefined>((at, key) => (isJsonObject(at) ? at[key] : undefined), root);
+  const parts = [
+    referred,
+    ...['allOf', 'anyOf', 'oneOf', 'then', 'else'].flatMap((keyword) => schema[keyword]),
+    ...(isJsonObject(dependentSchemas) ? Object.values(dependentSchemas) : []),
+  ];
+  return [
+    ...(isJsonObject(properties) ? Object.keys(properties) : []),
+    ...parts.flatMap((part) => namesIn(part, root, seen)),
+  ];
 }
 
 export function optionalArguments(tool: ToolSettings): string[] {

@@ -1,5 +1,6 @@
 import type { ToolSettings } from '../../config/schema/tools.ts';
-import type { Json, JsonObject } from '../../domain/json.ts';
+import type { JsonObject } from '../../domain/json.ts';
+import { parseExact } from '../../plumbing/json.ts';
 import type { TaskContext } from '../context.ts';
 
 // What every kind of tool is given, and gives. Each awaits `context.beforeActing()` right before it acts.
@@ -10,6 +11,8 @@ export interface Request {
   context: TaskContext;
   tool: ToolSettings;
   args: JsonObject;
+  /** The same arguments with a BigInt for each long number, as they are sent. */
+  exactArgs: Record<string, unknown>;
   /** The idempotency key. */
   key: string;
   signal: AbortSignal | undefined;
@@ -18,9 +21,9 @@ export interface Request {
 /** With a `refusal` the tool did nothing. With `unusable` it did its work, and its result cannot be kept. */
 export type Answer = { value: unknown } | { refusal: string } | { unusable: string };
 
-export function jsonOrText(text: string): Json {
+export function jsonOrText(text: string): unknown {
   try {
-    return JSON.parse(text || 'null');
+    return parseExact(text || 'null');
   } catch {
     return text;
   }

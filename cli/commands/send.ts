@@ -3,6 +3,7 @@ import { text as readAll } from 'node:stream/consumers';
 import { Command, Option } from 'commander';
 import { messageOf } from '../../domain/errors.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../domain/json.ts';
+import { parseJson } from '../../plumbing/json.ts';
 import { GatewayApi } from '../gateway-api.ts';
 import { jsonOption, urlOption } from '../options.ts';
 import { printJson, printLine } from '../output.ts';
@@ -63,7 +64,7 @@ export const sendCommand = new Command('send')
 function parseEvent(source: string): JsonObject {
   let event: Json;
   try {
-    event = JSON.parse(source);
+    event = parseJson(source);
   } catch (cause) {
     throw new Error(`--event is not JSON: ${messageOf(cause)}`, { cause });
   }

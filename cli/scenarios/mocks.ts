@@ -2,6 +2,7 @@ import { type Plugins, type ToolDefinition, ToolRefusal } from '../../config/plu
 import type { Settings } from '../../config/settings.ts';
 import type { Json, JsonObject } from '../../domain/json.ts';
 import { RemoteError } from '../../plumbing/http.ts';
+import { parseJson, toJson } from '../../plumbing/json.ts';
 import { type Failure, hasAllOf } from './expectations.ts';
 import { layered, type Mock, realTools, type Scenario, type Step } from './schema.ts';
 import { type Answer, Script } from './script.ts';
@@ -76,7 +77,7 @@ export class Mocks {
 
   async respond(request: Request): Promise<Response> {
     const [, kind, tool = ''] = new URL(request.url).pathname.split('/');
-    const body: Json = JSON.parse(await request.text());
+    const body = parseJson(await request.text());
     if (kind !== 'alerts' && !Script.isMatching(body)) await this.#waitIfHeld();
     const answer =
       kind === 'tools' ? this.#call(tool, body) : kind === 'model' ? this.#script?.answer(body) : null;
@@ -93,7 +94,7 @@ export class Mocks {
    */
   async runTool(tool: string, args: unknown): Promise<Json> {
     await this.#waitIfHeld();
-    const { status, body } = this.#call(tool, JSON.parse(JSON.stringify(args)));
+    const { status, body } = this.#call(tool, toJson(args));
     if (status === 200) return body;
     const reason = typeof body === 'string' ? body : '';
     const error = RemoteError.forStatus(tool, status, new Headers(HEADERS), reason);

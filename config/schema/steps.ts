@@ -50,8 +50,13 @@ const written = z
       'With `ask`, `call` or `consult`: the name under which later steps find the result. An `ask` saves `{ text, attachments, value }`, a `call` its JSON result, and a `consult` `{ report }`.',
     ),
     expect: z
-      .union([z.literal('image'), z.strictObject({ pattern })], 'must be image or { pattern }')
-      .describe('With `ask`: the answer must hold an image, or match this regular expression.'),
+      .union(
+        [z.enum(['image', 'number']), z.strictObject({ pattern })],
+        'must be image, number or { pattern }',
+      )
+      .describe(
+        'With `ask`: the answer must hold an image, or one number, or match this regular expression.',
+      ),
     wait: duration.describe('Pauses for this long.'),
     approval: template.describe('Shows this text to the team, and pauses until a teammate decides.'),
     call: id.describe('Calls this tool.'),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Tool } from '../../domain/config.ts';
 import type { JsonObject } from '../../domain/json.ts';
-import { argumentsSchemaProblem } from '../tool-arguments.ts';
+import { argumentsSchemaProblem, withNumericBounds } from '../tool-arguments.ts';
 import { urlTemplateProblem } from '../url-template.ts';
 import {
   checked,
@@ -20,10 +20,13 @@ import {
 
 const NO_PARAMETERS: JsonObject = { type: 'object', properties: {} };
 
-const parameters = z.record(z.string(), z.json()).superRefine((schema, context) => {
-  const message = argumentsSchemaProblem(schema);
-  if (message) context.addIssue({ code: 'custom', message });
-});
+const parameters = z
+  .record(z.string(), z.json())
+  .overwrite(withNumericBounds)
+  .superRefine((schema, context) => {
+    const message = argumentsSchemaProblem(schema);
+    if (message) context.addIssue({ code: 'custom', message });
+  });
 
 const headerName = z.string().regex(/^[\w-]+$/);
 
@@ -51,7 +54,7 @@ export const toolKeys = {
   parameters: parameters
     .optional()
     .describe(
-      'A JSON Schema with `type: object`, against which the arguments are checked. By default it takes none.',
+      'A JSON Schema with `type: object`, against which the arguments are checked. It is read as 2020-12, unless its `$schema` or its style is that of 2019-09, draft 7 or draft 4. By default the tool takes no arguments.',
     ),
   timeout: duration
     .prefault('15s')
@@ -100,6 +103,12 @@ export const toolKeys = {
     .union([flag, condition])
     .default(false)
     .describe('Whether a teammate must approve the call. A condition can use `args` and `preview`.'),
+  failsIf: z
+    .union([z.literal(false), condition])
+    .optional()
+    .describe(
+      "A condition on `result` and `args` under which an answer is a refusal. An empty list, text or object counts as false, and so does 0. GraphQL's `errors` are a failure too, unless this is `false`.",
+    ),
 };
 
 const http = z.strictObject({

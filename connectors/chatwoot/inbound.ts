@@ -1,4 +1,5 @@
 import type { WireEvent } from '../../client/events.ts';
+import { parseJson } from '../../plumbing/json.ts';
 import { within } from '../../plumbing/within.ts';
 import { type ApiCall, hmacOf, requireSignature } from '../api.ts';
 import { type Inbound, SignatureError, type Webhook } from '../connector.ts';
@@ -24,7 +25,7 @@ export async function receive(
   if (!(Math.abs(Date.now() - Number(timestamp) * 1000) <= REPLAY_WINDOW_MS))
     throw new SignatureError('its timestamp is more than five minutes off');
 
-  const payload: unknown = JSON.parse(body.toString());
+  const payload: unknown = parseJson(body.toString());
   const { event, account } = envelope.parse(payload);
   if (account && account.id !== settings.accountId) return [];
   const addressed = ({ id }: Conversation, events: WireEvent[]): Inbound[] =>

@@ -4,6 +4,7 @@ import { eventSchema, ticketIdSchema } from '../../client/events.ts';
 import { isReport } from '../../domain/events.ts';
 import type { Delivery } from '../../domain/outbox.ts';
 import { RemoteError, request } from '../../plumbing/http.ts';
+import { parseJson } from '../../plumbing/json.ts';
 import {
   type Connector,
   defineConnector,
@@ -67,7 +68,8 @@ function create(settings: WebhookSettings): Connector {
 
 function verify(secret: string, headers: Headers, body: Buffer): unknown {
   try {
-    return new Webhook(secret).verify(body, Object.fromEntries(headers));
+    new Webhook(secret).verify(body, Object.fromEntries(headers), { jsonParse: false });
+    return parseJson(body.toString());
   } catch (error) {
     throw error instanceof WebhookVerificationError ? new SignatureError(error.message) : error;
   }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { WireEvent, WireFields } from '../../client/events.ts';
+import { parseJson } from '../../plumbing/json.ts';
 import { within } from '../../plumbing/within.ts';
 import { type ApiCall, hmacOf, requireSignature } from '../api.ts';
 import type { Inbound, Webhook } from '../connector.ts';
@@ -39,7 +40,7 @@ export async function receive(
     hmacOf(settings.secret, timestamp, body).toString('base64'),
   );
 
-  const payload: unknown = JSON.parse(body.toString());
+  const payload: unknown = parseJson(body.toString());
   const type = /^zen:event-type:ticket\.(\w+)$/.exec(z.object({ type: z.string() }).parse(payload).type)?.[1];
   if (!type) return [];
   const happened = ticketEvent.parse(payload);

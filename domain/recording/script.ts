@@ -1,6 +1,6 @@
 import type { Config } from '../config.ts';
 import type { Entry } from '../history.ts';
-import { isJsonObject, type Json, type JsonObject } from '../json.ts';
+import { isJsonObject, isLongNumber, type Json, type JsonObject } from '../json.ts';
 import { modelFailureIn } from './model-failure.ts';
 
 // The part that the chat model played in one step, as a scenario scripts it.
@@ -55,7 +55,10 @@ export function breachesIn(entries: Entry[]): string[] {
 
 function argumentsIn(written: string): JsonObject {
   try {
-    const args: Json = JSON.parse(written);
+    const whole = written.replaceAll(/"(?:[^"\\]|\\.)*"|[-+.\de]+/gi, (token) =>
+      isLongNumber(token) ? `"${token}"` : token,
+    );
+    const args: Json = JSON.parse(whole);
     return isJsonObject(args) ? args : {};
   } catch {
     return {};

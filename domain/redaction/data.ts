@@ -1,4 +1,4 @@
-import type { Json } from '../json.ts';
+import { isLongNumber, type Json } from '../json.ts';
 import { keyInWords } from '../words.ts';
 import { masked, type Redaction } from './mask.ts';
 import { mentionsOrder, type Sign, signIn } from './signs.ts';
@@ -61,7 +61,7 @@ export function maskedData(data: Json, kinds: readonly Redaction[], name = '', k
     return Object.fromEntries(
       Object.entries(value).map(([key, item]) => [
         text(key, sign),
-        walk(item, signOfKey(nameOf(key, value), around)),
+        isLongId(key, item) ? item : walk(item, signOfKey(nameOf(key, value), around)),
       ]),
     );
   }
@@ -78,6 +78,11 @@ export function maskedData(data: Json, kinds: readonly Redaction[], name = '', k
     return hidden === String(value) ? value : hidden;
   }
   return kinds.length === 0 ? data : walk(data, signIn(name));
+}
+
+/** A `cardId` or `paymentId` with more digits than nearly any card is an id, whatever its checksum. */
+function isLongId(key: string, value: Json): boolean {
+  return isLongNumber(value) && / id$/.test(keyInWords(key));
 }
 
 /** In `{ name: 'password', value: … }`, the value goes by the name. */

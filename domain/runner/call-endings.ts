@@ -10,6 +10,9 @@ import { end, hasOnError, type Run, type Turn } from './run.ts';
 
 // Every way in which a call ends. `task` is missing when its run was stopped meanwhile.
 
+/** Past this, the oldest are forgotten, and only a tool's schema says that they are numbers. */
+const MAX_LONG_NUMBERS = 1000;
+
 export function endCall(transition: Transition, ending: TaskEnding, task: TaskOf<'call'> | undefined): void {
   const { ticket } = transition;
   const { taskId, result } = ending;
@@ -28,6 +31,11 @@ export function endCall(transition: Transition, ending: TaskEnding, task: TaskOf
     : ended;
   if (write && outcome !== ended) write.result = null;
   if (task) ticket.identity ??= identity;
+  if (outcome.ok && result.kind === 'call' && result.longNumbers)
+    ticket.longNumbers = [...new Set([...result.longNumbers, ...(ticket.longNumbers ?? [])])].slice(
+      0,
+      MAX_LONG_NUMBERS,
+    );
 
   const entries =
     result.kind === 'call' && !wasGivenUp

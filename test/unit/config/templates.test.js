@@ -1,4 +1,4 @@
-import { holds, isDecidable, renderHeader, renderText, renderValue } from '../../../config/templates.ts';
+import { decide, holds, renderHeader, renderText, renderValue } from '../../../config/templates.ts';
 import { argumentsProblem } from '../../../config/tool-arguments.ts';
 import { renderUrl } from '../../../config/url-template.ts';
 
@@ -67,7 +67,7 @@ test.each([
   ['preview.state == "sent" or preview.total > 100', { state: 'new', total: 5 }, true],
   ['preview.rush', { rush: false }, true],
 ])('"%s" over %j is decidable: %s', (condition, preview, decidable) => {
-  expect(isDecidable(condition, { preview })).toBe(decidable);
+  expect(decide(condition, { preview }) !== null).toBe(decidable);
 });
 
 test('arguments are checked against the schema, and the problem names the argument', () => {
