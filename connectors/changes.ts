@@ -14,7 +14,7 @@ export interface Changes {
 }
 
 /** One post of a text that may need several. A retry recognises the post by its key. */
-interface Part {
+export interface Part {
   key: string;
   text: string;
 }
@@ -59,21 +59,46 @@ export function escapeTemplates(text: string): string {
   return text.replaceAll(/\{(?=[{%])|mention:(?=\/\/)/gi, `$&${ZERO_WIDTH_SPACE}`);
 }
 
-/** Cuts at the last paragraph, line or word that fits. The first part's key is the action's own id. */
-export function partsOf(id: string, text: string, maxLength: number): Part[] {
+/**
+ * Cuts at the last paragraph, line or word that fits, as `lengthOf` measures a part. The first part's key is the
+ * action's own id.
+ */
+export function partsOf(
+  id: string,
+  text: string,
+  maxLength: number,
+  lengthOf = (part: string): number => part.length,
+): Part[] {
   const parts: Part[] = [];
   for (let rest = text.trim(); rest !== '';) {
-    const room = rest.slice(0, maxLength).replace(/[\ud800-\udbff]$/, '');
-    const breaks = ['\n\n', '\n', ' '].map((gap) => room.lastIndexOf(gap));
-    const end =
-      rest.length <= maxLength ? rest.length : (breaks.find((at) => at > maxLength / 2) ?? room.length);
-    parts.push({
-      key: parts.length === 0 ? id : `${id}.${parts.length + 1}`,
-      text: rest.slice(0, end).trimEnd(),
-    });
-    rest = rest.slice(end).trimStart();
+    let part = beginningOf(rest, maxLength);
+    for (let length; part.length > 2 && (length = lengthOf(part)) > maxLength;)
+      part = beginningOf(rest, Math.max(2, Math.floor((part.length * maxLength) / length)));
+    parts.push({ key: parts.length === 0 ? id : `${id}.${parts.length + 1}`, text: part.trimEnd() });
+    rest = rest.slice(part.length).trimStart();
   }
   return parts;
+}
+
+function beginningOf(text: string, maxLength: number): string {
+  if (text.length <= maxLength) return text;
+  const room = text.slice(0, maxLength).replace(/[\ud800-\udbff]$/, '');
+  const breaks = ['\n\n', '\n', ' '].map((gap) => room.lastIndexOf(gap));
+  return room.slice(
+    0,
+    breaks.find((at) => at > maxLength / 2),
+  );
+}
+
+/** The parts as `write` puts them for the helpdesk. Each is written by itself, so that no escape is cut. */
+export function writtenParts(
+  id: string,
+  text: string,
+  maxLength: number,
+  write: (part: string) => string,
+  lengthOf = (part: string): number => write(part).length,
+): Part[] {
+  return partsOf(id, text, maxLength, lengthOf).map((part) => ({ ...part, text: write(part.text) }));
 }
 
 /** Whether a post continues a split text. The transcript has the whole text under the first part's key. */

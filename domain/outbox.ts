@@ -40,6 +40,8 @@ export interface Delivery {
   conversational: boolean;
   /** It asks the customer to wait, and answers nothing. */
   isNotice?: true;
+  /** A model wrote this reply. Any other text is plain, and must be shown as it is. */
+  isMarkdown?: true | undefined;
   /** Set when a teammate wrote it, to their name. It is in the transcript already. */
   teammate?: string;
   /** The latest customer message when this was decided. A connector looks for its own post after that. */
@@ -49,7 +51,7 @@ export interface Delivery {
   answers: string[];
 }
 
-export type Sender = Pick<Delivery, 'by' | 'conversational' | 'isNotice' | 'teammate'>;
+export type Sender = Pick<Delivery, 'by' | 'conversational' | 'isNotice' | 'isMarkdown' | 'teammate'>;
 
 export const BATON_ITSELF: Sender = { by: null, conversational: false };
 

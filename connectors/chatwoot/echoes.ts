@@ -37,5 +37,5 @@ export function needsEarlierPosts(thread: Message[]): boolean {
 }
 
 function withoutMarks(text: string): string {
-  return text.replaceAll(/[\s\u200b*_~`#>•\\-]/g, '');
+  return text.replaceAll(/[\s\u200b*_~`#<>•\\-]/g, '');
 }

@@ -2,9 +2,10 @@ import { z } from 'zod';
 import { normalize } from '../../domain/fields.ts';
 import type { Delivery } from '../../domain/outbox.ts';
 import { RemoteError } from '../../plumbing/http.ts';
-import { type ApiCall, hasStatus } from '../api.ts';
-import { type Changes, changesOf, escapeTemplates, notYetPosted, partsOf } from '../changes.ts';
-import { channelOf, keyOf } from './messages.ts';
+import type { ApiCall } from '../api.ts';
+import { type Changes, changesOf, notYetPosted } from '../changes.ts';
+import { postsFor } from './channels.ts';
+import { keyOf } from './messages.ts';
 import { type Conversation, directory, type Message } from './shapes.ts';
 
 /** Chatwoot's API with each of the connector's two tokens. */
@@ -18,19 +19,6 @@ interface OpenConversation extends Apis {
   conversation: Conversation;
   messages: Message[];
 }
-
-/** By channel. The API would accept a longer reply, which the channel then fails to send. */
-const MAX_REPLY_CHARACTERS: Record<string, number> = {
-  tiktok: 6000,
-  whatsapp: 4096,
-  telegram: 4096,
-  facebook: 2000,
-  line: 2000,
-  instagram: 1000,
-  sms: 320,
-};
-const MAX_TWILIO_WHATSAPP_CHARACTERS = 1600;
-const MAX_POST_CHARACTERS = 10_000;
 
 export async function deliver(opened: OpenConversation, delivery: Delivery): Promise<void> {
   const { post, addedTags, status, needsHuman, ...assignment } = changesOf(delivery.action);
@@ -70,11 +58,10 @@ async function postOnce(
   delivery: Delivery,
   post: NonNullable<Changes['post']>,
 ): Promise<void> {
-  const { bot, path, conversation, messages } = opened;
-  const whole = escapeTemplates(post.text);
-  const maxLength = post.private ? MAX_POST_CHARACTERS : await replyLimit(opened, whole);
+  const { bot, user, path, conversation, messages } = opened;
+  const parts = await postsFor(user, conversation, delivery, post);
   const keys = messages.map(keyOf);
-  const notFoundByKey = partsOf(delivery.id, whole, maxLength).filter(({ key }) => !keys.includes(key));
+  const notFoundByKey = parts.filter(({ key }) => !keys.includes(key));
   // Older versions of Chatwoot drop our key from a post, and so does a retry in its dashboard.
   const postsWithoutKey = messages
     .filter(
@@ -97,21 +84,6 @@ async function postOnce(
         : error;
     });
   }
-}
-
-/** Twilio's SMS and WhatsApp are one channel, and only the inbox tells them apart. */
-async function replyLimit({ user, conversation }: OpenConversation, text: string): Promise<number> {
-  const { channel, meta, inbox_id } = conversation;
-  const limit = MAX_REPLY_CHARACTERS[channelOf(conversation) ?? ''] ?? MAX_POST_CHARACTERS;
-  if (text.length <= limit || (channel ?? meta.channel) !== 'Channel::TwilioSms') return limit;
-  const inbox = await user(z.object({ medium: z.string().nullish() }), 'GET', `/inboxes/${inbox_id}`).catch(
-    (error: unknown) => {
-      // A user who is only in the conversation's team may not read its inbox.
-      if (hasStatus(error, 401, 403, 404)) return null;
-      throw error;
-    },
-  );
-  return inbox?.medium === 'whatsapp' ? MAX_TWILIO_WHATSAPP_CHARACTERS : limit;
 }
 
 export function labelOf(tag: string): string {

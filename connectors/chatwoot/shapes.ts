@@ -25,7 +25,7 @@ export const conversation = z.object({
     .nullish()
     .catch(null),
   contact_inbox: z.object({ source_id: text }).nullish().catch(null),
-  additional_attributes: z.object({ mail_subject: text }).nullish(),
+  additional_attributes: z.object({ mail_subject: text, type: text.catch(null) }).nullish(),
   meta: z
     .object({
       sender: party.extend({ identifier: text }).nullish(),

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Delivery } from '../../domain/outbox.ts';
 import { RemoteError } from '../../plumbing/http.ts';
 import type { ConnectorMemory } from '../connector.ts';
+import { toHtml, toText } from '../markdown.ts';
 import { TIMEOUTS } from './login.ts';
 import { ACTION_HEADER, type Mail } from './mail.ts';
 import { ADDRESS, type EmailSettings } from './settings.ts';
@@ -30,7 +31,7 @@ export async function composeReply(
   { address, name = '' }: EmailSettings,
   thread: MailThread,
   parent: Mail | undefined,
-  { id, teammate }: Delivery,
+  { id, teammate, isMarkdown }: Delivery,
   text: string,
 ): Promise<Reply> {
   const { opening } = thread;
@@ -49,7 +50,8 @@ export async function composeReply(
     inReplyTo: references.at(-1),
     references,
     headers: { [ACTION_HEADER]: id, ...(teammate === undefined && automatic) },
-    text,
+    text: toText({ text, isMarkdown }),
+    html: toHtml({ text, isMarkdown }),
     newline: 'windows',
   });
   return { id, messageId, source: await mail.compile().build() };
@@ -66,7 +68,10 @@ export async function sendOnce(
   const [claimKey, sentKey] = [`sending:${id}`, `sent:${id}`];
   const readClaim = async (): Promise<z.output<typeof claimSchema> | undefined> =>
     claimSchema.safeParse((await memory.find([claimKey]))[0]?.value).data;
-  const busy = new RemoteError('An earlier attempt may still be sending this mail', { lasting: false });
+  const busy = new RemoteError('An earlier attempt may still be sending this mail', {
+    lasting: false,
+    status: 409,
+  });
 
   const earlier = await readClaim();
   if ((await memory.find([sentKey])).length > 0) return;

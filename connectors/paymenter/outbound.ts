@@ -2,7 +2,8 @@ import { z } from 'zod';
 import type { WireMessage } from '../../client/events.ts';
 import type { Delivery } from '../../domain/outbox.ts';
 import type { ApiCall } from '../api.ts';
-import { changesOf, notYetPosted, partsOf } from '../changes.ts';
+import { changesOf, notYetPosted, writtenParts } from '../changes.ts';
+import { toMarkdown } from '../markdown.ts';
 import { moveToDepartment } from './departments.ts';
 import type { PaymenterSettings } from './settings.ts';
 
@@ -28,7 +29,10 @@ export async function deliver(
 
   const isReply = post !== undefined && !post.private;
   if (isReply) {
-    const parts = partsOf(delivery.id, post.text, MAX_POST_CHARACTERS);
+    const { id: key, isMarkdown } = delivery;
+    const parts = writtenParts(key, post.text, MAX_POST_CHARACTERS, (text) =>
+      toMarkdown({ text, isMarkdown }),
+    );
     const ownPosts = messages
       .filter(({ from }) => from === 'bot')
       .map(({ id, at = '', text = '' }) => ({ id: Number(id), at: Date.parse(at), text }));

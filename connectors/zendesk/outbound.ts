@@ -4,14 +4,19 @@ import type { Delivery } from '../../domain/outbox.ts';
 import { RemoteError } from '../../plumbing/http.ts';
 import { type ApiCall, hasStatus } from '../api.ts';
 import { type Changes, changesOf, escapeTemplates, partsOf } from '../changes.ts';
+import { toHtml } from '../markdown.ts';
 import { type Group, ownUser } from './api.ts';
 import { type Reading, ticketAnswer } from './reading.ts';
 
 /** Zendesk cuts a comment off at 64 KB without a word, and a character takes up to three bytes. */
 const MAX_POST_CHARACTERS = 20_000;
+const MAX_CHARACTER_BYTES = 3;
+/** Zendesk reads a `body` as its own kind of Markdown, which leaves only such text as it is. */
+const PROSE = /^(?!\d+\.)[\p{L}\p{N}][\p{L}\p{N} ,.:;?!'’]*$/u;
 /** Marks the tickets that need a teammate. The status cannot, since an answered ticket stays open too. */
 const NEEDS_HUMAN_TAG = 'needs_human';
 
+type Body = { body: string } | { html_body: string };
 type Update = (changes: object) => Promise<z.output<typeof ticketAnswer>>;
 
 export async function deliver(
@@ -25,9 +30,12 @@ export async function deliver(
   const update: Update = (changes) => api(ticketAnswer, 'PUT', path, { ticket: changes });
 
   let stamp = ticket.updated_at;
-  const parts = post ? partsOf(delivery.id, escapeTemplates(post.text), MAX_POST_CHARACTERS) : [];
+  const bodyOf = (text: string): Body => bodyFor(text, delivery.isMarkdown);
+  const lengthOf = (text: string): number =>
+    Buffer.byteLength(JSON.stringify(bodyOf(text))) / MAX_CHARACTER_BYTES;
+  const parts = post ? partsOf(delivery.id, post.text, MAX_POST_CHARACTERS, lengthOf) : [];
   for (const { key, text } of parts.filter((part) => !keys.includes(part.key))) {
-    const comment = { body: text, public: !post?.private };
+    const comment = { ...bodyOf(text), public: !post?.private };
     const updated = await update({ comment, metadata: { baton: key }, ...ifUnchangedSince(stamp) });
     stamp = updated.ticket.updated_at;
   }
@@ -46,6 +54,10 @@ export async function deliver(
   // Last, so that the team sees the ticket even if the team or person named does not exist.
   const assigned = assignmentOf(groups, assignment);
   if (Object.keys(assigned).length > 0) await update(assigned);
+}
+
+function bodyFor(text: string, isMarkdown: boolean | undefined): Body {
+  return PROSE.test(text) ? { body: text } : { html_body: escapeTemplates(toHtml({ text, isMarkdown })) };
 }
 
 /** If anyone has written since the ticket was read, the update gets a 409, and the next attempt sees them. */

@@ -1,4 +1,5 @@
 import { alert } from '../alerts.ts';
+import { isModelDriven } from '../config.ts';
 import type { Refusal } from '../events.ts';
 import { send } from '../outbox.ts';
 import { ENDED } from '../reasons.ts';
@@ -55,7 +56,9 @@ export function openPause(transition: Transition, turn: OwnerTurn): void {
     until,
   });
 
-  if (asksCustomer) send(transition, senderOf(turn), { type: 'reply', text: request.text });
+  const isMarkdown = request.for === 'answer' && isModelDriven(configOf(transition, turn), turn.run.actor);
+  const sender = { ...senderOf(turn), ...(isMarkdown && { isMarkdown }) };
+  if (asksCustomer) send(transition, sender, { type: 'reply', text: request.text });
   if (request.for === 'approval') requestApproval(transition, turn, pause, request);
 }
 

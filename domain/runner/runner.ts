@@ -17,6 +17,7 @@ import {
   configOf,
   end,
   type Ending,
+  pausingRun,
   refuse,
   remark,
   requestPause,
@@ -209,10 +210,15 @@ function reply(transition: Transition, turn: Turn, run: Run, text: string): void
   if (turn.proposed && transition.ticket.executedReplies.includes(text))
     return remark(turn.proposed, `Already sent, and not repeated: ${text}`);
   if (turn.proposed) return void turn.proposed.actions.push({ type: 'reply', text });
-  const deliveryId = send(transition, senderOf(turn), { type: 'reply', text });
+  const isByModel = isModelDriven(configOf(transition, turn), run.actor);
+  // An execution sends the question for a confirmation as a reply, and a template made that.
+  const rest = turn.role === 'execution' && turn.execution?.proposal?.rest;
+  const request = rest ? pausingRun(rest)?.request : undefined;
+  const isMarkdown = isByModel && !(request?.for === 'confirmation' && request.text === text);
+  const sender = { ...senderOf(turn), ...(isMarkdown && { isMarkdown }) };
+  const deliveryId = send(transition, sender, { type: 'reply', text });
   turn.replied = true;
-  if (turn.role === 'owner' && !isModelDriven(configOf(transition, turn), run.actor))
-    turn.said = [...(turn.said ?? []), text];
+  if (turn.role === 'owner' && !isByModel) turn.said = [...(turn.said ?? []), text];
   // An automation does not wait, because routing waits for rules.
   if (turn.role !== 'automation') run.status = { is: 'sending', deliveryId };
 }

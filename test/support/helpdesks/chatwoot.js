@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto';
-import { runLiquid } from './helpdesk.js';
+import { renderMarkdown, runLiquid, visibleText } from './helpdesk.js';
 
 const ADA = { id: 501, name: 'Ada', email: 'ada@example.com' };
 const SAM = { id: 8, name: 'Sam', email: 'sam@example.com', type: 'user' };
@@ -11,6 +11,12 @@ const CHANNELS = {
   whatsapp: 'Whatsapp',
   sms: 'TwilioSms',
   twilioWhatsapp: 'TwilioSms',
+  facebook: 'FacebookPage',
+  instagram: 'Instagram',
+  instagramByPage: 'FacebookPage',
+  line: 'Line',
+  telegram: 'Telegram',
+  tiktok: 'Tiktok',
 };
 const INBOXES = { sms: 2, twilioWhatsapp: 3 };
 const C = String.raw`/api/v1/accounts/3/conversations/(?<ticket>\d+)`;
@@ -63,6 +69,7 @@ const conversation = ({
   status,
   channel: `Channel::${CHANNELS[channel]}`,
   contact_inbox: { source_id: channel === 'whatsapp' ? '4915112345678' : 'session-1' },
+  additional_attributes: channel === 'instagramByPage' ? { type: 'instagram_direct_message' } : {},
   can_reply: canReply,
   labels: tags,
   updated_at: Date.now() / 1000,
@@ -107,6 +114,7 @@ export const chatwoot = {
   features: ['note', 'automation', 'autoMail', 'thirdParty', 'photos', 'tags', 'mail', 'templates', 'phone'],
   retryStatus: 500,
   maxPostLength: 10_000,
+  shown: (text, { channel }) => (channel === 'tiktok' ? text : visibleText(renderMarkdown(text))),
   isVisible: ({ status }) => status === 'open',
   isResolved: ({ status }) => status === 'resolved',
   resolve: (ticket) => (ticket.status = 'resolved'),

@@ -12,11 +12,10 @@ export function useConnectedBaton(dialect) {
   const isPolled = !dialect.messageEvent;
   // Before Baton's own hook, which closes the connection.
   afterAll(async () => {
-    if (isPolled)
-      await baton.temporal.schedule
-        .getHandle(pollScheduleId(baton.taskQueue, connector))
-        .delete()
-        .catch(() => {});
+    await baton.temporal.schedule
+      .getHandle(pollScheduleId(baton.taskQueue, connector))
+      .delete()
+      .catch(() => {});
     await rig.desk.server.close();
   });
   const baton = useBaton();

@@ -41,8 +41,8 @@ export function driverFor(dialect) {
         team: null,
         // All its fields, so that a check that changes any of them is caught.
         ...ticket,
-        replies: desk.posts(ticket),
-        notes: desk.posts(ticket, true),
+        replies: desk.shown(ticket),
+        notes: desk.shown(ticket, true),
         isVisible: dialect.isVisible(ticket),
         isResolved: dialect.isResolved(ticket),
       };

@@ -1,4 +1,6 @@
 import { randomInt } from 'node:crypto';
+import { convert } from 'html-to-text';
+import MarkdownIt from 'markdown-it';
 import { startStandIn } from '../stand-in.js';
 
 export const HELPDESK_KEY = 'helpdesk-key-5c1d';
@@ -62,6 +64,9 @@ export async function startHelpdesk(dialect) {
       desk
         .of(ticket)
         .flatMap((message) => (message.kind === 'own' && message.private === isPrivate ? message.text : [])),
+    /** The posts as their readers see them. */
+    shown: (ticket, isPrivate) =>
+      desk.posts(ticket, isPrivate).map((text) => dialect.shown?.(text, ticket) ?? text),
     /** A post through the API. Its echo arrives before the post is answered. */
     async post(ticket, text, more, answer) {
       const store = async () => answer(await desk.write(ticket, 'own', text, more));
@@ -91,5 +96,16 @@ export async function startHelpdesk(dialect) {
 
 /** As Chatwoot and Zendesk treat what is posted. */
 export const runLiquid = (text) => text.replaceAll(/\{\{.*?\}\}|\{%.*?%\}/g, 'PRIVATE DATA');
+
+/** As Chatwoot and Paymenter show a post, and Zendesk a `body`. */
+export const renderMarkdown = (text) => new MarkdownIt({ breaks: true }).render(text);
+
+/** The words that a reader sees, without the targets of links. */
+export const visibleText = (html) =>
+  convert(html, {
+    wordwrap: false,
+    whitespaceCharacters: ' \t\r\n',
+    selectors: [{ selector: 'a', options: { ignoreHref: true } }],
+  });
 
 export const inSeconds = (ms) => new Date(Math.floor(ms / 1000) * 1000).toISOString();

@@ -1,4 +1,4 @@
-import { inSeconds } from './helpdesk.js';
+import { inSeconds, renderMarkdown, visibleText } from './helpdesk.js';
 
 const USER_IDS = { customer: 17, teammate: 8, own: 2 };
 const DEPARTMENTS = ['Support', 'Sales', 'Returns', 'VPS hosting'];
@@ -72,6 +72,7 @@ export const paymenter = {
   newTicket: { status: 'open', team: 'Support', channel: 'web' },
   features: ['photos'],
   maxPostLength: 5000,
+  shown: (text) => visibleText(renderMarkdown(text)),
   isVisible: ({ status }) => status === 'open',
   isResolved: ({ status }) => status === 'closed',
   resolve: (ticket) => (ticket.status = 'closed'),

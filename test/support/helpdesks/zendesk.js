@@ -1,5 +1,5 @@
 import { createHmac, randomUUID } from 'node:crypto';
-import { inSeconds, runLiquid } from './helpdesk.js';
+import { inSeconds, renderMarkdown, runLiquid, visibleText } from './helpdesk.js';
 
 const USERS = [
   { id: 501, name: 'Ada', email: 'ada@example.com', role: 'end-user', verified: true },
@@ -111,6 +111,21 @@ export const zendesk = {
         return user ? { body: { user } } : { status: 404 };
       },
       'GET /api/v2/groups': () => ({ body: { groups: GROUPS } }),
+      // The real export also leaves out what has changed in the last minute.
+      'GET /api/v2/incremental/tickets/cursor'({ query }) {
+        const since = Number(query.get('start_time')) * 1000;
+        if (since > Date.now() - 60_000) return { status: 422, body: { error: 'StartTimeTooRecent' } };
+        const changes = [...desk.tickets.values()]
+          .flatMap((ticket) => desk.of(ticket).slice(-1))
+          .filter(({ id, at }) => id > Number(query.get('cursor')) && at >= since)
+          .toSorted((a, b) => a.id - b.id)
+          .slice(0, Number(query.get('per_page')));
+        const tickets = changes.map(({ ticket, at }) => ({
+          ...apiTicket(ticket),
+          updated_at: inSeconds(at),
+        }));
+        return { body: { tickets, after_cursor: changes.at(-1)?.id.toString() ?? null } };
+      },
       [`GET ${T}`]: ({ ticket }) => ({ body: { ticket: apiTicket(ticket) } }),
       [`GET ${T}/comments`]({ ticket, query }) {
         const start = Number(query.get('page[after]'));
@@ -143,8 +158,10 @@ export const zendesk = {
         if ('safe_update' in changes && changes.updated_stamp !== apiTicket(ticket).updated_at)
           return { status: 409 };
         if (changes.comment) {
-          const more = { private: !changes.comment.public, custom: changes.metadata };
-          return desk.post(ticket, runLiquid(changes.comment.body), more, answer);
+          const { body, html_body = renderMarkdown(body) } = changes.comment;
+          const html = runLiquid(Buffer.from(html_body).subarray(0, 65_536).toString());
+          const more = { private: !changes.comment.public, custom: changes.metadata, html };
+          return desk.post(ticket, visibleText(html), more, answer);
         }
         const assigneeId = changes.assignee_id ?? ticket.assigneeId;
         if (changes.status === 'solved' && !assigneeId) {

@@ -1,5 +1,19 @@
 import { refusalOf } from '../../../domain/transition.ts';
-import { ask, asking, awaitingApproval, DAY, HOUR, START, wait, working } from './scenario.js';
+import { ask, asking, awaitingApproval, call, DAY, HOUR, reply, START, wait, working } from './scenario.js';
+
+test.each([
+  ["a model's reply", true, () => working('assistant').chooses(reply())],
+  ["a model's question", true, () => working('assistant').chooses(ask())],
+  ["a procedure's reply", undefined, () => working('tracking').chooses(reply())],
+  ["a procedure's question", undefined, () => working('tracking').chooses(ask())],
+  [
+    "the confirmation of a model's call",
+    undefined,
+    () => working('assistant').chooses(call('close_account')).prepared({ confirm: 'Sure?' }),
+  ],
+])('whether %s is Markdown: %s', (_, isMarkdown, when) => {
+  expect(when().task('deliver').delivery.isMarkdown).toBe(isMarkdown);
+});
 
 describe('an owner that waits for the customer', () => {
   test.each(['tracking', 'assistant', 'cancellation'])('%s is resumed by a photo, unrouted', (owner) => {
