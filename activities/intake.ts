@@ -1,13 +1,14 @@
 import { createHash } from 'node:crypto';
-import { objectionsInHistory, sendersOf, type Written } from '../agents/senders.ts';
+import { sendersOf, type Written } from '../agents/senders.ts';
 import { MAX_REASON_CHARACTERS, type ValidEvent } from '../client/events.ts';
 import { hintsFor, type Masking, unsendableReply, withMaskedTexts } from '../client/redaction.ts';
 import { parseSignal } from '../client/signal.ts';
 import { describeProblem, fieldName } from '../config/problems.ts';
 import type { Mask } from '../connectors/connector.ts';
+import { addedBySender } from '../connectors/mail/added.ts';
+import { textOfHtml } from '../connectors/mail/html.ts';
 import { newTextOf } from '../connectors/mail/index.ts';
 import { withoutKnownSignature } from '../connectors/mail/signature.ts';
-import { withSecondOpinion } from '../connectors/second-opinion.ts';
 import { byId } from '../domain/config.ts';
 import { isReport, type Message, type MessageEvent, type TicketEvent } from '../domain/events.ts';
 import { hasGivenLanguage, normalize } from '../domain/fields.ts';
@@ -16,7 +17,7 @@ import { DEFAULT_REDACTIONS, hasUnexplainedMask, masked, type Redaction } from '
 import { askedFor } from '../domain/redaction/signs.ts';
 import type { Ticket } from '../domain/ticket.ts';
 import type { Input } from '../domain/transition.ts';
-import { isBareThanks } from '../matching/courtesies.ts';
+import { isBareThanks, isPlainNo, isPlainYes } from '../matching/courtesies.ts';
 import { detectLanguage } from '../matching/language.ts';
 import { type Database, storable } from '../store/database.ts';
 import { lastSaid, MAX_READ_CHARACTERS, messagesById, publicMessages } from '../store/messages.ts';
@@ -24,6 +25,7 @@ import { lastSaid, MAX_READ_CHARACTERS, messagesById, publicMessages } from '../
 const MAX_QUOTED_MESSAGES = 20;
 
 type Content = Pick<Message, 'text' | 'original'>;
+type Arrived = Written & Content & Pick<MessageEvent, 'ticket'>;
 
 interface ReadEvent {
   /** The id under which it counts once. */
@@ -92,8 +94,11 @@ async function toTicketEvent(
   const isMail = normalize(event.ticket?.channel ?? fields.channel ?? (html ? 'email' : '')) === 'email';
   const isCut = isMail && !event.private && !asItCame;
   let content: Content = asItCame ? { text: text ?? html ?? '' } : newTextOf({ text, html }, isCut);
-  if (isCut && newText)
-    content = await reconsidered(recipient, content, { whole: text ?? '', helpdesks: newText }, at);
+  if (isCut && (newText || content.original))
+    content = await withAdditions(recipient, { ...rest, at, ...content }, { html, newText });
+  // The echo of our own post is as the helpdesk was given it: rendered, and perhaps only its first part.
+  const echoed = event.from === 'bot' ? byId(ticket.outbox, event.id)?.action : undefined;
+  if (echoed && 'text' in echoed) content = { text: echoed.text };
   // A number that shows only once the markup is gone cannot be masked in the original, which goes.
   if (html && mask(content.text) !== content.text) content = { text: mask(content.text) };
   const isRead = !asItCame && event.from === 'customer';
@@ -107,7 +112,7 @@ async function toTicketEvent(
     isThanks:
       (isRead &&
         attachments.length === 0 &&
-        (await saysOnlyThanks(recipient, { ...rest, at, ...content }))) ||
+        isBareThanks(await unsigned(recipient, { ...rest, at, ...content }))) ||
       undefined,
     isMaskedAnswer: (isRead && (await isMaskedAnswer(recipient, content.text))) || undefined,
     attachments,
@@ -118,15 +123,12 @@ async function toTicketEvent(
   };
 }
 
-async function saysOnlyThanks(
-  { db, ticket }: Recipient,
-  message: Written & Pick<MessageEvent, 'ticket'>,
-): Promise<boolean> {
-  if (message.text.length > MAX_READ_CHARACTERS) return false;
+/** Its text without a known signature. One that is too long to be a courtesy gives nothing. */
+async function unsigned({ db, ticket }: Recipient, message: Arrived): Promise<string> {
+  if (message.text.length > MAX_READ_CHARACTERS) return '';
   const customer = { ...ticket.fields.customer, ...message.ticket?.customer };
   const senderOf = await sendersOf(db, ticket.id, customer, [message]);
-  if (!isBareThanks(withoutKnownSignature(message.text, senderOf(message)))) return false;
-  return !message.original || (await objectionsInHistory(db, ticket.id, [message])).flat().length === 0;
+  return withoutKnownSignature(message.text, senderOf(message));
 }
 
 /** Whoever masked it could not see the question, or the question also spoke of a card. */
@@ -134,21 +136,27 @@ async function isMaskedAnswer({ db, ticket }: Recipient, text: string): Promise<
   return hasUnexplainedMask(text) && askedFor(await lastSaid(db, ticket.id, 'shop')) !== null;
 }
 
-async function reconsidered(
-  { db, ticket, mask }: Recipient,
-  content: Content,
-  cuts: { whole: string; helpdesks: string },
-  writtenAt: number,
+/** Mends the cut of a mail's history with what the ticket knows to have been said. */
+async function withAdditions(
+  recipient: Recipient,
+  mail: Arrived & Pick<MessageEvent, 'from'>,
+  { html, newText }: { html: string | undefined; newText: string | undefined },
 ): Promise<Content> {
-  const original = content.original ?? content.text;
-  const earlier = (await publicMessages(db, ticket.id, MAX_QUOTED_MESSAGES)).filter(
-    ({ at }) => at <= writtenAt,
-  );
-  const text = withSecondOpinion(
-    { ...cuts, own: content.text },
-    earlier.map((message) => mask(message.text)),
-  );
-  return text === content.text ? content : { text, original };
+  const { db, ticket, mask } = recipient;
+  const { text: own, original = own } = mail;
+  const stored = await publicMessages(db, ticket.id, MAX_QUOTED_MESSAGES);
+  // A sender's clock can put their answer before our question.
+  const earlier = stored
+    .filter(({ id, from, at }) => id !== mail.id && (from !== 'customer' || at <= mail.at))
+    .map(({ text, from }) => ({
+      text: mask(text),
+      isOurs: (from === 'customer') !== (mail.from === 'customer'),
+    }));
+  const said = await unsigned(recipient, mail);
+  const isBare = [isPlainYes, isPlainNo, isBareThanks].some((says) => says(said));
+  const whole = original === html ? textOfHtml(html) : original;
+  const text = addedBySender({ whole, own, isBare, helpdesks: newText }, earlier);
+  return text === original ? { text } : { text, original };
 }
 
 /** Helpdesks report that a message has changed, and not whether its words have. */

@@ -1,15 +1,13 @@
-import { typedIntoHistory } from '../connectors/mail/index.ts';
 import type { Sender } from '../connectors/mail/signature.ts';
-import { byId } from '../domain/config.ts';
 import type { Customer, Message } from '../domain/events.ts';
 import type { Database } from '../store/database.ts';
-import { publicMessages, transcript } from '../store/messages.ts';
+import { publicMessages } from '../store/messages.ts';
 
-// What a ticket knows that tells a customer's own words from their signature and from what they quote.
+// What a ticket knows that tells a customer's own words from their signature.
 
 const MAX_EARLIER_MESSAGES = 50;
 
-export type Written = Pick<Message, 'id' | 'at' | 'text' | 'original' | 'author' | 'thirdParty'>;
+export type Written = Pick<Message, 'id' | 'at' | 'text' | 'author' | 'thirdParty'>;
 
 export type Senders = (message: Written) => Sender;
 
@@ -30,15 +28,4 @@ export async function sendersOf(
       .filter((each) => (thirdParty ? each.author === author : !each.thirdParty))
       .map(({ text }) => text),
   });
-}
-
-/** For each message, the objections that its sender may have typed into the quoted history. */
-export async function objectionsInHistory(
-  db: Database,
-  ticketId: string,
-  messages: Written[],
-): Promise<string[][]> {
-  const stored = await transcript(db, ticketId, MAX_EARLIER_MESSAGES);
-  const others = stored.filter((each) => !each.private && !byId(messages, each.id));
-  return messages.map((message) => typedIntoHistory(byId(stored, message.id) ?? message, others));
 }

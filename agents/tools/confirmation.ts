@@ -8,7 +8,7 @@ import { isPlainNo, isPlainYes } from '../../matching/courtesies.ts';
 import { MAX_READ_CHARACTERS, messagesById } from '../../store/messages.ts';
 import type { TaskContext } from '../context.ts';
 import { askJudge } from '../models/judge.ts';
-import { objectionsInHistory, sendersOf } from '../senders.ts';
+import { sendersOf } from '../senders.ts';
 import { correctionIn } from '../steps/corrections.ts';
 
 const MAX_ANSWER_CHARACTERS = 4000;
@@ -28,7 +28,9 @@ async function verdictOn(
   context: TaskContext,
 ): Promise<Verdict> {
   const { store, ticket, config } = context;
-  const messages = await answersOf(context, messageIds);
+  const messages = (await messagesById(store.db, ticket.id, messageIds)).filter(
+    ({ thirdParty }) => !thirdParty,
+  );
   const later = messages.filter(({ id }) => call.consent && !call.consent.messageIds.includes(id));
   const unjudged = call.consent ? later : messages;
   const senderOf = await sendersOf(store.db, ticket.id, ticket.fields.customer, unjudged);
@@ -64,16 +66,6 @@ async function verdictOn(
     schema: ruling,
   });
   return unclear ? 'unclear' : agrees ? 'yes' : 'no';
-}
-
-/** The customer's own messages, each with what they may have typed into its quoted history. */
-async function answersOf({ store, ticket }: TaskContext, ids: string[]): Promise<Message[]> {
-  const messages = (await messagesById(store.db, ticket.id, ids)).filter(({ thirdParty }) => !thirdParty);
-  const objections = await objectionsInHistory(store.db, ticket.id, messages);
-  return messages.map((message, at) => ({
-    ...message,
-    text: [message.text, ...(objections[at] ?? [])].join('\n'),
-  }));
 }
 
 function shown({ text, attachments }: Message): string {

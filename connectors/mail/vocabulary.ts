@@ -77,6 +77,14 @@ export const SPEAKS = anyOf(`
   nicht* nie* kein* nur wenn falls erst ohne vielleicht später noch wieder ander* bitte moment hilfe dringend ist
   behalten ändern zurück umtausch* ersatz erstatt* gutschein geld bestell* auftrag* rechnung* nummer adresse`);
 
+/** Words of what a helpdesk or a mail gateway writes around a message. */
+export const BOILERPLATE = anyOf(String.raw`
+  (?:this|our)\s(?:e-?mail|message|mailbox|address|newsletter)s? (?:diese|unsere)[nr]?\s(?:e-?mail|nachricht|adresse)\p{L}*
+  reply replying respond subscri* unsubscrib* (?:delivered|powered|sent)\sby confidential* privacy recipient* copyright
+  rights\sreserved hesitate (?:contact|call|visit|follow|rate)\sus help\scent(?:er|re) my\s(?:account|tickets|requests)
+  your\s(?:request|ticket) antworten abmelden abbestellen vertraulich* datenschutz* impressum widerrufsrecht
+  widerrufsbelehrung ihre\sanfrage`);
+
 let calendar: Set<string> | undefined;
 
 /** The name of a month or a weekday, whole or shortened. */

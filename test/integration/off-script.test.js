@@ -114,6 +114,18 @@ describe('with no chat model', () => {
     expect(refunded()).toEqual([]);
   });
 
+  test("answers in Outlook's history reach the agent, whatever is written above it", async () => {
+    const questions = 'We need two things.\nOrder number:\nWhich colour?';
+    await baton.configure({
+      agents: { id: 'form', steps: [{ ask: questions, save: 'form' }, { reply: '{{ form.text }}' }] },
+    });
+    const ticket = baton.ticket();
+    await ticket.customer('I want another', ann);
+    const filled = history.replace('Refund 10002?', `${questions.replace(':', ': 10001')}\nBlue`);
+    await ticket.customer(`Hallo, habe alles ergänzt.\n\nViele Grüße\nAnn Example\n\n${filled}`);
+    expect(ticket.replies().at(-1)).toMatch(/Order number: 10001\n\n> Which colour\?\nBlue$/);
+  });
+
   test('a signed yes counts, and only a signed thanks ends quietly', async () => {
     const ticket = await asked();
     await ticket.customer(`Yes\nAnn\n\n${history}`);

@@ -5,7 +5,7 @@ import {
   MAX_QUESTION_LINES,
 } from '../../../connectors/mail/history.ts';
 import { MAX_HTML_DEPTH, MAX_HTML_TAGS } from '../../../connectors/mail/html.ts';
-import { newTextOf, typedIntoHistory } from '../../../connectors/mail/index.ts';
+import { newTextOf } from '../../../connectors/mail/index.ts';
 
 const WROTE = 'On Tue, 5 May 2026 at 09:12, Shop <help@shop.example> wrote:';
 const QUOTE = '> Your parcel has left.\n>\n> The shop';
@@ -297,25 +297,4 @@ test.each([
   ['<s>Yes</s>', '~~Yes~~'],
 ])('%s keeps its meaning', (html, text) => {
   expect(ofHtml(html)).toBe(text);
-});
-
-describe('an objection that is typed into the history', () => {
-  const earlier = [{ text: 'My piano is broken' }, { text: 'Sorry about that. Shall I refund it, or wait?' }];
-  const quoted = 'Sorry about that. Shall I refund it, or\nwait?\n\nThe shop';
-  const typedIn = (mail) => typedIntoHistory(newTextOf(mail, true), earlier);
-
-  test.each([
-    [`${OUTLOOK}\n\n${quoted}\n\nBut only the lamp`, 'But only the lamp'],
-    [`${OUTLOOK}\n\n${quoted}\nNo`, 'No'],
-    [`${WROTE}\n> Shall I refund it? Not yet`, 'Shall I refund it? Not yet'],
-  ])('is found in %j', (history, typed) => {
-    expect(typedIn({ text: `Ok\n\n${history}` })).toEqual([typed]);
-    const html = `<div>Ok<br><br>${history.replaceAll('<', '&lt;').replaceAll('\n', '<br>')}</div>`;
-    expect(typedIn({ html })).toEqual([typed]);
-  });
-
-  test('is not found in what the ticket already has, or in a header', () => {
-    const history = `${OUTLOOK} is broken\n\n${quoted}\n\n${WROTE}\n> My piano is broken`;
-    expect(typedIn({ text: `Ok\n\n${history}` })).toEqual([]);
-  });
 });
