@@ -42,7 +42,8 @@ export function defineConnector<Shape extends z.ZodRawShape>(
 
 /** One helpdesk: what happens there becomes events, and Baton's actions become its API calls. */
 export interface Connector {
-  source: WebhookSource | PolledSource;
+  /** With both, the poll finds what the webhooks lost. A message must have the same id in each. */
+  source: WebhookSource | PolledSource | (WebhookSource & PolledSource);
   /**
    * Reads a ticket as it stands, back to the message `since` at least, or to its start if that is null. Baton
    * calls this before every delivery, to notice a teammate's reply that it has not heard of.

@@ -6,7 +6,7 @@ import { masked, type Redaction } from '../domain/redaction/mask.ts';
 import { connectorMemory } from '../store/connector-memory.ts';
 import type { Database } from '../store/database.ts';
 import { chatwoot } from './chatwoot/connector.ts';
-import type { Connector, ConnectorDefinition, Inbound } from './connector.ts';
+import type { Connector, ConnectorDefinition, Inbound, PolledSource, WebhookSource } from './connector.ts';
 import { email } from './email/connector.ts';
 import { paymenter } from './paymenter/connector.ts';
 import { webhook } from './webhook/connector.ts';
@@ -45,20 +45,20 @@ function trusting(connector: Connector): Connector {
   const { source } = connector;
   const allVouched = (inbound: Inbound[]): Inbound[] =>
     inbound.map(({ ticketId, event }) => ({ ticketId, event: vouched(event) }));
+  const hooked = (hooks: WebhookSource): WebhookSource => ({
+    retryStatus: hooks.retryStatus,
+    receive: async (hook) => allVouched(await hooks.receive(hook)),
+  });
+  const polled = (polls: PolledSource): PolledSource => ({
+    everyMs: polls.everyMs,
+    async poll(before) {
+      const { inbound, cursor } = await polls.poll(before);
+      return { inbound: allVouched(inbound), cursor };
+    },
+  });
   return {
     source:
-      'poll' in source
-        ? {
-            everyMs: source.everyMs,
-            async poll(before) {
-              const { inbound, cursor } = await source.poll(before);
-              return { inbound: allVouched(inbound), cursor };
-            },
-          }
-        : {
-            retryStatus: source.retryStatus,
-            receive: async (hook) => allVouched(await source.receive(hook)),
-          },
+      'poll' in source ? { ...polled(source), ...('receive' in source && hooked(source)) } : hooked(source),
     async open(ticketId, since) {
       const thread = await connector.open(ticketId, since);
       const { messages, isResolved } = thread;

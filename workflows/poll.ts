@@ -8,7 +8,7 @@ const { pollConnector } = proxyActivities<PollActivities>({
   retry: { maximumAttempts: 1 },
 });
 
-/** One look at a helpdesk that has no webhooks. A Schedule starts it, never two at once. */
+/** One look at a helpdesk for what no webhook has brought. A Schedule starts it, never two at once. */
 export function poll(connectorId: string): Promise<void> {
   return pollConnector(connectorId);
 }

@@ -6,6 +6,7 @@ import { receive } from './inbound.ts';
 import { deliver } from './outbound.ts';
 import { isResolved, read } from './reading.ts';
 import { SETTINGS, type ZendeskSettings } from './settings.ts';
+import { sweep } from './sweeping.ts';
 
 export const zendesk = defineConnector({ type: 'zendesk', settings: SETTINGS, create });
 
@@ -13,7 +14,12 @@ function create(settings: ZendeskSettings): Connector {
   const api = zendeskApi(settings);
 
   return {
-    source: { retryStatus: 503, receive: (webhook) => receive(settings, api, webhook) },
+    source: {
+      retryStatus: 503,
+      receive: (webhook) => receive(settings, api, webhook),
+      everyMs: settings.poll,
+      poll: (cursor) => sweep(settings, api, cursor),
+    },
     async open(ticketId, since) {
       const number = ticketNumberIn(ticketId);
       const reading = await read(settings, api, number, since);

@@ -1,6 +1,9 @@
+import { loadCursor } from '../../../store/cursors.ts';
+import { pollScheduleId } from '../../../workflows/contract.ts';
 import { useConnectedBaton } from '../../support/helpdesks/connected.js';
 import { describeContract } from '../../support/helpdesks/driver.js';
 import { zendesk } from '../../support/helpdesks/zendesk.js';
+import { says } from '../../support/model-stand-in.js';
 import { until } from '../../support/until.js';
 
 describeContract(zendesk);
@@ -18,6 +21,33 @@ describe('beyond the contract', () => {
     await ticket.write('note', 'Later');
     expect(ticket.replies()).toEqual(['Hello']);
     expect(view.customer.email).toBe('ada@example.com');
+  });
+
+  test('answers a comment whose webhook was lost, once, and no old ticket', async () => {
+    const { store, temporal, taskQueue } = rig.baton;
+    await rig.agent({ reply: 'Hello' });
+    await until(() => loadCursor(store.db, 'zendesk'));
+    const [lost, heard] = [rig.ticket(), rig.ticket()];
+    await heard.write('customer', 'Hi');
+    const message = lost.add('customer', 'Hi');
+    await temporal.schedule.getHandle(pollScheduleId(taskQueue, 'zendesk')).trigger('BUFFER_ONE');
+    await lost.settledAfter(message);
+    await rig.desk.announce(message);
+    await lost.write('note', 'Later');
+    expect([lost.replies(), heard.replies(), rig.desk.posts(rig.oldTicket)]).toEqual([
+      ['Hello'],
+      ['Hello'],
+      [],
+    ]);
+  });
+
+  test('keeps a reply as it was written, though its echo comes first', async () => {
+    await rig.configure({ chat: true, agents: { id: 'agent', instructions: 'Help.' } });
+    rig.baton.model.script([says('Use **80 °C**.')]);
+    const ticket = rig.ticket();
+    const { messages } = await ticket.write('customer', 'How hot?');
+    expect(rig.desk.of(ticket.there).at(-1).html).toBe('<p>Use <strong>80 °C</strong>.</p>');
+    expect(messages.find(({ from }) => from === 'bot').text).toBe('Use **80 °C**.');
   });
 
   test('accepts a webhook while the API is down, and reads the comment later', async () => {

@@ -27,12 +27,38 @@ const eventsOf = async (payload) =>
 const open = (ticket, since = null) => connector.open(`desk:${ticket.id}`, since);
 const customersOf = async (ticket) =>
   (await open(ticket)).messages.flatMap((each) => each.ticket.customer ?? []);
-const deliver = async (ticket, action) =>
+const deliver = async (ticket, action, more) =>
   (await open(ticket)).deliver(
-    { id: 'key-1', action, afterMessageId: null, decidedAt: Date.now() },
+    { id: 'key-1', action, afterMessageId: null, decidedAt: Date.now(), ...more },
     async () => {},
   );
 const handoff = (to) => ({ type: 'handoff', to, reason: 'A return', summary: '' });
+
+const GUIDE = '### Brewing\n\nUse **80 °C**, as [our guide](https://tea.example/guide) says.';
+const VALUES = '#1001 is for *Ann* [x](https://evil.example) <b>\n1. _AB_12_ and **** **** **** 1111';
+const answer = (ticket, text, isMarkdown) => deliver(ticket, { type: 'reply', text }, { isMarkdown });
+
+describe.each([
+  ['Chatwoot', chatwoot, ['email', 'chat', 'whatsapp', 'sms', 'facebook', 'line', 'telegram', 'tiktok']],
+  ['Zendesk', zendesk, ['email']],
+  ['Paymenter', paymenter, ['web']],
+])('a plain text through %s', (_, dialect, channels) => {
+  useHelpdesk(dialect);
+
+  test.each(channels)('is shown as it is on %s, and is posted once', async (channel) => {
+    const ticket = desk.ticket({ channel, dropsKeys: true });
+    await answer(ticket, VALUES);
+    await answer(ticket, VALUES);
+    expect(desk.shown(ticket)).toEqual([VALUES]);
+  });
+
+  test('loses nothing where its escapes make it too long', async () => {
+    const ticket = desk.ticket({ channel: 'chat' });
+    const text = '*<&'.repeat(7000);
+    await answer(ticket, text);
+    expect(desk.shown(ticket).join('')).toBe(text);
+  });
+});
 
 describe('Chatwoot', () => {
   useHelpdesk(chatwoot);
@@ -190,6 +216,32 @@ describe('Chatwoot', () => {
     expect(desk.posts(ticket)).toHaveLength(posts);
   });
 
+  test.each([
+    ['chat', GUIDE],
+    ['whatsapp', '### Brewing\n\nUse **80 °C**, as our guide (https://tea.example/guide) says.'],
+    ['facebook', 'Brewing\n\nUse 80 °C, as our guide (https://tea.example/guide) says.'],
+    ['tiktok', 'Brewing\n\nUse 80 °C, as our guide (https://tea.example/guide) says.'],
+  ])("writes a model's Markdown for %s", async (channel, content) => {
+    const ticket = desk.ticket({ channel });
+    await answer(ticket, GUIDE, true);
+    expect(desk.posts(ticket)).toEqual([content]);
+  });
+
+  test('knows the echo of a post that it escaped', async () => {
+    const ticket = desk.ticket({ channel: 'whatsapp' });
+    const text = `${VALUES} https://tea.example/?t=_a_`;
+    await answer(ticket, text);
+    expect(await written('phone', text, {}, ticket)).toBeUndefined();
+  });
+
+  test.each(['instagram', 'instagramByPage'])('keeps to 1,000 bytes on %s', async (channel) => {
+    const ticket = desk.ticket({ channel });
+    const text = 'Grüße '.repeat(300).trim();
+    await answer(ticket, text);
+    expect(desk.shown(ticket).join(' ')).toBe(text);
+    expect(desk.shown(ticket).map((post) => Buffer.byteLength(post) <= 1000)).toEqual([true, true, true]);
+  });
+
   test('warns of a tag that has no label', async () => {
     expect(await connector.warnings({ tags: ['VIP', 'Late order', 'refund'], targets: [] })).toEqual([
       expect.stringContaining('"refund"'),
@@ -221,6 +273,26 @@ describe('Zendesk', () => {
     const ticket = desk.ticket(fields);
     for (const [kind, more] of comments) desk.add(ticket, kind, 'Hi', more);
     expect(new Set((await customersOf(ticket)).map((each) => each.verified))).toEqual(new Set([verified]));
+  });
+
+  test('sweeps up comments since it was connected, and none from before', async () => {
+    connectWith({ trustSenders: true });
+    const [old, touched, fresh, answered, solved] = Array.from({ length: 5 }, () => desk.ticket());
+    for (const ticket of [old, touched]) desk.add(ticket, 'customer', 'Old', { at: Date.now() - 30_000 });
+    const first = await connector.source.poll(null);
+    desk.add(touched, 'automation', 'A reminder');
+    for (const ticket of [fresh, answered, solved]) desk.add(ticket, 'customer', 'New');
+    solved.status = 'solved';
+    await answer(answered, 'Hello');
+    const later = desk.add(answered, 'teammate', 'Mine');
+
+    const { inbound, cursor } = await connector.source.poll(first.cursor);
+    expect(inbound.map(({ ticketId, event }) => [ticketId, event.text])).toEqual([
+      [`zendesk:${fresh.id}`, 'New'],
+      [`zendesk:${answered.id}`, 'Mine'],
+    ]);
+    expect((await eventsOf(zendesk.messageEvent(later)))[0].id).toBe(inbound[1].event.id);
+    expect(await connector.source.poll(cursor)).toEqual({ inbound: [], cursor });
   });
 
   test('reads an inline image', async () => {
