@@ -1,9 +1,15 @@
+import { once } from 'node:events';
+import { connect, isIP } from 'node:net';
+import { connect as connectSecurely } from 'node:tls';
+import { urlToHttpOptions } from 'node:url';
 import { Webhook, WebhookVerificationError } from 'standardwebhooks';
 import { z } from 'zod';
 import { eventSchema, ticketIdSchema } from '../../client/events.ts';
+import { codeOf } from '../../domain/errors.ts';
 import { isReport } from '../../domain/events.ts';
 import type { Delivery } from '../../domain/outbox.ts';
-import { RemoteError, request } from '../../plumbing/http.ts';
+import { NO_ANSWER } from '../../domain/reasons.ts';
+import { request } from '../../plumbing/http.ts';
 import {
   type Connector,
   defineConnector,
@@ -13,6 +19,8 @@ import {
 } from '../connector.ts';
 import { SETTINGS, type WebhookSettings } from './settings.ts';
 import { signedHeaders } from './signature.ts';
+
+const CONNECT_LIMIT_MS = 20_000;
 
 const addressed = z.object({ ticketId: z.union([ticketIdSchema, z.int().transform(String)]) });
 
@@ -56,13 +64,29 @@ function create(settings: WebhookSettings): Connector {
       isResolved: false,
       deliver: (each, beforeSending) => beforeSending().then(() => deliver(ticketId, each)),
     }),
-    // Any status passes. Only a real action could show whether the receiver has the same secret.
-    check: () =>
-      request({ peer: 'The helpdesk', method: 'HEAD', url: settings.url }).then(
-        () => [],
-        (error: unknown) => (error instanceof RemoteError && !error.status ? [`url: ${error.message}`] : []),
-      ),
+    check: () => problemsConnectingTo(new URL(settings.url)),
   };
+}
+
+/** Only connects, since the receiver could take any request for an action or for an intruder's. */
+async function problemsConnectingTo(url: URL): Promise<string[]> {
+  const isSecure = url.protocol === 'https:';
+  const host = urlToHttpOptions(url).hostname ?? '';
+  const port = Number(url.port || (isSecure ? 443 : 80));
+  const socket = isSecure
+    ? connectSecurely({ host, port, servername: isIP(host) ? '' : host })
+    : connect({ host, port });
+  try {
+    await once(socket, isSecure ? 'secureConnect' : 'connect', {
+      signal: AbortSignal.timeout(CONNECT_LIMIT_MS),
+    });
+    return [];
+  } catch (error) {
+    const code = codeOf(error).replace('ABORT_ERR', 'ETIMEDOUT');
+    return [`url: The helpdesk ${NO_ANSWER.unreachable} (${code})`];
+  } finally {
+    socket.destroy();
+  }
 }
 
 function verify(secret: string, headers: Headers, body: Buffer): unknown {

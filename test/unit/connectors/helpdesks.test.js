@@ -4,6 +4,7 @@ import { toMessages } from '../../../connectors/paymenter/resources.ts';
 import { connectorFor } from '../../../connectors/registry.ts';
 import { salvaged } from '../../../connectors/salvage.ts';
 import { BUILT_IN } from '../../support/built-in.js';
+import { startStandIn } from '../../support/stand-in.js';
 
 const receive = (settings, headers, body) =>
   connectorFor({ id: 'desk', url: 'https://desk.example', ...settings }, BUILT_IN).source.receive({
@@ -12,6 +13,20 @@ const receive = (settings, headers, body) =>
   });
 
 afterEach(() => jest.useRealTimers());
+
+test("checking a webhook's receiver sends it no request", async () => {
+  const receiver = await startStandIn();
+  const connector = connectorFor(
+    { id: 'desk', type: 'webhook', url: receiver.url, secret: 'whsec_YQ==' },
+    BUILT_IN,
+  );
+  expect(await connector.check([])).toEqual([]);
+  await receiver.close();
+  expect(receiver.requests).toEqual([]);
+  expect(await connector.check([])).toEqual([
+    expect.stringContaining('url: The helpdesk could not be reached'),
+  ]);
+});
 
 // A body that passes the signature fails on its shape instead.
 test.each([
