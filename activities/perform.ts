@@ -69,7 +69,7 @@ export async function perform(
     alerts: [],
   };
   const startedAt = new Date();
-  const result = await traceTask(ticket, task, config.version, () => byKind(task, context))
+  const result = await traceTask(ticket, task, config.version, () => byKind(task, context, services))
     .catch((error: unknown) => waitOut(error, task, context, startedAt))
     .catch(async (error: unknown) => {
       const paid = context.entries.filter(({ type }) => type === 'model.called');
@@ -93,10 +93,10 @@ export function configFor({ task, world }: Assignment): TaskContext['config'] {
   return 'turn' in task ? world.configAt(task.turn.configVersion) : world.config;
 }
 
-async function byKind(task: Task, context: TaskContext): Promise<TaskResult | null> {
+async function byKind(task: Task, context: TaskContext, { helpdesks }: Services): Promise<TaskResult | null> {
   switch (task.kind) {
     case 'catchUp':
-      return catchUp(context);
+      return helpdesks.use(context, () => catchUp(context));
     case 'screen':
       return screenMessage(task, context);
     case 'route':
@@ -116,7 +116,7 @@ async function byKind(task: Task, context: TaskContext): Promise<TaskResult | nu
     case 'search':
       return { kind: 'search', passages: await searchKnowledge(context, task.run.actor, task.query) };
     case 'deliver':
-      return deliver(task, context);
+      return helpdesks.use(context, () => deliver(task, context));
     case 'alert':
       return sendAlert(task, context);
   }

@@ -9,6 +9,7 @@ import type { Settings } from '../config/settings.ts';
 import { Postponed } from '../domain/errors.ts';
 import type { Embedders } from '../matching/embedder.ts';
 import type { Store } from '../store/tickets.ts';
+import type { Helpdesks } from './helpdesks.ts';
 
 /** What a worker gives its activities. */
 export interface Services {
@@ -18,6 +19,7 @@ export interface Services {
   mcp: McpServers;
   providers: Providers;
   outages: Outages;
+  helpdesks: Helpdesks;
   temporal: Client;
   taskQueue: string;
   /** Only under `baton dev`. Elsewhere the playground's tickets are dry. */

@@ -14,7 +14,7 @@ import { recordWait, waitOf } from '../store/outages.ts';
 // A task waits for a model or a tool by failing. Temporal tries it again, and no slot is held meanwhile.
 
 /** A shorter failure is not worth an alert. */
-const ALERT_AFTER_MS = 3000;
+export const ALERT_AFTER_MS = 3000;
 const TOO_MANY_REQUESTS = 429;
 
 /** A try that does not count towards the task's few. */

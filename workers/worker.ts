@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { NativeConnection, Worker, type WorkerOptions } from '@temporalio/worker';
+import { Helpdesks } from '../activities/helpdesks.ts';
 import { createActivities } from '../activities/index.ts';
 import type { Services } from '../activities/services.ts';
 import { embedderFor } from '../agents/meaning.ts';
@@ -152,6 +153,7 @@ async function startPolling(parts: Parts, readiness: Readiness, settings: Pollin
     mcp,
     providers,
     outages,
+    helpdesks: new Helpdesks(slots),
     temporal,
     taskQueue,
     isPlaygroundLive: parts.isPlaygroundLive,
