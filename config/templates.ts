@@ -15,6 +15,9 @@ const liquid = engine({ outputEscape: printed });
 const headerLiquid = engine({
   outputEscape: (value) => asText(whole(value)).replaceAll(/[^\x20-\x7e]+/gu, encodeURIComponent),
 });
+const marklessLiquid = engine({
+  outputEscape: (value) => printed(value).replaceAll(/[*`~|[\]<>#\\\n]|^[\s+-]/g, ''),
+});
 const guardLiquid = engine({ operators: GUARD_OPERATORS });
 const failureLiquid = engine({ operators: FAILURE_OPERATORS });
 
@@ -56,6 +59,12 @@ function whole<Value>(value: Value): Value {
 
 export function renderText(template: string, scope: object): string {
   return render(liquid, template, scope);
+}
+
+/** Whether its author wrote Markdown, and no value that is filled in could add any. */
+export function rendersAsMarkdown(template: string, scope: object): boolean {
+  const hasMarks = /\*\S[^*]*\*|\]\(|`|^#+ /m.test(template.replaceAll(MARKUP, 'x'));
+  return hasMarks && render(marklessLiquid, template, scope) === renderText(template, scope);
 }
 
 export function renderHeader(template: string, scope: object): string {

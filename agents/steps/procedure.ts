@@ -1,5 +1,5 @@
 import { readsName } from '../../config/procedures.ts';
-import { holds, renderText, renderValue } from '../../config/templates.ts';
+import { holds, rendersAsMarkdown, renderText, renderValue } from '../../config/templates.ts';
 import { STRANGER, withoutKnownSignature } from '../../connectors/mail/signature.ts';
 import type { AskStep, SettableFields, Step } from '../../domain/config.ts';
 import type { Message } from '../../domain/events.ts';
@@ -119,6 +119,7 @@ class Procedure {
   #take(step: Step): void {
     switch (step.type) {
       case 'reply':
+        return void this.actions.push({ type: 'reply', ...this.#say(step.text) });
       case 'note':
         return void this.actions.push({ type: step.type, text: this.#render(step.text) });
       case 'resolve':
@@ -227,7 +228,7 @@ class Procedure {
   #ask(step: AskStep, attempts: number): void {
     if (this.#isSpecialist) this.#keepAnswer(step, null);
     const takesAnything = (!step.expect && attempts === 1) || undefined;
-    this.#await(step, { type: 'ask', ref, text: this.#render(step.text), takesAnything }, attempts);
+    this.#await(step, { type: 'ask', ref, ...this.#say(step.text), takesAnything }, attempts);
   }
 
   #await(step: Step, action: Action, attempts = 1): void {
@@ -246,6 +247,11 @@ class Procedure {
 
   #render(template: Text): string {
     return renderText(inLanguage(template, this.#language), this.#scope);
+  }
+
+  #say(template: Text): { text: string; isMarkdown?: true } {
+    const isMarkdown = rendersAsMarkdown(inLanguage(template, this.#language), this.#scope);
+    return { text: this.#render(template), ...(isMarkdown && { isMarkdown }) };
   }
 
   #renderFields(fields: SettableFields): SettableFields {

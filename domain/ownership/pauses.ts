@@ -56,7 +56,9 @@ export function openPause(transition: Transition, turn: OwnerTurn): void {
     until,
   });
 
-  const isMarkdown = request.for === 'answer' && isModelDriven(configOf(transition, turn), turn.run.actor);
+  const isMarkdown =
+    request.for === 'answer' &&
+    (request.isMarkdown ?? isModelDriven(configOf(transition, turn), turn.run.actor));
   const sender = { ...senderOf(turn), ...(isMarkdown && { isMarkdown }) };
   if (asksCustomer) send(transition, sender, { type: 'reply', text: request.text });
   if (request.for === 'approval') requestApproval(transition, turn, pause, request);

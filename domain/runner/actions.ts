@@ -7,9 +7,16 @@ import type { PastWrite } from '../repeats.ts';
  * actions, and the runner carries them out. An action with a `ref` gets an outcome under that ref.
  */
 export type Action =
-  | { type: 'reply'; text: string }
+  /** A model's text is Markdown without saying so. */
+  | { type: 'reply'; text: string; isMarkdown?: true | undefined }
   /** With `takesAnything`, nobody judges whether what the customer writes next is an answer. */
-  | { type: 'ask'; ref: string; text: string; takesAnything?: true | undefined }
+  | {
+      type: 'ask';
+      ref: string;
+      text: string;
+      isMarkdown?: true | undefined;
+      takesAnything?: true | undefined;
+    }
   /** Holds a model's text against the checks. The action that says it comes next. */
   | { type: 'check'; text: string; ref?: string }
   | { type: 'wait'; ref: string; ms: number }

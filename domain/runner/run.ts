@@ -149,7 +149,13 @@ export interface PlanProgress {
 }
 
 type PauseRequest =
-  | { for: 'answer'; ref: string; text: string; takesAnything?: true | undefined }
+  | {
+      for: 'answer';
+      ref: string;
+      text: string;
+      isMarkdown?: true | undefined;
+      takesAnything?: true | undefined;
+    }
   | { for: 'confirmation'; text: string; call: GuardedCall }
   | { for: 'delay'; ref: string; ms: number }
   | { for: 'approval'; ref: string; text: string; call: GuardedCall | null };

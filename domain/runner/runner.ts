@@ -140,7 +140,7 @@ function perform(transition: Transition, turn: Turn, run: Run, action: Action): 
   if (isUnreviewed(transition, turn, run) && reportInstead(run, action)) return;
   switch (action.type) {
     case 'reply':
-      return reply(transition, turn, run, action.text);
+      return reply(transition, turn, run, action);
     case 'ask':
       return ask(run, action);
     case 'wait':
@@ -194,12 +194,18 @@ function endingInsteadOfRepeating(turn: Turn, text: string): Ending | null {
 }
 
 /** A specialist cannot ask the customer, so its question becomes its report. */
-function ask(run: Run, { ref, text, takesAnything }: Extract<Action, { type: 'ask' }>): void {
+function ask(run: Run, { ref, text, isMarkdown, takesAnything }: Extract<Action, { type: 'ask' }>): void {
   if (run.brief) run.queue = [{ type: 'reply', text }, { type: 'end' }];
-  else requestPause(run, { for: 'answer', ref, text, takesAnything });
+  else requestPause(run, { for: 'answer', ref, text, isMarkdown, takesAnything });
 }
 
-function reply(transition: Transition, turn: Turn, run: Run, text: string): void {
+function reply(
+  transition: Transition,
+  turn: Turn,
+  run: Run,
+  action: Extract<Action, { type: 'reply' }>,
+): void {
+  const { text } = action;
   if (run.brief) {
     if (hasEscalationMarker(text)) end(run, couldNotHelp());
     else run.brief.report.push(text);
@@ -209,12 +215,13 @@ function reply(transition: Transition, turn: Turn, run: Run, text: string): void
   if (ending) return end(run, ending);
   if (turn.proposed && transition.ticket.executedReplies.includes(text))
     return remark(turn.proposed, `Already sent, and not repeated: ${text}`);
-  if (turn.proposed) return void turn.proposed.actions.push({ type: 'reply', text });
+  if (turn.proposed) return void turn.proposed.actions.push(action);
   const isByModel = isModelDriven(configOf(transition, turn), run.actor);
   // An execution sends the question for a confirmation as a reply, and a template made that.
   const rest = turn.role === 'execution' && turn.execution?.proposal?.rest;
   const request = rest ? pausingRun(rest)?.request : undefined;
-  const isMarkdown = isByModel && !(request?.for === 'confirmation' && request.text === text);
+  const isMarkdown =
+    action.isMarkdown ?? (isByModel && !(request?.for === 'confirmation' && request.text === text));
   const sender = { ...senderOf(turn), ...(isMarkdown && { isMarkdown }) };
   const deliveryId = send(transition, sender, { type: 'reply', text });
   turn.replied = true;

@@ -1,4 +1,5 @@
 import { refusalOf } from '../../../domain/transition.ts';
+import { Autopilot } from './autopilot.js';
 import { ask, asking, awaitingApproval, call, DAY, HOUR, reply, START, wait, working } from './scenario.js';
 
 test.each([
@@ -13,6 +14,18 @@ test.each([
   ],
 ])('whether %s is Markdown: %s', (_, isMarkdown, when) => {
   expect(when().task('deliver').delivery.isMarkdown).toBe(isMarkdown);
+});
+
+test.each([
+  [{ reply: 'See [the guide](https://shop.example/guide), **{{ message.text }}**' }, 'Ann', true],
+  [{ ask: 'Is it **{{ message.text }}**?' }, 'A_1', true],
+  [{ reply: 'Hello **{{ message.text }}**' }, '[x](https://else.example)', undefined],
+  [{ reply: '#1001: {{ message.text }}' }, 'Ann', undefined],
+])('whether the step %j is Markdown with the value %j: %s', async (steps, text, isMarkdown) => {
+  const it = await new Autopilot({ agents: { id: 'steps', steps } })
+    .customerWrites('m1', { text })
+    .run('deliver');
+  expect(it.task('deliver').delivery.isMarkdown).toBe(isMarkdown);
 });
 
 describe('an owner that waits for the customer', () => {
