@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { sql } from 'kysely';
 import { Assembly } from '../dist/baton.js';
-import { startEmbeddedStack } from '../dist/cli/embedded/stack.js';
-import { readRows } from '../dist/cli/eval/rows.js';
+import { startEmbeddedStack } from '../dist/embedded/stack.js';
+import { readRows } from '../dist/evaluation/routing/rows.js';
 import { withoutQueryTimeout } from '../dist/store/pool.js';
 import { inTurn, median, ms, ratio } from './timing.js';
 

@@ -5,7 +5,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Assembly } from '../dist/baton.js';
-import { startEmbeddedStack } from '../dist/cli/embedded/stack.js';
+import { startEmbeddedStack } from '../dist/embedded/stack.js';
 import { signalTicket, temporalClient, temporalTargetFrom } from '../dist/client/temporal.js';
 import { Configs } from '../dist/store/configs.js';
 import { openDatabase } from '../dist/store/database.js';

@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import { explain, nameOf } from '../domain/explain.ts';
 import type { TicketView } from '../gateway/schemas.ts';
 import type { DatedEntry } from '../store/listings.ts';
-import { type GatewayApi, GatewayError } from './gateway-api.ts';
+import { type GatewayApi, GatewayError } from '../gateway/api-client.ts';
 
 const POLL_EVERY_MS = 100;
 const SETTLE_LIMIT_MS = 120_000;

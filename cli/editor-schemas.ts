@@ -1,8 +1,8 @@
 import { configJsonSchema, jsonSchemaOf } from '../config/json-schema.ts';
 import type { Installed } from '../config/plugins.ts';
 import type { Json } from '../domain/json.ts';
-import { scenarioFileSchema } from './scenarios/schema.ts';
-import { goalsFileSchema } from './simulation/schema.ts';
+import { scenarioFileSchema } from '../evaluation/scenarios/schema.ts';
+import { goalsFileSchema } from '../evaluation/simulation/schema.ts';
 
 export function editorSchemas(plugins: Installed): Record<'config' | 'scenarios' | 'goals', Json> {
   return {

@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { isJsonObject, type JsonObject } from '../domain/json.ts';
-import { readKnowledgeFolder } from './knowledge-folder.ts';
+import { readKnowledgeFolder } from './knowledge/folder.ts';
 import type { Environment } from './placeholders.ts';
 import { withAllEntries } from './plugin-tools.ts';
 import { NO_PLUGINS } from './plugins.ts';

@@ -2,8 +2,8 @@
 // if a page is stale. Either way it fails on a key, flag or parameter that has no description.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { format, resolveConfig } from 'prettier';
-import { scenarioFileSchema } from '../dist/cli/scenarios/schema.js';
-import { goalsFileSchema } from '../dist/cli/simulation/schema.js';
+import { scenarioFileSchema } from '../dist/evaluation/scenarios/schema.js';
+import { goalsFileSchema } from '../dist/evaluation/simulation/schema.js';
 import { eventSchema } from '../dist/client/events.js';
 import { fileSchemaFor } from '../dist/config/schema/file.js';
 import { BUILT_IN_CONNECTORS } from '../dist/connectors/registry.js';

@@ -2,7 +2,7 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Assembly, type BatonOptions } from '../baton.ts';
-import { checkFile } from '../cli/check.ts';
+import { checkFile } from '../evaluation/check.ts';
 import type { JsonObject } from '../domain/json.ts';
 
 /** What `baton check --connect` says of a configuration's connectors. */

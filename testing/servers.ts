@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pg from 'pg';
-import { startEmbeddedStack } from '../cli/embedded/stack.ts';
+import { startEmbeddedStack } from '../embedded/stack.ts';
 import type { Cleanup } from '../plumbing/cleanup.ts';
 
 export interface Servers {

@@ -6,7 +6,7 @@ import { embedderFor } from '../agents/meaning.ts';
 import { Providers } from '../agents/models/providers.ts';
 import { Outages } from '../agents/outages.ts';
 import { temporalClient, type TemporalTarget } from '../client/temporal.ts';
-import { waitForTemporal } from '../client/waiting.ts';
+import { waitForTemporal } from '../client/wait-for-temporal.ts';
 import type { Settings } from '../config/settings.ts';
 import { triggersOf } from '../domain/config.ts';
 import type { Embedders } from '../matching/embedder.ts';

@@ -3,7 +3,7 @@ import type { Assembly } from '../../baton.ts';
 import { describeProblem } from '../../config/problems.ts';
 import type { Applied } from '../../store/configs.ts';
 import { localAuthor } from '../config/author.ts';
-import { GatewayApi } from '../gateway-api.ts';
+import { GatewayApi } from '../../gateway/api-client.ts';
 import { DEFAULT_CONFIG_FILE, gatewayOf, jsonOption, pluginsOption, urlOption } from '../options.ts';
 import { printJson } from '../output.ts';
 

@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline';
 import { Command } from 'commander';
 import { messageOf } from '../../domain/errors.ts';
 import { CHAT_HELP, chatLine, ChatSession } from '../chat-session.ts';
-import { GatewayApi } from '../gateway-api.ts';
+import { GatewayApi } from '../../gateway/api-client.ts';
 import { urlOption } from '../options.ts';
 import { printable, printLine } from '../output.ts';
 

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import type { Json } from '../../domain/json.ts';
-import { GatewayApi } from '../gateway-api.ts';
+import { GatewayApi } from '../../gateway/api-client.ts';
 import { DEFAULT_CONFIG_FILE, gatewayOf, jsonOption, pluginsOption, urlOption } from '../options.ts';
 import { printJson, printLine } from '../output.ts';
 
@@ -17,7 +17,10 @@ export const checkCommand = new Command('check')
   .action(
     async (file: string, options: { connect?: true; plugins?: string; json?: true }, command: Command) => {
       const { connect, plugins, json } = options;
-      const [{ checkFile }, { withBaton }] = await Promise.all([import('../check.ts'), import('../open.ts')]);
+      const [{ checkFile }, { withBaton }] = await Promise.all([
+        import('../../evaluation/check.ts'),
+        import('../open.ts'),
+      ]);
       const gateway = gatewayOf(command);
       const report = await withBaton({ config: file, plugins }, (baton) => {
         const readApplied = async (): Promise<Json> =>

@@ -37,7 +37,7 @@ const show = new Command('show')
   .action(async (version: number | undefined, { json }: ConfigOptions, command: Command) => {
     const [{ stringify }, { HIDDEN, hideSecrets }] = await Promise.all([
       import('yaml'),
-      import('../config/hide-secrets.ts'),
+      import('../../config/hide-secrets.ts'),
     ]);
     const found = await withVersions(command, async (versions) =>
       versions.find(version ?? inForce(await versions.list(1))),

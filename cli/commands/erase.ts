@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline';
 import { Command } from 'commander';
 import { counted } from '../../domain/words.ts';
 import { connectorOption, customerOption, describeRelated, ticketCount } from '../customers.ts';
-import { GatewayApi } from '../gateway-api.ts';
+import { GatewayApi } from '../../gateway/api-client.ts';
 import { jsonOption, urlOption } from '../options.ts';
 import { printable, printJson, printLine } from '../output.ts';
 

@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { describeReport } from '../eval/describe.ts';
-import type { EvalOptions } from '../eval/evaluate.ts';
+import { describeReport } from '../describe-routing.ts';
+import type { EvalOptions } from '../../evaluation/routing/evaluate.ts';
 import { DEFAULT_CONFIG_FILE, jsonOption } from '../options.ts';
 import { printable, printJson, printLine } from '../output.ts';
 
@@ -19,7 +19,7 @@ export const evalCommand = new Command('eval')
   .option('--no-chat', 'do not ask the chat model')
   .addOption(jsonOption())
   .action(async (file: string, options: EvalOptions & { json?: true }) => {
-    const { evaluate } = await import('../eval/evaluate.ts');
+    const { evaluate } = await import('../../evaluation/routing/evaluate.ts');
     const report = await evaluate(file, options, (line) => console.error(printable(line)));
     if (options.json) printJson(report);
     else for (const line of describeReport(report)) printLine(line);

@@ -5,7 +5,7 @@ import { Command } from 'commander';
 import { messageOf } from '../../domain/errors.ts';
 import type { CustomerErasure } from '../../gateway/routes/customers.ts';
 import { connectorOption, customerOption, describeRelated, ticketCount } from '../customers.ts';
-import { GatewayApi } from '../gateway-api.ts';
+import { GatewayApi } from '../../gateway/api-client.ts';
 import { urlOption } from '../options.ts';
 import { printable } from '../output.ts';
 

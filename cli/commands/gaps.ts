@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { counted } from '../../domain/words.ts';
 import type { Gaps } from '../../gateway/routes/gaps.ts';
-import { GatewayApi } from '../gateway-api.ts';
+import { GatewayApi } from '../../gateway/api-client.ts';
 import { jsonOption, urlOption } from '../options.ts';
 import { printJson, printLine } from '../output.ts';
 

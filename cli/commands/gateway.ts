@@ -11,7 +11,7 @@ export const gatewayCommand = new Command('gateway')
     const [{ openService }, { listen }, { waitForTemporal }] = await Promise.all([
       import('../open-service.ts'),
       import('../../plumbing/listen.ts'),
-      import('../../client/waiting.ts'),
+      import('../../client/wait-for-temporal.ts'),
     ]);
     await runUntilSignal(async (onStop) => {
       const { baton, signal } = await openService('baton-gateway', plugins, onStop);

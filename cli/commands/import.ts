@@ -11,7 +11,7 @@ export const importCommand = new Command('import')
   .action(async (url: string, options: { out: string; only?: string; json?: true }) => {
     if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
       throw new Error('The address must be an http:// or https:// URL.');
-    const { importSite } = await import('../import/save.ts');
+    const { importSite } = await import('../../config/knowledge/import.ts');
     const imported = await importSite(new URL(url), options, options.json ? () => {} : printLine);
     const { saved, skipped, removed } = imported;
     if (options.json) printJson(imported);

@@ -2,8 +2,8 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import ms from 'ms';
 import { DEFAULT_CONFIG_FILE, jsonOption, pluginsOption, urlOption } from '../options.ts';
 import { printable, printJson, printLine } from '../output.ts';
-import type { ReplayOptions } from '../replay/run.ts';
-import { countUpTo, maxCostOption, maxTokensOption } from '../scenarios/limits.ts';
+import type { ReplayOptions } from '../../evaluation/replay/run.ts';
+import { countUpTo, maxCostOption, maxTokensOption } from '../../evaluation/options.ts';
 
 const DEFAULT_TICKETS = 50;
 const MAX_TICKETS = 1000;
@@ -31,8 +31,8 @@ export const replayCommand = new Command('replay')
   .addOption(urlOption())
   .addOption(jsonOption())
   .action(async ({ json, ...options }: ReplayOptions & { json?: true }) => {
-    const { runReplay } = await import('../replay/run.ts');
-    const { describeReplay, describeReplayed } = await import('../replay/report.ts');
+    const { runReplay } = await import('../../evaluation/replay/run.ts');
+    const { describeReplay, describeReplayed } = await import('../../evaluation/replay/report.ts');
     const report = await runReplay(options, {
       report: (line) => console.error(printable(line)),
       onResult(replayed) {

@@ -3,7 +3,7 @@ import { TICKET_OUTCOMES } from '../../domain/outcomes/outcome.ts';
 import { showCost } from '../../domain/usage.ts';
 import { showSeconds } from '../../domain/words.ts';
 import type { Figures, Report } from '../../store/report.ts';
-import { GatewayApi } from '../gateway-api.ts';
+import { GatewayApi } from '../../gateway/api-client.ts';
 import { jsonOption, urlOption } from '../options.ts';
 import { printJson, printLine } from '../output.ts';
 

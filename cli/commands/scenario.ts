@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { Command } from 'commander';
-import { GatewayApi } from '../gateway-api.ts';
+import { GatewayApi } from '../../gateway/api-client.ts';
 import { urlOption } from '../options.ts';
 import { printable } from '../output.ts';
 

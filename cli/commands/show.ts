@@ -3,7 +3,7 @@ import { DRY_WORDS, explain, INTENT_WORDS, nameOf, PAUSE_WORDS, STATE_WORDS } fr
 import { showSpending } from '../../domain/usage.ts';
 import type { TicketView } from '../../gateway/schemas.ts';
 import type { DatedEntry } from '../../store/listings.ts';
-import { GatewayApi } from '../gateway-api.ts';
+import { GatewayApi } from '../../gateway/api-client.ts';
 import { jsonOption, urlOption } from '../options.ts';
 import { printJson, printLine } from '../output.ts';
 

@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { Command } from 'commander';
 import { DEFAULT_CONFIG_FILE, jsonOption, pluginsOption } from '../options.ts';
 import { printable, printJson, printLine } from '../output.ts';
-import { countUpTo, maxCostOption, maxTokensOption } from '../scenarios/limits.ts';
-import type { SimulateOptions } from '../simulation/run.ts';
+import { countUpTo, maxCostOption, maxTokensOption } from '../../evaluation/options.ts';
+import type { SimulateOptions } from '../../evaluation/simulation/run.ts';
 
 const MAX_TRIALS = 20;
 const TRANSCRIPTS = '.baton/simulations';
@@ -29,8 +29,8 @@ export const simulateCommand = new Command('simulate')
       file: string,
       { json, output = newFolder(), ...options }: SimulateOptions & { output?: string; json?: true },
     ) => {
-      const { runSimulation } = await import('../simulation/run.ts');
-      const { describeSimulation, describeTrial } = await import('../simulation/report.ts');
+      const { runSimulation } = await import('../../evaluation/simulation/run.ts');
+      const { describeSimulation, describeTrial } = await import('../../evaluation/simulation/report.ts');
       const report = await runSimulation(
         file,
         { ...options, folder: output },

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { counted } from '../../domain/words.ts';
 import type { ReviewPage } from '../../gateway/routes/reviews.ts';
-import { GatewayApi } from '../gateway-api.ts';
+import { GatewayApi } from '../../gateway/api-client.ts';
 import { jsonOption, urlOption } from '../options.ts';
 import { printable, printJson, printLine } from '../output.ts';
 import { asRanges, parseRange } from '../teach/ranges.ts';
@@ -19,7 +19,7 @@ const add = new Command('add')
   .description('teach the labelled messages of a file; "add" may be left out')
   .argument('<file>', 'CSV or JSONL with "text" and "agent"; an empty agent means nobody')
   .action(async (file: string, { url, json }: TeachOptions) => {
-    const { teachFile } = await import('../teach/teach-file.ts');
+    const { teachFile } = await import('../../evaluation/routing/upload-reviews.ts');
     const taught = await teachFile(new GatewayApi(url), file, (line) => console.error(printable(line)));
     if (json) return printJson(taught);
     printLine(`Taught ${counted(taught.ids.length, 'message')}, ${taught.forNobody} of them for nobody.`);

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { DEFAULT_CONFIG_FILE, jsonOption, pluginsOption } from '../options.ts';
 import { printable, printJson, printLine } from '../output.ts';
-import { describeResult } from '../scenarios/describe.ts';
+import { describeResult } from '../describe-scenario.ts';
 
 export const testCommand = new Command('test')
   .description('run scenarios against a configuration, with no helpdesk and no real tool')
@@ -14,9 +14,9 @@ export const testCommand = new Command('test')
       paths: string[],
       { config, plugins, json }: { config?: string; plugins?: string; json?: true },
     ) => {
-      const { loadScenarios } = await import('../scenarios/files.ts');
+      const { loadScenarios } = await import('../../evaluation/scenarios/files.ts');
       const scenarios = await loadScenarios(paths, config, plugins);
-      const { runScenarios } = await import('../scenarios/run.ts');
+      const { runScenarios } = await import('../../evaluation/scenarios/run.ts');
       const results = await runScenarios(scenarios, {
         report: (line) => console.error(printable(line)),
         onResult(result) {

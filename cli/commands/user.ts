@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import { type Role, ROLES } from '../../domain/roles.ts';
-import { GatewayApi } from '../gateway-api.ts';
+import { GatewayApi } from '../../gateway/api-client.ts';
 import { jsonOption, urlOption } from '../options.ts';
 import { printJson, printLine } from '../output.ts';
 

@@ -2,7 +2,7 @@ import { entriesOf } from '../../config/plugin-tools.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../domain/json.ts';
 import { inForce, previousVersion } from '../../store/config-versions.ts';
 import { withBaton } from '../open.ts';
-import { type Difference, differencesBetween } from './differences.ts';
+import { type Difference, differencesBetween } from '../../config/differences.ts';
 import type { Versions } from './versions.ts';
 
 /** A version, or the path of a file. */

@@ -7,7 +7,7 @@ import {
 } from '../../store/config-versions.ts';
 import { requireMigrated } from '../../store/migrations.ts';
 import { rollBack, type RolledBack } from '../../store/rollback.ts';
-import { GatewayApi } from '../gateway-api.ts';
+import { GatewayApi } from '../../gateway/api-client.ts';
 import { localAuthor } from './author.ts';
 
 /** The published versions, wherever a command reaches them. */

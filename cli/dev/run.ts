@@ -11,7 +11,7 @@ import { listen } from '../../plumbing/listen.ts';
 import { LOOPBACK } from '../../plumbing/ports.ts';
 import { startTracing } from '../../plumbing/start-tracing.ts';
 import { localAuthor } from '../config/author.ts';
-import { type EmbeddedStack, startEmbeddedStack } from '../embedded/stack.ts';
+import { type EmbeddedStack, startEmbeddedStack } from '../../embedded/stack.ts';
 import { type OnStop, runUntilSignal } from '../lifetime.ts';
 import { openBaton } from '../open.ts';
 import { DEFAULT_GATEWAY_URL } from '../options.ts';

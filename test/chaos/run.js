@@ -1,7 +1,7 @@
 // npm run chaos -- [--tickets 500] [--seed 1] [--bug NAME], where a name is one of the checker's counts
 import { parseArgs } from 'node:util';
-import { startPostgres } from '../../dist/cli/embedded/postgres.js';
-import { startTemporal } from '../../dist/cli/embedded/temporal.js';
+import { startPostgres } from '../../dist/embedded/postgres.js';
+import { startTemporal } from '../../dist/embedded/temporal.js';
 import { inPackage } from '../../dist/plumbing/folders.js';
 import { BUGS } from './bugs.js';
 import { serverPart } from './parts.js';

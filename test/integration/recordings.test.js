@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { replayTicket } from '../../cli/replay/replay.ts';
-import { Budget } from '../../cli/scenarios/budget.ts';
-import { sandboxLoader } from '../../cli/scenarios/sandbox-config.ts';
+import { replayTicket } from '../../evaluation/replay/replay.ts';
+import { Budget } from '../../evaluation/scenarios/budget.ts';
+import { sandboxLoader } from '../../evaluation/scenarios/sandbox-config.ts';
 import { DAY_MS, useBaton } from '../support/baton.js';
 import { calls, judges, says } from '../support/model-stand-in.js';
 import { playAll, sandboxOf, useProjects } from '../support/scenarios.js';

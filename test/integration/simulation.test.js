@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { Budget } from '../../cli/scenarios/budget.ts';
-import { loadSimulation } from '../../cli/simulation/load.ts';
-import { runTrial } from '../../cli/simulation/trial.ts';
+import { Budget } from '../../evaluation/scenarios/budget.ts';
+import { loadSimulation } from '../../evaluation/simulation/load.ts';
+import { runTrial } from '../../evaluation/simulation/trial.ts';
 import { useBaton } from '../support/baton.js';
 import { judges, says } from '../support/model-stand-in.js';
 import { sandboxOf, useProjects } from '../support/scenarios.js';

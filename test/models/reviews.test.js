@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'yaml';
-import { toReviews } from '../../cli/eval/reviews.ts';
+import { toReviews } from '../../evaluation/routing/reviews.ts';
 import { DEFAULT_BARS } from '../../domain/routing/matcher.ts';
 import { Embedders } from '../../matching/embedder.ts';
 import { createMatcher } from '../../matching/matcher.ts';

@@ -3,8 +3,8 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { cp, mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, delimiter, join } from 'node:path';
-import { cachedPath, fillCache } from '../../dist/cli/embedded/cache.js';
-import { run } from '../../dist/cli/embedded/processes.js';
+import { cachedPath, fillCache } from '../../dist/embedded/cache.js';
+import { run } from '../../dist/embedded/processes.js';
 import { inCache, inPackage } from '../../dist/plumbing/folders.js';
 
 // Follows a Dockerfile without an engine: each stage is a folder that stands for its file system. This

@@ -1,8 +1,8 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
-import { postgresAccount } from '../../dist/cli/embedded/postgres-account.js';
-import { run } from '../../dist/cli/embedded/processes.js';
-import { startService } from '../../dist/cli/embedded/service.js';
+import { postgresAccount } from '../../dist/embedded/postgres-account.js';
+import { run } from '../../dist/embedded/processes.js';
+import { startService } from '../../dist/embedded/service.js';
 import { knock, LOOPBACK } from '../../dist/plumbing/ports.js';
 import { serverPart } from '../chaos/parts.js';
 

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { cp, rename } from 'node:fs/promises';
 import { join } from 'node:path';
-import { cachedPath, fillCache } from '../../dist/cli/embedded/cache.js';
-import { run } from '../../dist/cli/embedded/processes.js';
+import { cachedPath, fillCache } from '../../dist/embedded/cache.js';
+import { run } from '../../dist/embedded/processes.js';
 
 const MODULE = 'go.temporal.io/server';
 const BUILD_LIMIT_MS = 45 * 60_000;

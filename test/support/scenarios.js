@@ -1,10 +1,10 @@
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { describeResult } from '../../cli/scenarios/describe.ts';
-import { loadScenarios } from '../../cli/scenarios/files.ts';
-import { Mocks } from '../../cli/scenarios/mocks.ts';
-import { playScenario } from '../../cli/scenarios/play.ts';
+import { describeResult } from '../../cli/describe-scenario.ts';
+import { loadScenarios } from '../../evaluation/scenarios/files.ts';
+import { Mocks } from '../../evaluation/scenarios/mocks.ts';
+import { playScenario } from '../../evaluation/scenarios/play.ts';
 
 export function sandboxOf({ store, temporal, taskQueue, assembly }) {
   return { baton: assembly, store, temporal, taskQueue, warn: console.error };

@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { startEmbeddedStack } from '../../cli/embedded/stack.ts';
+import { startEmbeddedStack } from '../../embedded/stack.ts';
 
 /** One Temporal and one Postgres for the whole run. Tests make their own namespaces and databases. */
 export default async function startServers() {

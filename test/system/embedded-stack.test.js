@@ -8,10 +8,10 @@ import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import { Client, Connection } from '@temporalio/client';
 import pg from 'pg';
-import { startPostgres } from '../../cli/embedded/postgres.ts';
-import { identify, isRunning } from '../../cli/embedded/processes.ts';
-import { startEmbeddedStack } from '../../cli/embedded/stack.ts';
-import { startTemporal } from '../../cli/embedded/temporal.ts';
+import { startPostgres } from '../../embedded/postgres.ts';
+import { identify, isRunning } from '../../embedded/processes.ts';
+import { startEmbeddedStack } from '../../embedded/stack.ts';
+import { startTemporal } from '../../embedded/temporal.ts';
 import { freePort, retryingTakenPorts } from '../../plumbing/ports.ts';
 
 const DAY_SECONDS = 24 * 60 * 60;
@@ -100,7 +100,7 @@ const areRunning = (servers) => Promise.all(servers.map(isRunning));
 
 /** Runs a stack in another Node, which leads a process group as a terminal's command does. */
 async function startInAnotherProcess() {
-  const stack = pathToFileURL(resolve('dist/cli/embedded/stack.js')).href;
+  const stack = pathToFileURL(resolve('dist/embedded/stack.js')).href;
   const script = `
     import { startEmbeddedStack } from ${JSON.stringify(stack)};
     process.on('SIGINT', () => console.log('draining'));

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
-import { run } from '../../cli/embedded/processes.ts';
-import { temporalProgram } from '../../cli/embedded/programs.ts';
-import { resolveProgram } from '../../cli/embedded/resolver.ts';
+import { run } from '../../embedded/processes.ts';
+import { temporalProgram } from '../../embedded/programs.ts';
+import { resolveProgram } from '../../embedded/resolver.ts';
 import { payloadCodecFrom } from '../../client/encryption.ts';
 import { overdueTickets } from '../../store/housekeeping.ts';
 import { buryTicket } from '../../store/tombstones.ts';

@@ -3,7 +3,7 @@ import { chmod, chown, mkdtemp, rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pg from 'pg';
-import { startPostgres } from '../../cli/embedded/postgres.ts';
+import { startPostgres } from '../../embedded/postgres.ts';
 import { runCli } from '../support/processes.js';
 import { until } from '../support/until.js';
 

@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { run } from '../../cli/embedded/processes.ts';
-import { temporalProgram } from '../../cli/embedded/programs.ts';
+import { run } from '../../embedded/processes.ts';
+import { temporalProgram } from '../../embedded/programs.ts';
 
 let folder;
 

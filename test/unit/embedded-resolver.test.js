@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, readdir, realpath, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { resolveProgram } from '../../cli/embedded/resolver.ts';
+import { resolveProgram } from '../../embedded/resolver.ts';
 
 const realEnvironment = process.env;
 let root, program, downloads, reported;

@@ -5,8 +5,8 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { passagesOf } from '../../agents/knowledge/passages.ts';
-import { importSite } from '../../cli/import/save.ts';
-import { readKnowledgeFolder } from '../../config/knowledge-folder.ts';
+import { importSite } from '../../config/knowledge/import.ts';
+import { readKnowledgeFolder } from '../../config/knowledge/folder.ts';
 import { runCli } from '../support/processes.js';
 import { startStandIn } from '../support/stand-in.js';
 

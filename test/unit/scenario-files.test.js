@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { loadScenarios } from '../../cli/scenarios/files.ts';
+import { loadScenarios } from '../../evaluation/scenarios/files.ts';
 import { useProjects } from '../support/scenarios.js';
 
 const project = useProjects();

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { Budget } from '../../cli/scenarios/budget.ts';
-import { wrongWrites } from '../../cli/simulation/grading.ts';
-import { loadSimulation } from '../../cli/simulation/load.ts';
-import { reportOn } from '../../cli/simulation/report.ts';
+import { Budget } from '../../evaluation/scenarios/budget.ts';
+import { wrongWrites } from '../../evaluation/simulation/grading.ts';
+import { loadSimulation } from '../../evaluation/simulation/load.ts';
+import { reportOn } from '../../evaluation/simulation/report.ts';
 import { NO_USAGE } from '../../domain/usage.ts';
 import { useProjects } from '../support/scenarios.js';
 

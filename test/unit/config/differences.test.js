@@ -1,5 +1,5 @@
-import { differencesBetween } from '../../../cli/config/differences.ts';
-import { hideSecrets } from '../../../cli/config/hide-secrets.ts';
+import { differencesBetween } from '../../../config/differences.ts';
+import { hideSecrets } from '../../../config/hide-secrets.ts';
 
 const agent = (id, more) => ({ id, instructions: 'Be kind.', ...more });
 

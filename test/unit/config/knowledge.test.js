@@ -3,8 +3,8 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { passagesOf } from '../../../agents/knowledge/passages.ts';
-import { markdownOfHtml } from '../../../config/html-article.ts';
-import { MAX_ARTICLES, readKnowledgeFolder } from '../../../config/knowledge-folder.ts';
+import { markdownOfHtml } from '../../../config/knowledge/html-article.ts';
+import { MAX_ARTICLES, readKnowledgeFolder } from '../../../config/knowledge/folder.ts';
 import { loadConfigFile } from '../../../config/load.ts';
 import { pdfOf } from '../../support/pdf.js';
 
@@ -53,7 +53,7 @@ describe('the knowledge folder', () => {
         execFileSync(process.execPath, [
           '-e',
           script,
-          resolve('dist/config/knowledge-folder.js'),
+          resolve('dist/config/knowledge/folder.js'),
           folderOf(files),
         ]),
       );

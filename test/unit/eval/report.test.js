@@ -1,5 +1,5 @@
-import { describeReport } from '../../../cli/eval/describe.ts';
-import { summarize } from '../../../cli/eval/report.ts';
+import { describeReport } from '../../../cli/describe-routing.ts';
+import { summarize } from '../../../evaluation/routing/report.ts';
 
 const BAR = 0.6;
 

@@ -1,4 +1,4 @@
-import { readRows } from '../../../cli/eval/rows.ts';
+import { readRows } from '../../../evaluation/routing/rows.ts';
 import { useScratch } from './scratch.js';
 
 const write = useScratch();

@@ -4,7 +4,7 @@ import { chown, mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/pro
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
-import { freePort, LOOPBACK } from '../../plumbing/ports.ts';
+import { freePort, LOOPBACK } from '../plumbing/ports.ts';
 import { postgresAccount, type RunAs } from './postgres-account.ts';
 import { identify, pidOf, run } from './processes.ts';
 import { postgresProgram } from './programs.ts';

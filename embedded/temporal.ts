@@ -2,7 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { Connection } from '@temporalio/client';
 import { msToTs } from '@temporalio/common';
-import { freePort, knock, LOOPBACK } from '../../plumbing/ports.ts';
+import { freePort, knock, LOOPBACK } from '../plumbing/ports.ts';
 import { temporalProgram } from './programs.ts';
 import { resolveProgram } from './resolver.ts';
 import { type Service, type ServiceOptions, startService, stopOrphan } from './service.ts';

@@ -1,9 +1,9 @@
 import { messageOf } from '../domain/errors.ts';
 import type { Json, JsonObject } from '../domain/json.ts';
 import type { Role } from '../domain/roles.ts';
-import type { TicketView } from '../gateway/schemas.ts';
-import type { CustomerErasure, ErasurePreview } from '../gateway/routes/customers.ts';
-import type { ErasureStanding } from '../gateway/routes/erasure.ts';
+import type { TicketView } from './schemas.ts';
+import type { CustomerErasure, ErasurePreview } from './routes/customers.ts';
+import type { ErasureStanding } from './routes/erasure.ts';
 import type { Applied } from '../store/configs.ts';
 import type { DatedEntry } from '../store/listings.ts';
 import type { User } from '../store/users.ts';

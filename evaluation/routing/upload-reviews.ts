@@ -1,10 +1,10 @@
 import { messageOf } from '../../domain/errors.ts';
 import { counted } from '../../domain/words.ts';
 import { MAX_REVIEWS } from '../../store/reviews.ts';
-import { withIds } from '../eval/labels.ts';
-import { readRows, type Row } from '../eval/rows.ts';
-import type { GatewayApi } from '../gateway-api.ts';
-import { asRanges } from './ranges.ts';
+import { withIds } from './labels.ts';
+import { readRows, type Row } from './rows.ts';
+import type { GatewayApi } from '../../gateway/api-client.ts';
+import { asRanges } from '../../cli/teach/ranges.ts';
 
 /** The gateway embeds a request's texts before it answers, so a request stays small. */
 const MAX_BATCH_ROWS = 100;

@@ -1,5 +1,5 @@
-import { counted } from '../../domain/words.ts';
-import type { EvalReport } from './report.ts';
+import { counted } from '../domain/words.ts';
+import type { EvalReport } from '../evaluation/routing/report.ts';
 
 /** Below this many routed messages, one mistake moves precision by two points or more. */
 const FEW_ROUTED = 50;

@@ -2,7 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { Budget } from '../scenarios/budget.ts';
-import type { Limits } from '../scenarios/limits.ts';
+import type { Limits } from '../options.ts';
 import { type Job, type Listener, runJobs } from '../scenarios/run.ts';
 import { realTools } from '../scenarios/schema.ts';
 import { type Choices, loadSimulation, type Simulation } from './load.ts';

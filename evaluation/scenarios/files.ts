@@ -7,7 +7,7 @@ import { findPluginsFile, loadPlugins } from '../../config/plugins-file.ts';
 import { ConfigError, IN_PLAIN_WORDS, type Path, toProblems } from '../../config/problems.ts';
 import { readYamlFile } from '../../config/yaml-file.ts';
 import { messageOf } from '../../domain/errors.ts';
-import { DEFAULT_CONFIG_FILE } from '../options.ts';
+import { DEFAULT_CONFIG_FILE } from '../../cli/options.ts';
 import { referenceProblems } from './references.ts';
 import { sandboxLoader } from './sandbox-config.ts';
 import { layered, type Scenario, scenarioFileSchema } from './schema.ts';

@@ -6,8 +6,8 @@ import { Assembly } from '../../baton.ts';
 import { temporalClient } from '../../client/temporal.ts';
 import type { Plugins } from '../../config/plugins.ts';
 import { bundlePath } from '../../workers/bundle.ts';
-import { type EmbeddedStack, startEmbeddedStack } from '../embedded/stack.ts';
-import type { OnStop } from '../lifetime.ts';
+import { type EmbeddedStack, startEmbeddedStack } from '../../embedded/stack.ts';
+import type { OnStop } from '../../cli/lifetime.ts';
 import { Mocks } from './mocks.ts';
 import type { Servers } from './ticket.ts';
 

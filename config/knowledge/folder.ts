@@ -1,8 +1,8 @@
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { extname, join } from 'node:path';
-import { messageOf } from '../domain/errors.ts';
-import { ConfigError, type Problem } from './problems.ts';
-import { readTextFile } from './text-file.ts';
+import { messageOf } from '../../domain/errors.ts';
+import { ConfigError, type Problem } from '../problems.ts';
+import { readTextFile } from '../text-file.ts';
 
 export const MAX_ARTICLES = 2000;
 const MAX_PDF_MEGABYTES = 50;

@@ -1,5 +1,5 @@
 import type { Plugins } from '../../config/plugins.ts';
-import { runUntilSignal } from '../lifetime.ts';
+import { runUntilSignal } from '../../cli/lifetime.ts';
 import type { LoadedScenario } from './files.ts';
 import { Mocks, withMockedTools } from './mocks.ts';
 import { playScenario, type ScenarioResult } from './play.ts';

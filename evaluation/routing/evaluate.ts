@@ -1,5 +1,5 @@
 import { embedderFor } from '../../agents/meaning.ts';
-import { openBaton } from '../open.ts';
+import { openBaton } from '../../cli/open.ts';
 import {
   countExamplesAmong,
   loadMeasuredConfig,

@@ -1,6 +1,6 @@
 import type { Recording } from '../../domain/recording/recording.ts';
 import type { TicketRow } from '../../gateway/schemas.ts';
-import type { GatewayApi } from '../gateway-api.ts';
+import type { GatewayApi } from '../../gateway/api-client.ts';
 
 export interface Selection {
   ticket?: string[];

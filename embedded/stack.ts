@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { retryingTakenPorts } from '../../plumbing/ports.ts';
+import { retryingTakenPorts } from '../plumbing/ports.ts';
 import type { Report } from './cache.ts';
 import { tryLock } from './lock.ts';
 import { startPostgres } from './postgres.ts';

@@ -1,5 +1,5 @@
-import { explain } from '../../domain/explain.ts';
-import type { ScenarioResult } from './play.ts';
+import { explain } from '../domain/explain.ts';
+import type { ScenarioResult } from '../evaluation/scenarios/play.ts';
 
 /** A line for a scenario that passed. For one that failed, also why, and the decision trail. */
 export function describeResult({ name, file, line, passed, failures, trail }: ScenarioResult): string[] {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rm, symlink } from 'node:fs/promises';
 import { join, relative } from 'node:path';
-import { inCache } from '../../plumbing/folders.ts';
+import { inCache } from '../plumbing/folders.ts';
 import { tryLock } from './lock.ts';
 import { waitUntil } from './processes.ts';
 
