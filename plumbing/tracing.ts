@@ -5,17 +5,16 @@ import {
   isSpanContextValid,
   ROOT_CONTEXT,
   type Span,
-  type SpanContext,
   type SpanKind,
   SpanStatusCode,
   trace,
 } from '@opentelemetry/api';
+import { parseTraceParent } from '@opentelemetry/core';
 import { Superseded } from '../domain/errors.ts';
 import { RemoteError } from './http.ts';
 
-// Only OpenTelemetry's API is used here. It does nothing until the process has registered a provider.
+// Nothing here records anything until the process has registered a provider.
 
-const TRACEPARENT = /^00-([\da-f]{32})-([\da-f]{16})-([\da-f]{2})$/;
 const SHARED = createContextKey('baton.shared-attributes');
 
 interface SpanOptions {
@@ -44,10 +43,12 @@ export async function inSpan<Result>(
   { kind, parent, links = [], attributes, shared }: SpanOptions,
   work: (span: OpenSpan | null) => Promise<Result>,
 ): Promise<Result> {
-  const remote = spanContextOf(parent);
-  const outer = remote ? trace.setSpanContext(context.active(), remote) : context.active();
+  const remote = parseTraceParent(parent ?? '');
+  const outer = remote
+    ? trace.setSpanContext(context.active(), { ...remote, isRemote: true })
+    : context.active();
   const allShared: Attributes = Object.assign({}, outer.getValue(SHARED), shared);
-  const linked = links.flatMap((link) => spanContextOf(link) ?? []).map((each) => ({ context: each }));
+  const linked = links.flatMap((link) => parseTraceParent(link) ?? []).map((each) => ({ context: each }));
   const span = trace
     .getTracer('baton')
     .startSpan(name, { kind, links: linked, attributes: { ...allShared, ...attributes } }, outer);
@@ -83,12 +84,6 @@ function opened(span: Span): OpenSpan {
       span.setAttribute('error.type', type).setStatus({ code: SpanStatusCode.ERROR });
     },
   };
-}
-
-function spanContextOf(traceparent = ''): SpanContext | null {
-  const [, traceId = '', spanId = '', flags = ''] = TRACEPARENT.exec(traceparent) ?? [];
-  const found = { traceId, spanId, traceFlags: parseInt(flags, 16), isRemote: true };
-  return isSpanContextValid(found) ? found : null;
 }
 
 /** Work that the ticket no longer wants has not failed. Temporal aborts it with a `CancelledFailure`. */

@@ -1,11 +1,12 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { stringify } from 'csv-stringify/sync';
 import { TICKET_OUTCOMES } from '../../domain/outcomes/outcome.ts';
 import { showCost } from '../../domain/usage.ts';
 import { showSeconds } from '../../domain/words.ts';
 import type { Figures, Report } from '../../store/report.ts';
 import { GatewayApi } from '../../gateway/api-client.ts';
 import { jsonOption, urlOption } from '../options.ts';
-import { printJson, printLine } from '../output.ts';
+import { printJson, printLine, tableOf } from '../output.ts';
 
 const CSV_FIGURES = [
   'tickets',
@@ -45,8 +46,7 @@ export const reportCommand = new Command('report')
   .action(async ({ last, url, json, csv }: { last: number; url: string; json?: true; csv?: true }) => {
     const report = await new GatewayApi(url).request<Report>('GET', `/v1/report?hours=${last}`);
     if (json) printJson(report);
-    else
-      for (const line of csv ? csvOf(report) : [...tableOf(report), '', ...chartOf(report)]) printLine(line);
+    else printLine(csv ? csvOf(report) : [...figuresOf(report), '', ...chartOf(report)].join('\n'), '');
   });
 
 function hoursIn(time: string): number {
@@ -63,18 +63,18 @@ function rowsOf({ total, agents, versions }: Report): [by: string, name: string,
   ];
 }
 
-function csvOf(report: Report): string[] {
+function csvOf(report: Report): string {
   const periods = report.periods.map((row): [string, string, Partial<Figures>] => [
     'period',
     row.since,
     { ...row, tickets: ticketsIn(row) },
   ]);
-  return [
-    ['by', 'name', ...CSV_FIGURES].join(','),
-    ...[...rowsOf(report), ...periods].map(([by, name, figures]) =>
-      [by, csvText(name), ...CSV_FIGURES.map((figure) => csvFigure(figures, figure))].join(','),
-    ),
-  ];
+  const rows = [...rowsOf(report), ...periods].map(([by, name, figures]) => [
+    by,
+    name,
+    ...CSV_FIGURES.map((figure) => csvFigure(figures, figure)),
+  ]);
+  return stringify([['by', 'name', ...CSV_FIGURES], ...rows], { escape_formulas: true, eof: false });
 }
 
 /** An empty cell would read as a cost of 0. */
@@ -83,12 +83,7 @@ function csvFigure(figures: Partial<Figures>, name: keyof Figures): number | str
   return figures[name] ?? (isCost && figures[name] === null ? showCost(null) : '');
 }
 
-/** A spreadsheet would run a cell that starts like a formula. */
-function csvText(text: string): string {
-  return `"${text.replace(/^[=+\-@\t\r]/, "'$&").replaceAll('"', '""')}"`;
-}
-
-function tableOf(report: Report): string[] {
+function figuresOf(report: Report): string[] {
   const cells = rowsOf(report).map(([by, name, row]) => [
     `${by} ${name}`,
     ...[row.tickets, ...TICKET_OUTCOMES.map((outcome) => row[outcome])].map(String),
@@ -97,16 +92,7 @@ function tableOf(report: Report): string[] {
     row.automated === 0 ? '-' : showCost(row.costPerAutomated),
     ...[row.sent, row.edited, row.discarded].map(String),
   ]);
-  const widths = HEADS.map((head, column) =>
-    Math.max(head.length, ...cells.map((row) => row[column]?.length ?? 0)),
-  );
-  const padded = (cell: string, column: number): string =>
-    cell[column === 0 ? 'padEnd' : 'padStart'](widths[column] ?? 0);
-  return [
-    `Tickets that opened since ${report.since}`,
-    '',
-    ...[HEADS, ...cells].map((row) => row.map(padded).join('  ')),
-  ];
+  return [`Tickets that opened since ${report.since}`, '', ...tableOf([HEADS, ...cells], 1)];
 }
 
 function chartOf({ periods }: Report): string[] {
