@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { counted } from '../domain/words.ts';
 import type { CustomerErasure } from '../gateway/routes/customers.ts';
 
 // What `erase` and `export` share.
@@ -24,9 +25,5 @@ export function describeRelated({
   tickets,
 }: CustomerErasure['related'][number]): string {
   const how = connector ? `with --customer ${customer} --connector ${connector}` : 'for them';
-  return `Left out: ${ticketCount(tickets)} of ${customer}, who may be the same person. If so, run this ${how} too.`;
-}
-
-export function ticketCount(count: number): string {
-  return `${count} ${count === 1 ? 'ticket' : 'tickets'}`;
+  return `Left out: ${counted(tickets, 'ticket')} of ${customer}, who may be the same person. If so, run this ${how} too.`;
 }

@@ -1,26 +1,22 @@
-import { setTimeout } from 'node:timers/promises';
+import { once } from 'node:events';
+import { type OnStop, withStops } from '../plumbing/cleanup.ts';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
-const STOP_LIMIT_MS = 40_000;
-
-export type OnStop = (stop: () => unknown) => void;
 
 /**
- * Runs `serve` until it ends, fails, or a signal comes, and then stops what it started, last first.
+ * Aborts when the process is told to stop.
  * A second signal is no force quit, because npm passes on the one that the terminal already sent.
  */
-export async function runUntilSignal(serve: (onStop: OnStop) => Promise<unknown>): Promise<void> {
-  const signalled = new Promise((resolve) => STOP_SIGNALS.forEach((name) => process.on(name, resolve)));
-  const stops: (() => unknown)[] = [];
-  const failures: unknown[] = [];
-  const recordFailure = (error: unknown): number => failures.push(error);
+export function stopSignal(): AbortSignal {
+  const stopping = new AbortController();
+  for (const name of STOP_SIGNALS) process.on(name, () => stopping.abort(new Error('Stopped.')));
+  return stopping.signal;
+}
 
-  await Promise.race([serve((stop) => void stops.push(stop)), signalled]).catch(recordFailure);
-  for (let stop = stops.pop(); stop; stop = stops.pop()) {
-    const limit = setTimeout(STOP_LIMIT_MS, undefined, { ref: false });
-    await Promise.race([Promise.resolve().then(stop), limit]).catch(recordFailure);
-  }
-  if (failures.length > 0) throw failures[0];
+/** Runs `serve` until it ends, fails, or a signal comes, and then stops what it started. */
+export async function runUntilSignal(serve: (onStop: OnStop) => Promise<unknown>): Promise<void> {
+  const signalled = once(stopSignal(), 'abort');
+  await withStops((onStop) => Promise.race([serve(onStop), signalled]));
 }
 
 export const forever = new Promise<never>(() => {});

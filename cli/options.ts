@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { DEFAULT_MAX_COST, DEFAULT_MAX_TOKENS } from '../evaluation/options.ts';
+import { DEFAULT_GATEWAY_URL } from '../gateway/api-client.ts';
 
-export const DEFAULT_PORT = 8080;
-export const DEFAULT_GATEWAY_URL = `http://127.0.0.1:${DEFAULT_PORT}`;
-export const DEFAULT_CONFIG_FILE = 'baton.yaml';
+const MAX_TOKENS = 1e12;
 const MAX_PORT = 65_535;
 
 export function urlOption(): Option {
@@ -32,4 +32,24 @@ export function portOption(description: string): Option {
     if (/^\d+$/.test(value) && Number(value) <= MAX_PORT) return Number(value);
     throw new InvalidArgumentError(`It must be a number from 0 to ${MAX_PORT}.`);
   });
+}
+
+export function maxCostOption(): Option {
+  const description = `stop at this cost, in the currency of the models' prices (default: ${DEFAULT_MAX_COST})`;
+  return new Option('--max-cost <amount>', description).argParser((value) => {
+    if (/^\d*\.?\d+$/.test(value) && Number(value) > 0) return Number(value);
+    throw new InvalidArgumentError('It must be a number above 0.');
+  });
+}
+
+export function maxTokensOption(): Option {
+  const description = `stop at this many tokens (default: ${DEFAULT_MAX_TOKENS} if a model has no price)`;
+  return new Option('--max-tokens <n>', description).argParser(countUpTo(MAX_TOKENS));
+}
+
+export function countUpTo(max: number): (value: string) => number {
+  return (value) => {
+    if (/^\d+$/.test(value) && Number(value) >= 1 && Number(value) <= max) return Number(value);
+    throw new InvalidArgumentError(`It must be a whole number from 1 to ${max}.`);
+  };
 }

@@ -2,9 +2,13 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Assembly } from '../baton.ts';
+import { configJsonSchema, jsonSchemaOf } from '../config/json-schema.ts';
+import type { Installed } from '../config/plugins.ts';
+import { DEFAULT_CONFIG_FILE } from '../config/text-file.ts';
+import type { Json } from '../domain/json.ts';
+import { scenarioFileSchema } from '../evaluation/scenarios/schema.ts';
+import { goalsFileSchema } from '../evaluation/simulation/schema.ts';
 import { inPackage } from '../plumbing/folders.ts';
-import { editorSchemas } from './editor-schemas.ts';
-import { DEFAULT_CONFIG_FILE } from './options.ts';
 
 const COPIED = [DEFAULT_CONFIG_FILE, 'scenarios/first.yaml'];
 
@@ -32,4 +36,12 @@ export async function writeStarter(dir: string): Promise<{ written: string[]; ke
     );
   }
   return { written, kept };
+}
+
+export function editorSchemas(plugins: Installed): Record<'config' | 'scenarios' | 'goals', Json> {
+  return {
+    config: configJsonSchema(plugins),
+    scenarios: jsonSchemaOf(scenarioFileSchema),
+    goals: jsonSchemaOf(goalsFileSchema),
+  };
 }

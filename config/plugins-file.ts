@@ -5,6 +5,8 @@ import { inPackage } from '../plumbing/folders.ts';
 import type { Environment } from './placeholders.ts';
 import { checkPlugins, type Plugins } from './plugins.ts';
 
+/** One value, so that a run can tell that two configurations have the same plugins. */
+const NONE: Plugins = {};
 const NAMES = ['baton.plugins.ts', 'baton.plugins.js', 'baton.plugins.mjs'];
 
 /**
@@ -27,8 +29,8 @@ export function findPluginsFile(
 }
 
 /** TypeScript needs no build step, and `baton` can be imported wherever the file lies. */
-export async function loadPlugins(file: string | null): Promise<Plugins> {
-  if (file === null) return {};
+async function loadPlugins(file: string | null): Promise<Plugins> {
+  if (file === null) return NONE;
   const { createJiti } = await import('jiti');
   const baton = inPackage('dist/index.js');
   const jiti = createJiti(import.meta.url, { alias: { baton }, fsCache: false, interopDefault: false });
@@ -41,4 +43,15 @@ export async function loadPlugins(file: string | null): Promise<Plugins> {
     throw new Error(`${file} needs a default export, such as: export default { tools: [] }`);
   checkPlugins(plugins, file);
   return plugins;
+}
+
+/** The plugins that are given as such, or else those of the file that `findPluginsFile` finds. */
+export async function pluginsFrom(
+  given: Plugins | string | undefined,
+  env: Environment,
+  configFile?: string,
+): Promise<Plugins> {
+  if (typeof given !== 'object') return loadPlugins(findPluginsFile(given, env, configFile));
+  checkPlugins(given);
+  return given;
 }

@@ -1,5 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 
+export const DEFAULT_CONFIG_FILE = 'baton.yaml';
 const MAX_MEGABYTES = 50;
 
 /** Reads a file that a user wrote, with `\n` for every line ending. The decoder drops a byte order mark. */

@@ -1,5 +1,8 @@
-import { mkdir } from 'node:fs/promises';
+import { mkdtempSync } from 'node:fs';
+import { mkdir, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import type { OnStop } from '../plumbing/cleanup.ts';
 import { retryingTakenPorts } from '../plumbing/ports.ts';
 import type { Report } from './cache.ts';
 import { tryLock } from './lock.ts';
@@ -55,4 +58,13 @@ export async function startEmbeddedStack(options: EmbeddedStackOptions): Promise
     failed: Promise.race([temporal.failed, postgres.failed]),
     stop,
   };
+}
+
+/** Servers whose data goes with them. They can be stopped from the moment of the call. */
+export function startThrowawayStack(onStop: OnStop, report: Report): Promise<EmbeddedStack> {
+  const dataDir = mkdtempSync(join(tmpdir(), 'baton-throwaway-'));
+  onStop(() => rm(dataDir, { recursive: true, force: true }));
+  const starting = startEmbeddedStack({ dataDir, report, ui: false });
+  onStop(async () => (await starting).stop());
+  return starting;
 }

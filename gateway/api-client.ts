@@ -1,15 +1,23 @@
+import type { Environment } from '../config/placeholders.ts';
 import { messageOf } from '../domain/errors.ts';
 import type { Json, JsonObject } from '../domain/json.ts';
+import type { Recording } from '../domain/recording/recording.ts';
 import type { Role } from '../domain/roles.ts';
-import type { TicketView } from './schemas.ts';
-import type { CustomerErasure, ErasurePreview } from './routes/customers.ts';
-import type { ErasureStanding } from './routes/erasure.ts';
 import type { Applied } from '../store/configs.ts';
 import type { DatedEntry } from '../store/listings.ts';
 import type { User } from '../store/users.ts';
+import type { CustomerErasure, ErasurePreview } from './routes/customers.ts';
+import type { ErasureStanding } from './routes/erasure.ts';
+import type { ReviewPage } from './routes/reviews.ts';
+import type { TicketRow, TicketView } from './schemas.ts';
 
+export const DEFAULT_PORT = 8080;
+export const DEFAULT_GATEWAY_URL = `http://127.0.0.1:${DEFAULT_PORT}`;
 const REQUEST_LIMIT_MS = 30_000;
+const PAGE_SIZE = 1000;
 const ADMIN_PATHS = ['/v1/config', '/v1/customers', '/v1/examples', '/v1/users'];
+
+type Query = Record<string, string | number | boolean | undefined>;
 
 export class GatewayError extends Error {
   override name = 'GatewayError';
@@ -21,14 +29,17 @@ export class GatewayError extends Error {
   }
 }
 
-/** A gateway as the commands use it. It is Baton's own, so the shape of its answers is trusted. */
+/** A gateway as the commands and a replay use it. It is Baton's own, so the shape of its answers is trusted. */
 export class GatewayApi {
   readonly #url: string;
+  readonly #env: Environment;
 
-  constructor(url: string) {
+  /** The tokens are read from `env`. */
+  constructor(url: string, env: Environment = process.env) {
     if (!/^https?:\/\//.test(url) || !URL.canParse(url))
       throw new Error('The gateway (--url or BATON_URL) must be an http:// or https:// URL.');
     this.#url = url.replace(/\/+$/, '');
+    this.#env = env;
   }
 
   send(ticketId: string, event: object): Promise<{ ticketId: string; eventId: string }> {
@@ -39,15 +50,20 @@ export class GatewayApi {
     return this.request('GET', ticketPath(id));
   }
 
-  async history(id: string): Promise<DatedEntry[]> {
-    const entries: DatedEntry[] = [];
-    for (let cursor: string | null = '0'; cursor !== null;) {
-      const path: string = `${ticketPath(id)}/history?cursor=${cursor}`;
-      const page = await this.request<{ entries: DatedEntry[]; next: string | null }>('GET', path);
-      entries.push(...page.entries);
-      cursor = page.next;
-    }
-    return entries;
+  tickets(filter: Query): Promise<{ tickets: TicketRow[]; next: string | null }> {
+    return this.request('GET', withQuery('/v1/tickets', filter));
+  }
+
+  history(id: string): Promise<DatedEntry[]> {
+    return this.#allPages(`${ticketPath(id)}/history`, 'entries');
+  }
+
+  recording(id: string): Promise<Recording> {
+    return this.request('GET', `${ticketPath(id)}/recording`);
+  }
+
+  reviews(): Promise<ReviewPage['examples']> {
+    return this.#allPages('/v1/examples', 'examples');
   }
 
   previewErasure(id: string): Promise<{ ticket: ErasureStanding }> {
@@ -55,7 +71,7 @@ export class GatewayApi {
   }
 
   previewCustomerErasure(customer: string, connector?: string): Promise<ErasurePreview> {
-    return this.request('GET', customerPath(customer, '/erasure', connector));
+    return this.request('GET', customerPath(customer, '/erasure', { connector }));
   }
 
   erase(id: string): Promise<{ ticketId: string; workflowId: string }> {
@@ -63,12 +79,12 @@ export class GatewayApi {
   }
 
   eraseCustomer(customer: string, connector?: string): Promise<CustomerErasure> {
-    return this.request('DELETE', customerPath(customer, '', connector));
+    return this.request('DELETE', customerPath(customer, '', { connector }));
   }
 
   /** Its body is still to be read, which may take as long as it needs. */
-  exportCustomer(customer: string, connector?: string, isFull = false): Promise<Response> {
-    return this.#fetch('GET', customerPath(customer, '/export', connector, isFull));
+  exportCustomer(customer: string, connector?: string, full?: true): Promise<Response> {
+    return this.#fetch('GET', customerPath(customer, '/export', { connector, full }));
   }
 
   config(): Promise<{ version: number; document: Json }> {
@@ -96,8 +112,21 @@ export class GatewayApi {
     return JSON.parse(await response.text());
   }
 
+  async #allPages<Key extends string, Item>(path: string, key: Key): Promise<Item[]> {
+    const items: Item[] = [];
+    for (let cursor: string | null | undefined; cursor !== null;) {
+      const page: Record<Key, Item[]> & { next: string | null } = await this.request(
+        'GET',
+        withQuery(path, { limit: PAGE_SIZE, cursor }),
+      );
+      items.push(...page[key]);
+      cursor = page.next;
+    }
+    return items;
+  }
+
   async #fetch(method: string, path: string, body?: object, signal?: AbortSignal): Promise<Response> {
-    const token = tokenFor(method, path);
+    const token = tokenFor(this.#env, method, path);
     const { origin } = new URL(this.#url);
     const response = await fetch(this.#url + path, {
       method,
@@ -117,8 +146,8 @@ export class GatewayApi {
 }
 
 /** A personal token serves for everything. Of the shared ones, the admin's is sent only where it is needed. */
-function tokenFor(method: string, path: string): string | undefined {
-  const { BATON_TOKEN: personal, BATON_API_TOKEN: api, BATON_ADMIN_TOKEN: admin } = process.env;
+function tokenFor(env: Environment, method: string, path: string): string | undefined {
+  const { BATON_TOKEN: personal, BATON_API_TOKEN: api, BATON_ADMIN_TOKEN: admin } = env;
   const needsAdmin =
     method === 'DELETE' || path.endsWith('/erasure') || ADMIN_PATHS.some((each) => path.startsWith(each));
   return personal || (needsAdmin ? admin || api : api || admin);
@@ -128,10 +157,11 @@ function ticketPath(id: string): string {
   return `/v1/tickets/${encodeURIComponent(id)}`;
 }
 
-function customerPath(customer: string, rest: string, connector: string | undefined, isFull = false): string {
-  const query = new URLSearchParams({
-    ...(connector !== undefined && { connector }),
-    ...(isFull && { full: 'true' }),
-  });
-  return `/v1/customers/${encodeURIComponent(customer)}${rest}?${query.toString()}`;
+function customerPath(customer: string, rest: string, query: Query): string {
+  return withQuery(`/v1/customers/${encodeURIComponent(customer)}${rest}`, query);
+}
+
+export function withQuery(path: string, query: Query): string {
+  const given = Object.entries(query).filter(([, value]) => value !== undefined);
+  return `${path}?${new URLSearchParams(given.map(([name, value]): [string, string] => [name, String(value)])).toString()}`;
 }

@@ -9,3 +9,13 @@ export function within<T>(
     void work.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }
+
+/** Stops waiting when the signal aborts. The work itself goes on. */
+export function untilAborted<T>(signal: AbortSignal | undefined, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal?.reason);
+    if (signal?.aborted) abort();
+    signal?.addEventListener('abort', abort);
+    void work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', abort));
+  });
+}

@@ -7,6 +7,7 @@ import type { Environment } from '../config/placeholders.ts';
 import type { Connector, ConnectorDefinition, Webhook } from '../connectors/connector.ts';
 import { connectorFor } from '../connectors/registry.ts';
 import type { Json, JsonObject } from '../domain/json.ts';
+import { startThrowawayStack } from '../embedded/stack.ts';
 import { Cleanup } from '../plumbing/cleanup.ts';
 import { type Handler, listen } from '../plumbing/listen.ts';
 import { LOOPBACK } from '../plumbing/ports.ts';
@@ -15,7 +16,7 @@ import { pollScheduleId, WORKFLOW_ID_PREFIX } from '../workflows/contract.ts';
 import { connectionProblems } from './connection-problems.ts';
 import type { HelpdeskDriver } from './driver.ts';
 import { everythingStored } from './everything-stored.ts';
-import { createDatabase, type Servers, startThrowawayServers } from './servers.ts';
+import { createDatabase, type Servers } from './servers.ts';
 import { StandIns } from './stand-ins.ts';
 import { TestTicket } from './ticket.ts';
 import { waitUntil } from './wait.ts';
@@ -58,7 +59,9 @@ export class Rig {
     const rig = new Rig(definition, helpdesk);
     try {
       await rig.#startHelpdesk();
-      await rig.#startBaton(servers ?? (await startThrowawayServers(rig.#cleanup)));
+      await rig.#startBaton(
+        servers ?? (await startThrowawayStack((stop) => rig.#cleanup.add(stop), console.error)),
+      );
       return rig;
     } catch (error) {
       await rig.stop().catch(() => {});

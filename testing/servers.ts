@@ -1,8 +1,4 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import pg from 'pg';
-import { startEmbeddedStack } from '../embedded/stack.ts';
 import type { Cleanup } from '../plumbing/cleanup.ts';
 
 export interface Servers {
@@ -10,14 +6,6 @@ export interface Servers {
   databaseUrl: string;
   /** Its namespace `default` is used. */
   temporalAddress: string;
-}
-
-export async function startThrowawayServers(cleanup: Cleanup): Promise<Servers> {
-  const dataDir = await mkdtemp(join(tmpdir(), 'baton-contract-'));
-  cleanup.add(() => rm(dataDir, { recursive: true, force: true }));
-  const stack = await startEmbeddedStack({ dataDir, ui: false, report: console.error });
-  cleanup.add(() => stack.stop());
-  return stack;
 }
 
 /** Gives its URL. */

@@ -2,9 +2,9 @@ import { Command } from 'commander';
 import type { Assembly } from '../../baton.ts';
 import { describeProblem } from '../../config/problems.ts';
 import type { Applied } from '../../store/configs.ts';
-import { localAuthor } from '../config/author.ts';
 import { GatewayApi } from '../../gateway/api-client.ts';
-import { DEFAULT_CONFIG_FILE, gatewayOf, jsonOption, pluginsOption, urlOption } from '../options.ts';
+import { DEFAULT_CONFIG_FILE } from '../../config/text-file.ts';
+import { gatewayOf, jsonOption, pluginsOption, urlOption } from '../options.ts';
 import { printJson } from '../output.ts';
 
 export const applyCommand = new Command('apply')
@@ -28,6 +28,7 @@ async function apply(baton: Assembly, file: string, gateway: string | null): Pro
   const { document, parsed } = config;
   for (const problem of config.skipped)
     console.error(`Warning: ${describeProblem(config.locate(problem), file)}`);
+  const { localAuthor } = await import('../open.ts');
   if (gateway === null) return baton.apply(document, localAuthor('database'));
   // Only the MCP servers that the plugins start are asked here. The gateway asks the others with its secrets.
   const { withPinnedSchemas } = await import('../../agents/tools/mcp-schemas.ts');

@@ -1,7 +1,8 @@
 import { Command } from 'commander';
 import type { Json } from '../../domain/json.ts';
 import { GatewayApi } from '../../gateway/api-client.ts';
-import { DEFAULT_CONFIG_FILE, gatewayOf, jsonOption, pluginsOption, urlOption } from '../options.ts';
+import { DEFAULT_CONFIG_FILE } from '../../config/text-file.ts';
+import { gatewayOf, jsonOption, pluginsOption, urlOption } from '../options.ts';
 import { printJson, printLine } from '../output.ts';
 
 export const checkCommand = new Command('check')

@@ -1,9 +1,8 @@
-import { Command, InvalidArgumentError } from 'commander';
+import { Command } from 'commander';
 import { sameJson } from '../../domain/json.ts';
 import { inForce, MAX_VERSION, MAX_VERSIONS_A_PAGE, type Version } from '../../store/config-versions.ts';
-import type { Side } from '../config/diff.ts';
-import type { Versions } from '../config/versions.ts';
-import { gatewayOf, jsonOption, pluginsOption, urlOption } from '../options.ts';
+import type { Side, Versions } from '../versions.ts';
+import { countUpTo, gatewayOf, jsonOption, pluginsOption, urlOption } from '../options.ts';
 import { printJson, printLine } from '../output.ts';
 
 const DEFAULT_LISTED_VERSIONS = 20;
@@ -13,11 +12,11 @@ interface ConfigOptions {
   plugins?: string;
 }
 
-const versionNumber = upTo(MAX_VERSION);
+const versionNumber = countUpTo(MAX_VERSION);
 
 const list = new Command('list')
   .description('list the versions, the latest first, with who applied each')
-  .option('--limit <n>', 'how many versions to list', upTo(MAX_VERSIONS_A_PAGE), DEFAULT_LISTED_VERSIONS)
+  .option('--limit <n>', 'how many versions to list', countUpTo(MAX_VERSIONS_A_PAGE), DEFAULT_LISTED_VERSIONS)
   .option('--before <version>', 'only earlier ones', versionNumber)
   .action(
     async ({ limit, before, json }: ConfigOptions & { limit: number; before?: number }, command: Command) => {
@@ -59,7 +58,7 @@ const diff = new Command('diff')
   .addOption(pluginsOption())
   .action(
     async (a: Side | undefined, b: Side | undefined, { json, plugins }: ConfigOptions, command: Command) => {
-      const { describeDiff, diffOf } = await import('../config/diff.ts');
+      const { describeDiff, diffOf } = await import('../versions.ts');
       const sides = [a, b].filter((each) => each !== undefined);
       const found = await withVersions(command, (versions) => diffOf(versions, sides, plugins));
       if (json) printJson(found);
@@ -93,7 +92,7 @@ async function withVersions<Result>(
   command: Command,
   use: (versions: Versions) => Promise<Result>,
 ): Promise<Result> {
-  const { versionsAtGateway, versionsInDatabase } = await import('../config/versions.ts');
+  const { versionsAtGateway, versionsInDatabase } = await import('../versions.ts');
   const gateway = gatewayOf(command);
   if (gateway !== null) return use(versionsAtGateway(gateway));
   const { withBaton } = await import('../open.ts');
@@ -108,11 +107,4 @@ function describeOrigin({ at, by, via, claimed, restores }: Version): string {
 
 function side(value: string): Side {
   return /^\d+$/.test(value) ? versionNumber(value) : value;
-}
-
-function upTo(max: number): (value: string) => number {
-  return (value) => {
-    if (/^[1-9]\d*$/.test(value) && Number(value) <= max) return Number(value);
-    throw new InvalidArgumentError(`It must be a number from 1 to ${max}.`);
-  };
 }

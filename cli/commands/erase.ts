@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline';
 import { Command } from 'commander';
 import { counted } from '../../domain/words.ts';
-import { connectorOption, customerOption, describeRelated, ticketCount } from '../customers.ts';
+import { connectorOption, customerOption, describeRelated } from '../customers.ts';
 import { GatewayApi } from '../../gateway/api-client.ts';
 import { jsonOption, urlOption } from '../options.ts';
 import { printable, printJson, printLine } from '../output.ts';
@@ -49,7 +49,7 @@ async function eraseCustomer(customer: string, options: EraseOptions): Promise<v
   const accepted = await api.eraseCustomer(customer, options.connector);
   if (options.json) return printJson(accepted);
   const { tickets, shared, related } = accepted;
-  if (tickets > 0) printLine(`Erasing ${ticketCount(tickets)} of ${customer}.`);
+  if (tickets > 0) printLine(`Erasing ${counted(tickets, 'ticket')} of ${customer}.`);
   if (shared) printLine(`Removed the part of ${customer} from other people's tickets: ${shared.join(', ')}.`);
   if (tickets === 0 && !shared) printLine(`The tickets of ${customer} are erased already, or being erased.`);
   for (const other of related) printLine(describeRelated(other));

@@ -3,8 +3,9 @@ import { rename, rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { Command } from 'commander';
 import { messageOf } from '../../domain/errors.ts';
+import { counted } from '../../domain/words.ts';
 import type { CustomerErasure } from '../../gateway/routes/customers.ts';
-import { connectorOption, customerOption, describeRelated, ticketCount } from '../customers.ts';
+import { connectorOption, customerOption, describeRelated } from '../customers.ts';
 import { GatewayApi } from '../../gateway/api-client.ts';
 import { urlOption } from '../options.ts';
 import { printable } from '../output.ts';
@@ -50,7 +51,7 @@ async function* verifiedText({ body }: Response, report: (note: string) => void)
   }
   const count = LAST_LINE.exec(end)?.[1];
   if (!count) throw new Error('The export is not whole. Run it again.');
-  report(`Exported ${ticketCount(Number(count))}.`);
+  report(`Exported ${counted(Number(count), 'ticket')}.`);
   // The first line is the document up to the opening of `tickets`, so closing that makes it JSON.
   const { related }: Pick<CustomerErasure, 'related'> = JSON.parse(
     `${start.slice(0, start.indexOf('\n'))}]}`,

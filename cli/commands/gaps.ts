@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { counted } from '../../domain/words.ts';
 import type { Gaps } from '../../gateway/routes/gaps.ts';
-import { GatewayApi } from '../../gateway/api-client.ts';
+import { GatewayApi, withQuery } from '../../gateway/api-client.ts';
 import { jsonOption, urlOption } from '../options.ts';
 import { printJson, printLine } from '../output.ts';
 
@@ -22,8 +22,7 @@ export const gapsCommand = new Command('gaps')
   .addOption(urlOption())
   .addOption(jsonOption())
   .action(async ({ url, json, ...range }: GapsOptions) => {
-    const query = new URLSearchParams(range).toString();
-    const gaps = await new GatewayApi(url).request<Gaps>('GET', `/v1/gaps?${query}`);
+    const gaps = await new GatewayApi(url).request<Gaps>('GET', withQuery('/v1/gaps', range));
     if (json) return printJson(gaps);
     printLine(`Since ${gaps.since}`);
     printGroups('Messages that nobody took or that were handed off', gaps.messages, 'handed off by');

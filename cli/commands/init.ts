@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
-import { Command } from 'commander';
+import { Argument, Command } from 'commander';
+import { DEFAULT_CONFIG_FILE } from '../../config/text-file.ts';
 import { jsonOption } from '../options.ts';
 import { printJson, printLine } from '../output.ts';
 
@@ -22,5 +23,18 @@ Run these${where} next. None needs a key. If Baton is not on your PATH, put npx 
   baton test     plays the scenarios
   baton dev      runs it, so that you can chat with it`,
       '',
+    );
+  });
+
+export const schemaCommand = new Command('schema')
+  .description('print a JSON Schema, for editors')
+  .addArgument(
+    new Argument('[kind]', 'the kind of file').choices(['config', 'scenarios', 'goals']).default('config'),
+  )
+  .action(async (kind: 'config' | 'scenarios' | 'goals') => {
+    const { editorSchemas } = await import('../starter.ts');
+    const { withBaton } = await import('../open.ts');
+    await withBaton({ config: DEFAULT_CONFIG_FILE }, async ({ plugins }) =>
+      printJson(editorSchemas(plugins)[kind]),
     );
   });

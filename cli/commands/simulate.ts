@@ -1,16 +1,22 @@
-import { join } from 'node:path';
 import { Command } from 'commander';
-import { DEFAULT_CONFIG_FILE, jsonOption, pluginsOption } from '../options.ts';
-import { printable, printJson, printLine } from '../output.ts';
-import { countUpTo, maxCostOption, maxTokensOption } from '../../evaluation/options.ts';
+import { DEFAULT_CONFIG_FILE } from '../../config/text-file.ts';
+import { countUpTo, jsonOption, maxCostOption, maxTokensOption, pluginsOption } from '../options.ts';
+import {
+  DEFAULT_GOALS_FILE,
+  MAX_TRIALS,
+  newTranscriptFolder,
+  TRANSCRIPTS,
+} from '../../evaluation/options.ts';
+import type { SavedTrial, SimulationReport } from '../../evaluation/simulation/report.ts';
 import type { SimulateOptions } from '../../evaluation/simulation/run.ts';
+import { stopSignal } from '../lifetime.ts';
+import { describeUsage, printJson, printLine, printProgress } from '../output.ts';
 
-const MAX_TRIALS = 20;
-const TRANSCRIPTS = '.baton/simulations';
+const LABELS = { passed: 'ok   ', failed: 'FAIL ', error: 'ERROR', stopped: 'STOP ' };
 
 export const simulateCommand = new Command('simulate')
   .description('let a model play customers with goals against a configuration, with no helpdesk')
-  .argument('[file]', 'the goals', 'goals.yaml')
+  .argument('[file]', 'the goals', DEFAULT_GOALS_FILE)
   .option('--config <file>', `the configuration (default: the ${DEFAULT_CONFIG_FILE} nearest to the goals)`)
   .addOption(pluginsOption())
   .option('--goal <name>', 'only this goal; may be repeated', (name, names?: string[]) => [
@@ -24,29 +30,38 @@ export const simulateCommand = new Command('simulate')
   .addOption(maxTokensOption())
   .option('--output <folder>', `where the transcripts go (default: a new folder in ${TRANSCRIPTS})`)
   .addOption(jsonOption())
-  .action(
-    async (
-      file: string,
-      { json, output = newFolder(), ...options }: SimulateOptions & { output?: string; json?: true },
-    ) => {
-      const { runSimulation } = await import('../../evaluation/simulation/run.ts');
-      const { describeSimulation, describeTrial } = await import('../../evaluation/simulation/report.ts');
-      const report = await runSimulation(
-        file,
-        { ...options, folder: output },
-        {
-          report: (line) => console.error(printable(line)),
-          onResult(trial) {
-            if (!json) for (const line of describeTrial(trial)) printLine(line, '        ');
-          },
-        },
-      );
-      if (json) printJson(report);
-      else for (const line of [...describeSimulation(report), `Transcripts: ${output}`]) printLine(line);
-      if (report.passed < report.goals) process.exitCode = 1;
-    },
-  );
+  .action(async (file: string, flags: SimulateOptions & { goal?: string[]; json?: true }) => {
+    const { json, goal, output = newTranscriptFolder(), ...options } = flags;
+    const { simulate } = await import('../../evaluation/simulation/run.ts');
+    const report = await simulate({
+      ...options,
+      file,
+      goals: goal,
+      output,
+      signal: stopSignal(),
+      onProgress: printProgress,
+      onResult(trial) {
+        if (!json) for (const line of describeTrial(trial)) printLine(line, '        ');
+      },
+    });
+    if (json) printJson(report);
+    else for (const line of [...describeSimulation(report), `Transcripts: ${output}`]) printLine(line);
+    if (report.passed < report.goals) process.exitCode = 1;
+  });
 
-function newFolder(): string {
-  return join(TRANSCRIPTS, new Date().toISOString().replaceAll(':', '-'));
+/** Nothing for a trial that never began: the summary counts those. */
+function describeTrial({ goal, trial, result, reasons, transcript }: SavedTrial): string[] {
+  if (transcript === null) return [];
+  const details = result === 'passed' ? [] : [...reasons, transcript];
+  return [`${LABELS[result]} ${goal} (trial ${trial})`, ...details.map((line) => `      ${line}`)];
+}
+
+function describeSimulation(report: SimulationReport): string[] {
+  const { goals, passed, failed, undecided, share, stopped, usage, trials } = report;
+  const unplayed = trials.filter(({ transcript }) => transcript === null).length;
+  return [
+    ...(stopped ? [`${stopped} ${unplayed} of ${trials.length} trials did not begin.`] : []),
+    `${passed} of ${goals} goals passed every trial (${Math.round(share * 100)}%). ${failed} failed, ${undecided} without a verdict.`,
+    `Cost: ${describeUsage(usage)}`,
+  ];
 }

@@ -1,12 +1,8 @@
-import { Command } from 'commander';
+import { Command, InvalidArgumentError } from 'commander';
 import { counted } from '../../domain/words.ts';
-import type { ReviewPage } from '../../gateway/routes/reviews.ts';
 import { GatewayApi } from '../../gateway/api-client.ts';
 import { jsonOption, urlOption } from '../options.ts';
-import { printable, printJson, printLine } from '../output.ts';
-import { asRanges, parseRange } from '../teach/ranges.ts';
-
-const PAGE_SIZE = 1000;
+import { printJson, printLine, printProgress } from '../output.ts';
 
 const STATE_NOTES = { in_force: '', superseded: ', superseded', orphaned: ', its agent is gone' };
 
@@ -19,20 +15,20 @@ const add = new Command('add')
   .description('teach the labelled messages of a file; "add" may be left out')
   .argument('<file>', 'CSV or JSONL with "text" and "agent"; an empty agent means nobody')
   .action(async (file: string, { url, json }: TeachOptions) => {
-    const { teachFile } = await import('../../evaluation/routing/upload-reviews.ts');
-    const taught = await teachFile(new GatewayApi(url), file, (line) => console.error(printable(line)));
-    if (json) return printJson(taught);
-    printLine(`Taught ${counted(taught.ids.length, 'message')}, ${taught.forNobody} of them for nobody.`);
-    printLine(`To undo it: baton teach undo ${asRanges(taught.ids)}`);
+    const { asRanges, uploadReviews } = await import('../../evaluation/routing/upload-reviews.ts');
+    const added = await uploadReviews(new GatewayApi(url), file, printProgress);
+    if (json) return printJson(added);
+    printLine(`Taught ${counted(added.ids.length, 'message')}, ${added.forNobody} of them for nobody.`);
+    printLine(`To undo it: baton teach undo ${asRanges(added.ids)}`);
   });
 
 const list = new Command('list')
   .description('list the reviews, the latest first')
   .action(async ({ url, json }: TeachOptions) => {
-    const examples = await allReviews(new GatewayApi(url));
-    if (json) return printJson({ examples });
-    if (examples.length === 0) printLine('There are no reviews. Add some with: baton teach FILE');
-    for (const { id, agent, text, by, ticketId, at, state } of examples) {
+    const reviews = await new GatewayApi(url).reviews();
+    if (json) return printJson({ examples: reviews });
+    if (reviews.length === 0) printLine('There are no reviews. Add some with: baton teach FILE');
+    for (const { id, agent, text, by, ticketId, at, state } of reviews) {
       const origin = [at.slice(0, 10), by && `by ${by}`, ticketId && `in ${ticketId}`].filter(Boolean);
       printLine(`${id}  ${agent ?? '(nobody)'}  ${origin.join(' ')}${STATE_NOTES[state]}\n${text}`);
     }
@@ -42,6 +38,7 @@ const undo = new Command('undo')
   .description('undo reviews')
   .argument('<ids...>', 'ids or ranges, such as 7 12-40', parseRange)
   .action(async (ids: number[], { url, json }: TeachOptions) => {
+    const { asRanges } = await import('../../evaluation/routing/upload-reviews.ts');
     const undone = await new GatewayApi(url).request<{ ids: number[] }>('POST', '/v1/examples/undo', { ids });
     if (json) printJson(undone);
     else printLine(`Undid ${counted(undone.ids.length, 'review')}: ${asRanges(undone.ids)}`);
@@ -53,12 +50,13 @@ for (const command of [add, list, undo]) {
   teachCommand.addCommand(command, { isDefault: command === add });
 }
 
-async function allReviews(api: GatewayApi): Promise<ReviewPage['examples']> {
-  const reviews: ReviewPage['examples'] = [];
-  for (let after: string | null = ''; after !== null;) {
-    const page: ReviewPage = await api.request('GET', `/v1/examples?limit=${PAGE_SIZE}${after}`);
-    reviews.push(...page.examples);
-    after = page.next && `&cursor=${page.next}`;
-  }
-  return reviews;
+const MAX_IDS = 10_000;
+
+/** Reads "7" or "7-120", and adds it to the ids so far. */
+function parseRange(value: string, earlier: number[] = []): number[] {
+  const [, from, to = from] = /^([1-9]\d{0,8})(?:-([1-9]\d{0,8}))?$/.exec(value) ?? [];
+  const length = Number(to) - Number(from) + 1;
+  if (!(length >= 1)) throw new InvalidArgumentError('It must be an id or a range of ids, such as 7-120.');
+  if (earlier.length + length > MAX_IDS) throw new InvalidArgumentError(`Name ${MAX_IDS} ids at most.`);
+  return [...earlier, ...Array.from({ length }, (_, index) => Number(from) + index)];
 }

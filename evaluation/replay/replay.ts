@@ -1,3 +1,6 @@
+import { namedEmbedderFor } from '../../agents/meaning.ts';
+import { embedReviews } from '../../agents/review-memory.ts';
+import type { Settings } from '../../config/settings.ts';
 import { messageOf } from '../../domain/errors.ts';
 import type { Entry } from '../../domain/history.ts';
 import { sameJson } from '../../domain/json.ts';
@@ -6,6 +9,8 @@ import { modelFailureIn } from '../../domain/recording/model-failure.ts';
 import type { Recording } from '../../domain/recording/recording.ts';
 import { sumOf, type Usage, usageOf } from '../../domain/usage.ts';
 import type { Baseline } from '../../gateway/routes/recordings.ts';
+import { wordingOf } from '../../matching/similarity.ts';
+import { addReviews, reviewsRevision } from '../../store/reviews.ts';
 import { type Budget, OverBudget } from '../scenarios/budget.ts';
 import { NotApplicable } from '../scenarios/events.ts';
 import { Mocks } from '../scenarios/mocks.ts';
@@ -15,7 +20,6 @@ import type { Sandbox } from '../scenarios/sandbox.ts';
 import { stepSchema } from '../scenarios/schema.ts';
 import { type Changes, changesBetween, conductIn } from './changes.ts';
 import { rewordedQuestion, unansweredPause, unrecordedCall } from './departures.ts';
-import { copyReviews } from './reviews.ts';
 
 const OVERLAP = 'Something arrived while Baton was at work, so timing may explain a difference.';
 
@@ -120,4 +124,17 @@ function usageIn(entries: Entry[]): Usage {
   const calls = entries.filter((entry) => entry.type === 'model.called');
   // 0.1.0 recorded only the total.
   return sumOf(calls.map((call) => ({ inputTokens: call.tokens, ...call })));
+}
+
+/** Copies the team's reviews into the sandbox, since routing follows them. Once is enough for all tickets. */
+async function copyReviews(
+  { store, baton }: Sandbox,
+  config: Settings,
+  reviews: Baseline['reviews'],
+): Promise<void> {
+  if (reviews.length === 0 || (await reviewsRevision(store.db)).count > 0) return;
+  const source = { ticketId: null, messageId: null, by: null, claimed: false };
+  const rows = reviews.map((review) => ({ ...review, ...source, wording: wordingOf(review.text) }));
+  const named = namedEmbedderFor(baton.embedders, config);
+  await addReviews(store.db, rows, named && (await embedReviews(named, rows)));
 }

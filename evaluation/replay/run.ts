@@ -1,43 +1,71 @@
+import { z } from 'zod';
 import { allModels, isUsable } from '../../config/models.ts';
-import { findPluginsFile, loadPlugins } from '../../config/plugins-file.ts';
+import { pluginsFrom } from '../../config/plugins-file.ts';
+import { DEFAULT_CONFIG_FILE } from '../../config/text-file.ts';
 import { messageOf } from '../../domain/errors.ts';
-import { NO_USAGE } from '../../domain/usage.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../domain/json.ts';
+import { NO_USAGE, sumOf, type Usage } from '../../domain/usage.ts';
+import { counted } from '../../domain/words.ts';
+import { DEFAULT_GATEWAY_URL, GatewayApi } from '../../gateway/api-client.ts';
 import type { Baseline } from '../../gateway/routes/recordings.ts';
-import { ticketCount } from '../../cli/customers.ts';
-import { GatewayApi } from '../../gateway/api-client.ts';
+import { untilAborted } from '../../plumbing/within.ts';
+import {
+  DEFAULT_REPLAYED_TICKETS,
+  type Limits,
+  MAX_REPLAYED_TICKETS,
+  requireCount,
+  type RunOptions,
+} from '../options.ts';
 import { Budget } from '../scenarios/budget.ts';
-import type { Limits } from '../options.ts';
-import { type Listener, runJobs } from '../scenarios/run.ts';
 import { sandboxLoader } from '../scenarios/sandbox-config.ts';
-import type { Sandbox } from '../scenarios/sandbox.ts';
-import { onBaseline } from './baseline.ts';
+import { type Job, runJobs, type Sandbox } from '../scenarios/sandbox.ts';
 import { type Replayed, replayTicket } from './replay.ts';
-import { type ReplayReport, reportOn } from './report.ts';
-import { fetchRecording, type Selection, selectTickets } from './selection.ts';
 
 const NO_MODEL = 'These tickets used a chat model, and none is usable here. Is its key set?';
 
-export interface ReplayOptions extends Selection, Limits {
-  config: string;
-  plugins?: string;
-  url: string;
+export interface ReplayOptions extends RunOptions<Replayed>, Limits {
+  /** The gateway that has the tickets, by default `BATON_URL`. Its token is `BATON_TOKEN` or `BATON_API_TOKEN`. */
+  url?: string | undefined;
+  /** The ids of the tickets, in place of `last`, `since` and `agent`. */
+  tickets?: string[] | undefined;
+  /** How many tickets, the latest change first. By default 50. */
+  last?: number | undefined;
+  /** Of those, only the ones that have changed since. */
+  since?: Date | undefined;
+  /** Only tickets in which this agent took part. */
+  agent?: string | undefined;
 }
 
-/** It only reads from the gateway, and holds one ticket at a time. */
-export async function runReplay(options: ReplayOptions, listener: Listener<Replayed>): Promise<ReplayReport> {
-  const api = new GatewayApi(options.url);
-  const plugins = await loadPlugins(findPluginsFile(options.plugins, process.env, options.config));
-  const { models } = (await sandboxLoader(options.config, plugins)({ chat: 'live', tools: {} })).parsed;
-  const budget = new Budget(options, models, listener.report);
-  const baseline = await api.request<Baseline>('GET', '/v1/replay/baseline');
-  const load = sandboxLoader(options.config, plugins, (document) => onBaseline(document, baseline));
+export interface ReplayReport extends Record<Replayed['result'], number> {
+  /** Of the changed and the incomplete, those that could not be played to their end. */
+  leftRecord: number;
+  /** `before` and `after` are of the same steps. `spent` also has the tickets that did not end. */
+  usage: { before: Usage; after: Usage; spent: Usage };
+  /** All but the unchanged. */
+  tickets: Replayed[];
+}
+
+/** What `baton replay` does. It only reads from the gateway, and holds one ticket at a time. */
+export async function replay(options: ReplayOptions = {}): Promise<ReplayReport> {
+  const { jobs, budget } = await untilAborted(options.signal, prepare(options));
+  return reportOn(await runJobs(jobs, 'tickets', options), budget.spent);
+}
+
+async function prepare(options: ReplayOptions): Promise<{ jobs: Job<Replayed>[]; budget: Budget }> {
+  const { config = DEFAULT_CONFIG_FILE, env = process.env, onProgress } = options;
+  const api = new GatewayApi(options.url ?? (env['BATON_URL'] || DEFAULT_GATEWAY_URL), env);
+  const plugins = await pluginsFrom(options.plugins, env, config);
+  const { models } = (await sandboxLoader(config, { ...plugins, env })({ chat: 'live', tools: {} })).parsed;
+  const budget = new Budget(options, models, onProgress);
   const ids = await selectTickets(api, options);
+  const baseline = await api.request<Baseline>('GET', '/v1/replay/baseline');
+  const load = sandboxLoader(config, { ...plugins, env }, (document) => onBaseline(document, baseline));
   if (ids.length === 0) throw new Error('There is no ticket to replay.');
 
-  async function replay(sandbox: Sandbox, ticketId: string): Promise<Replayed> {
+  async function fetchAndReplay(sandbox: Sandbox, ticketId: string): Promise<Replayed> {
     const { whyStopped } = budget;
     if (whyStopped) return { ticketId, result: 'stopped', reason: whyStopped };
-    const recording = await fetchRecording(api, ticketId).catch(messageOf);
+    const recording = await api.recording(ticketId).catch(messageOf);
     if (typeof recording === 'string') {
       budget.charge(NO_USAGE, { isError: true });
       return { ticketId, result: 'error', reason: recording };
@@ -49,7 +77,60 @@ export async function runReplay(options: ReplayOptions, listener: Listener<Repla
     return replayTicket(sandbox, recording, load, budget, baseline.reviews);
   }
 
-  listener.report(`Replaying ${ticketCount(ids.length)} through ${options.config}, on throwaway servers.`);
-  const jobs = ids.map((id) => ({ plugins, run: (sandbox: Sandbox) => replay(sandbox, id) }));
-  return reportOn(await runJobs(jobs, 'tickets', listener), budget.spent);
+  onProgress?.(`Replaying ${counted(ids.length, 'ticket')} through ${config}, on throwaway servers.`);
+  return { budget, jobs: ids.map((id) => ({ plugins, run: (sandbox) => fetchAndReplay(sandbox, id) })) };
+}
+
+/** The latest change first. */
+async function selectTickets(
+  api: GatewayApi,
+  { tickets, last, since, agent }: ReplayOptions,
+): Promise<string[]> {
+  if (tickets) {
+    if ((last ?? since ?? agent) !== undefined)
+      throw new Error('tickets does not go with last, since or agent.');
+    requireCount('The number of tickets', tickets.length, MAX_REPLAYED_TICKETS);
+    return [...new Set(tickets)];
+  }
+  const limit = last ?? DEFAULT_REPLAYED_TICKETS;
+  requireCount('last', limit, MAX_REPLAYED_TICKETS);
+  const page = await api.tickets({ limit, agent, relation: 'involved' });
+  return page.tickets.filter(({ updatedAt }) => !since || new Date(updatedAt) >= since).map(({ id }) => id);
+}
+
+/** Gives a document what applying it would: the age of the agents that exist, and the schemas of MCP tools. */
+function onBaseline(document: JsonObject, { createdAt, pinned }: Baseline): JsonObject {
+  const changed = (section: string, change: (item: JsonObject, id: string) => JsonObject): JsonObject => {
+    const each = (item: Json): Json =>
+      isJsonObject(item) && typeof item['id'] === 'string' ? change(item, item['id']) : item;
+    return section in document ? { [section]: [document[section] ?? []].flat().map(each) } : {};
+  };
+  return {
+    ...document,
+    ...changed('agents', (agent, id) => ({ ...(createdAt[id] && { createdAt: createdAt[id] }), ...agent })),
+    ...changed('tools', (tool, id) => {
+      const known = z.json().safeParse(pinned[id]).data;
+      return tool['mcp'] && isJsonObject(known) ? { ...known, ...tool } : tool;
+    }),
+  };
+}
+
+function reportOn(results: Replayed[], spent: Usage): ReplayReport {
+  const count = (wanted: Replayed['result']): number =>
+    results.filter(({ result }) => result === wanted).length;
+  const compared = results.filter((each) => 'changes' in each);
+  return {
+    unchanged: count('unchanged'),
+    changed: count('changed'),
+    incomplete: count('incomplete'),
+    error: count('error'),
+    stopped: count('stopped'),
+    leftRecord: compared.filter(({ leftRecord }) => leftRecord).length,
+    usage: {
+      before: sumOf(compared.map(({ usage }) => usage.before)),
+      after: sumOf(compared.map(({ usage }) => usage.after)),
+      spent,
+    },
+    tickets: results.filter(({ result }) => result !== 'unchanged'),
+  };
 }

@@ -1,5 +1,5 @@
 import { embedderFor } from '../../agents/meaning.ts';
-import { openBaton } from '../../cli/open.ts';
+import type { Assembly } from '../../baton.ts';
 import {
   countExamplesAmong,
   loadMeasuredConfig,
@@ -19,6 +19,7 @@ export interface EvalOptions extends MeasuredConfigOptions, ReviewOptions {
 
 /** Routes every message of a labelled file. `tell` gets progress and warnings. */
 export async function evaluate(
+  baton: Assembly,
   file: string,
   options: EvalOptions,
   tell: (line: string) => void,
@@ -29,7 +30,6 @@ export async function evaluate(
     warned.add(line);
     tell(`Warning: ${line}`);
   };
-  const baton = await openBaton({ config: options.examples ? undefined : options.config }, tell);
   const config = await loadMeasuredConfig(baton, options, warn);
   const { messages, reviewed } = await splitOffReviews(await readMessages(file, config), config, options);
   const copies = countExamplesAmong(messages, config);
@@ -58,7 +58,6 @@ export async function evaluate(
     }
   } finally {
     clearInterval(ticker);
-    await baton.close();
   }
   return summarize(outcomes, {
     bar: config.policy.confidence.agent,

@@ -4,8 +4,7 @@ import type { Settings } from '../../config/settings.ts';
 import { triggersOf } from '../../domain/config.ts';
 import { normalize } from '../../domain/fields.ts';
 import { stagesOf } from '../../domain/routing/route.ts';
-import { withIds } from './labels.ts';
-import { readRows, type Row, type RowOptions } from './rows.ts';
+import { readRows, type Row, type RowOptions, withIds } from './rows.ts';
 
 export interface MeasuredConfigOptions {
   config: string;

@@ -27,7 +27,7 @@ export async function splitOffReviews(
   return { reviewed, messages: all.filter((_, index) => !isReviewed(index)) };
 }
 
-/** As if they had been taught in this order. A review's id is its line. */
+/** As if they had been reviewed in this order. A review's id is its line. */
 export async function toReviews(embedder: Embedder | null, rows: Row[]): Promise<Reviews['latest']> {
   const texts = rows.map(({ text }) => reviewedPart(text));
   const phrases = embedder ? await toPhrases(embedder, texts, 'customer') : [];

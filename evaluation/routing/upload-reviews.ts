@@ -1,26 +1,24 @@
 import { messageOf } from '../../domain/errors.ts';
 import { counted } from '../../domain/words.ts';
 import { MAX_REVIEWS } from '../../store/reviews.ts';
-import { withIds } from './labels.ts';
-import { readRows, type Row } from './rows.ts';
+import { readRows, type Row, withIds } from './rows.ts';
 import type { GatewayApi } from '../../gateway/api-client.ts';
-import { asRanges } from '../../cli/teach/ranges.ts';
 
 /** The gateway embeds a request's texts before it answers, so a request stays small. */
 const MAX_BATCH_ROWS = 100;
 const MAX_BATCH_CHARACTERS = 50_000;
 
-export interface Taught {
+export interface Uploaded {
   ids: number[];
   forNobody: number;
 }
 
 /** Every row is checked before any is sent. `tell` gets progress and warnings. */
-export async function teachFile(
+export async function uploadReviews(
   api: GatewayApi,
   file: string,
   tell: (line: string) => void,
-): Promise<Taught> {
+): Promise<Uploaded> {
   const read = await readRows(file, { mayNameNobody: true });
   if (read.length > MAX_REVIEWS)
     throw new Error(`${file} has ${read.length} rows, and Baton keeps ${MAX_REVIEWS} reviews at most.`);
@@ -56,4 +54,11 @@ function* batchesOf(rows: Row[]): Generator<Row[]> {
     batch.push(row);
   }
   yield batch;
+}
+
+/** Ascending ids as `baton teach undo` takes them, such as `7 12-40`. */
+export function asRanges(ids: number[]): string {
+  const starts = ids.filter((id, index) => ids[index - 1] !== id - 1);
+  const ends = ids.filter((id, index) => ids[index + 1] !== id + 1);
+  return starts.map((start, index) => (start === ends[index] ? start : `${start}-${ends[index]}`)).join(' ');
 }

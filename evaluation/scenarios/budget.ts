@@ -17,7 +17,9 @@ export class Budget {
   #spent = NO_USAGE;
   #errorsInARow = 0;
 
-  constructor({ maxCost, maxTokens }: Limits, models: ModelsSettings, warn: (line: string) => void) {
+  constructor({ maxCost, maxTokens }: Limits, models: ModelsSettings, warn?: (line: string) => void) {
+    for (const [name, limit] of Object.entries({ maxCost, maxTokens }))
+      if (limit !== undefined && !(limit > 0)) throw new RangeError(`${name} must be a number above 0.`);
     const unpriced = allModels(models).find((model) => isUsable(model) && !model.price);
     this.#maxCost = maxCost ?? DEFAULT_MAX_COST;
     this.#maxTokens = maxTokens ?? (unpriced ? DEFAULT_MAX_TOKENS : Infinity);
@@ -25,7 +27,7 @@ export class Budget {
     const problem = `The model ${unpriced.name} has no price`;
     if (maxCost !== undefined)
       throw new Error(`${problem}, so --max-cost cannot hold. Give it a price, or use --max-tokens.`);
-    warn(`${problem}, so the cost is unknown. The run stops at ${this.#maxTokens} tokens.`);
+    warn?.(`${problem}, so the cost is unknown. The run stops at ${this.#maxTokens} tokens.`);
   }
 
   get spent(): Usage {
@@ -58,8 +60,4 @@ export class Budget {
       return `The limit of ${this.#maxTokens} tokens was reached.`;
     return null;
   }
-}
-
-export function describeUsage({ cost, inputTokens, outputTokens }: Usage): string {
-  return `${showCost(cost)} (${inputTokens + outputTokens} tokens)`;
 }

@@ -3,13 +3,14 @@ import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import type { LoadedConfig } from '../../config/load.ts';
 import type { Plugins } from '../../config/plugins.ts';
-import { findPluginsFile, loadPlugins } from '../../config/plugins-file.ts';
+import { pluginsFrom } from '../../config/plugins-file.ts';
 import { ConfigError, IN_PLAIN_WORDS, type Path, toProblems } from '../../config/problems.ts';
 import { readYamlFile } from '../../config/yaml-file.ts';
 import { messageOf } from '../../domain/errors.ts';
-import { DEFAULT_CONFIG_FILE } from '../../cli/options.ts';
+import { DEFAULT_CONFIG_FILE } from '../../config/text-file.ts';
+import type { Sources } from '../options.ts';
 import { referenceProblems } from './references.ts';
-import { sandboxLoader } from './sandbox-config.ts';
+import { type SandboxLoader, sandboxLoader } from './sandbox-config.ts';
 import { layered, type Scenario, scenarioFileSchema } from './schema.ts';
 
 const DEFAULT_FOLDER = 'scenarios';
@@ -27,21 +28,17 @@ export interface LoadedScenario extends Scenario {
 /** Reads and validates everything first, so that a mistake is reported before a server starts. */
 export async function loadScenarios(
   paths: string[],
-  config?: string,
-  pluginsFile?: string,
+  { config, plugins: named, env = process.env }: Sources = {},
 ): Promise<LoadedScenario[]> {
   const given = paths.length > 0 ? paths : [join(dirname(config ?? '.'), DEFAULT_FOLDER)];
   const files = new Set((await Promise.all(given.map((path) => filesAt(path, config)))).flat());
   if (files.size > MAX_FILES) throw new Error(`There are more than ${MAX_FILES} scenario files.`);
   const scenarios: LoadedScenario[] = [];
   const errors = new Set<string>();
-  const allPlugins = new Map<string | null, Plugins>();
   for (const file of files) {
     const configFile = config ?? nearestConfig(file);
-    const source = findPluginsFile(pluginsFile, process.env, configFile);
-    const plugins = allPlugins.get(source) ?? (await loadPlugins(source));
-    allPlugins.set(source, plugins);
-    await loadFile(file, configFile, plugins).then(
+    const plugins = await pluginsFrom(named, env, configFile);
+    await loadFile(file, plugins, sandboxLoader(configFile, { ...plugins, env })).then(
       (loaded) => scenarios.push(...loaded),
       (error: unknown) => errors.add(messageOf(error)),
     );
@@ -69,10 +66,9 @@ export function nearestConfig(file: string): string {
   return DEFAULT_CONFIG_FILE;
 }
 
-async function loadFile(file: string, config: string, plugins: Plugins): Promise<LoadedScenario[]> {
+async function loadFile(file: string, plugins: Plugins, load: SandboxLoader): Promise<LoadedScenario[]> {
   const yaml = await readYamlFile(file);
   const { data, error } = scenarioFileSchema.safeParse(yaml.data, IN_PLAIN_WORDS);
-  const load = sandboxLoader(config, plugins);
   const problems = error
     ? error.issues.flatMap(toProblems)
     : referenceProblems(data, (await load({ chat: 'scripted', tools: {} })).parsed);

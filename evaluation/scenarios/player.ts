@@ -69,9 +69,11 @@ export async function withPlayer<Result>(
       },
     });
   } finally {
-    await running?.end();
-    mocks.release();
-    await server.stop();
+    // A run that is stopped has closed Temporal's connection already.
+    await Promise.resolve(running?.end()).finally(() => {
+      mocks.release();
+      return server.stop();
+    });
   }
 }
 

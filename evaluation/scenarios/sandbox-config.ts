@@ -1,6 +1,5 @@
-import { Assembly } from '../../baton.ts';
+import { Assembly, type BatonOptions } from '../../baton.ts';
 import { type LoadedConfig, requireTools } from '../../config/load.ts';
-import type { Plugins } from '../../config/plugins.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../domain/json.ts';
 import { realTools, type Scenario } from './schema.ts';
 
@@ -15,10 +14,10 @@ export type SandboxLoader = (
 /** Reads a configuration for the sandbox. `adapt` runs first, so that whatever it adds is mocked too. */
 export function sandboxLoader(
   file: string,
-  plugins: Plugins,
+  options: BatonOptions,
   adapt = (document: JsonObject): JsonObject => document,
 ): SandboxLoader {
-  const baton = new Assembly(plugins);
+  const baton = new Assembly(options);
   return async (scenario, url = NOWHERE) =>
     requireTools(await baton.load(file, (document) => sandboxed(adapt(document), url, scenario)), file);
 }

@@ -1,14 +1,14 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { pino } from 'pino';
 import { Assembly } from '../../baton.ts';
 import { temporalClient } from '../../client/temporal.ts';
+import type { Environment } from '../../config/placeholders.ts';
 import type { Plugins } from '../../config/plugins.ts';
 import { bundlePath } from '../../workers/bundle.ts';
-import { type EmbeddedStack, startEmbeddedStack } from '../../embedded/stack.ts';
-import type { OnStop } from '../../cli/lifetime.ts';
-import { Mocks } from './mocks.ts';
+import { type EmbeddedStack, startThrowawayStack } from '../../embedded/stack.ts';
+import { type OnStop, withStops } from '../../plumbing/cleanup.ts';
+import { untilAborted } from '../../plumbing/within.ts';
+import type { RunOptions } from '../options.ts';
+import { Mocks, withMockedTools } from './mocks.ts';
 import type { Servers } from './ticket.ts';
 
 /**
@@ -21,26 +21,50 @@ export interface Sandbox extends Servers {
   warn(line: string): void;
 }
 
-export async function startThrowawayStack(
-  onStop: OnStop,
-  report: (line: string) => void,
-): Promise<EmbeddedStack> {
-  const dataDir = await mkdtemp(join(tmpdir(), 'baton-scenarios-'));
-  onStop(() => rm(dataDir, { recursive: true, force: true }));
-  const starting = startEmbeddedStack({ dataDir, report, ui: false });
-  onStop(async () => (await starting).stop());
-  return starting;
+/** One ticket to play. */
+export interface Job<Result> {
+  plugins: Plugins;
+  run(sandbox: Sandbox): Promise<Result>;
 }
 
-export async function startSandbox(
+/** Runs them on a Temporal and a Postgres of their own, whatever `TEMPORAL_*` and `DATABASE_URL` say. */
+export async function runJobs<Result>(
+  jobs: Job<Result>[],
+  noun: string,
+  { env = process.env, signal, onProgress = () => {}, onResult }: RunOptions<Result>,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  await withStops(async (onStop) => {
+    const stack = await untilAborted(signal, startThrowawayStack(onStop, onProgress));
+    // A worker has one set of plugins, so each set gets its own sandbox.
+    for (const plugins of new Set(jobs.map((job) => job.plugins))) {
+      const mocked = withMockedTools(plugins, () => sandbox.mocks ?? new Mocks({}));
+      const sandbox: Sandbox = await startSandbox(stack, { ...mocked, env }, onStop, onProgress);
+      for (const job of jobs.filter((each) => each.plugins === plugins)) {
+        signal?.throwIfAborted();
+        const result = await untilAborted(signal, job.run(sandbox));
+        results.push(result);
+        onResult?.(result);
+      }
+      await sandbox.baton.close();
+    }
+  }).catch((cause: unknown) => {
+    throw signal?.aborted
+      ? new Error(`Stopped after ${results.length} of ${jobs.length} ${noun}.`, { cause })
+      : cause;
+  });
+  return results;
+}
+
+async function startSandbox(
   stack: EmbeddedStack,
-  plugins: Plugins,
+  options: Plugins & { env: Environment },
   onStop: OnStop,
   report: (line: string) => void,
 ): Promise<Sandbox> {
   // Silent by default, since a failed scenario prints the ticket's history.
-  const log = pino({ level: process.env['BATON_LOG_LEVEL'] || 'silent' }, process.stderr);
-  const baton = new Assembly({ ...plugins, log }, report);
+  const log = pino({ level: options.env['BATON_LOG_LEVEL'] || 'silent' }, process.stderr);
+  const baton = new Assembly({ ...options, log }, report);
   baton.useServers(stack);
   const { taskQueue } = baton.temporal;
   const temporal = temporalClient(baton.temporal);

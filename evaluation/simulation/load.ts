@@ -1,22 +1,24 @@
 import { modelsFor } from '../../config/models.ts';
 import type { Plugins } from '../../config/plugins.ts';
-import { findPluginsFile, loadPlugins } from '../../config/plugins-file.ts';
+import { pluginsFrom } from '../../config/plugins-file.ts';
 import { ConfigError, IN_PLAIN_WORDS, type Path, type Problem, toProblems } from '../../config/problems.ts';
 import type { ConfigFile } from '../../config/schema/file.ts';
 import { type ChatModel, DEFAULT_MODEL, type ModelsSettings } from '../../config/schema/models.ts';
 import { readYamlFile } from '../../config/yaml-file.ts';
 import { byId } from '../../domain/config.ts';
+import type { Sources } from '../options.ts';
 import { nearestConfig } from '../scenarios/files.ts';
 import { type SandboxLoader, sandboxLoader } from '../scenarios/sandbox-config.ts';
 import { layered } from '../scenarios/schema.ts';
 import { type Goal, type GoalsFile, goalsFileSchema } from './schema.ts';
 
-export interface Choices {
-  config?: string;
-  plugins?: string;
-  goal?: string[];
-  customerModel?: string;
-  judgeModel?: string;
+export interface Choices extends Sources {
+  /** The names of the goals to play. By default all. */
+  goals?: string[] | undefined;
+  /** One of `models.named`, to play the customer. By default `models.chat`. */
+  customerModel?: string | undefined;
+  /** One of `models.named`, to give the verdicts. By default `models.judge`. */
+  judgeModel?: string | undefined;
 }
 
 export interface Simulation {
@@ -40,13 +42,14 @@ export async function loadSimulation(file: string, choices: Choices): Promise<Si
   if (error) throw refusal(error.issues.flatMap(toProblems));
 
   const configFile = choices.config ?? nearestConfig(file);
-  const plugins = await loadPlugins(findPluginsFile(choices.plugins, process.env, configFile));
-  const load = sandboxLoader(configFile, plugins);
+  const { env = process.env } = choices;
+  const plugins = await pluginsFrom(choices.plugins, env, configFile);
+  const load = sandboxLoader(configFile, { ...plugins, env });
   const { parsed } = await load({ chat: 'live', tools: {} });
   const problems = referenceProblems(data, parsed);
   if (problems.length > 0) throw refusal(problems);
 
-  const goals = chosen(data, choices.goal, file);
+  const goals = chosen(data, choices.goals, file);
   const { models } = parsed;
   const { customerModel = DEFAULT_MODEL, judgeModel = models.judge ?? DEFAULT_MODEL } = choices;
   const needsJudge = choices.judgeModel !== undefined || goals.some(({ expect }) => expect.judge.length > 0);
@@ -58,6 +61,7 @@ export async function loadSimulation(file: string, choices: Choices): Promise<Si
 }
 
 function chosen({ goals, tools, now, turns }: GoalsFile, names: string[] | undefined, file: string): Goal[] {
+  if (names?.length === 0) throw new Error('goals must name at least one goal, or be left out.');
   const unknown = names?.find((name) => !goals.some((goal) => goal.name === name));
   if (unknown !== undefined) throw new Error(`${file} has no goal named "${unknown}".`);
   return goals

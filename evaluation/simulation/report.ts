@@ -1,8 +1,5 @@
 import { sumOf, type Usage } from '../../domain/usage.ts';
-import { describeUsage } from '../scenarios/budget.ts';
 import type { Trial } from './trial.ts';
-
-const LABELS = { passed: 'ok   ', failed: 'FAIL ', error: 'ERROR', stopped: 'STOP ' };
 
 /** A trial, with the file of its transcript in place of it. */
 export type SavedTrial = Omit<Trial, 'transcript'> & { transcript: string | null };
@@ -36,21 +33,4 @@ export function reportOn(trials: SavedTrial[]): SimulationReport {
     usage: sumOf(trials.map(({ usage }) => usage)),
     trials,
   };
-}
-
-/** Nothing for a trial that never began: the summary counts those. */
-export function describeTrial({ goal, trial, result, reasons, transcript }: SavedTrial): string[] {
-  if (transcript === null) return [];
-  const details = result === 'passed' ? [] : [...reasons, transcript];
-  return [`${LABELS[result]} ${goal} (trial ${trial})`, ...details.map((line) => `      ${line}`)];
-}
-
-export function describeSimulation(report: SimulationReport): string[] {
-  const { goals, passed, failed, undecided, share, stopped, usage, trials } = report;
-  const unplayed = trials.filter(({ transcript }) => transcript === null).length;
-  return [
-    ...(stopped ? [`${stopped} ${unplayed} of ${trials.length} trials did not begin.`] : []),
-    `${passed} of ${goals} goals passed every trial (${Math.round(share * 100)}%). ${failed} failed, ${undecided} without a verdict.`,
-    `Cost: ${describeUsage(usage)}`,
-  ];
 }

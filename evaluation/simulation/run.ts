@@ -1,9 +1,17 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
+import { untilAborted } from '../../plumbing/within.ts';
+import {
+  DEFAULT_GOALS_FILE,
+  type Limits,
+  MAX_TRIALS,
+  newTranscriptFolder,
+  requireCount,
+  type RunOptions,
+} from '../options.ts';
 import { Budget } from '../scenarios/budget.ts';
-import type { Limits } from '../options.ts';
-import { type Job, type Listener, runJobs } from '../scenarios/run.ts';
+import { type Job, runJobs } from '../scenarios/sandbox.ts';
 import { realTools } from '../scenarios/schema.ts';
 import { type Choices, loadSimulation, type Simulation } from './load.ts';
 import { reportOn, type SavedTrial, type SimulationReport } from './report.ts';
@@ -11,30 +19,29 @@ import { runTrial } from './trial.ts';
 
 const MAX_NAME_CHARACTERS = 60;
 
-export interface SimulateOptions extends Choices, Limits {
-  trials: number;
+export interface SimulateOptions extends RunOptions<SavedTrial>, Choices, Limits {
+  /** The file of goals. By default `goals.yaml`. */
+  file?: string | undefined;
+  /** How often each goal is played. By default once. */
+  trials?: number | undefined;
+  /** The folder for the transcripts. By default a new one in `.baton/simulations`. */
+  output?: string | undefined;
 }
 
-/** Plays every goal of the file `trials` times, and writes each transcript into `folder`. */
-export async function runSimulation(
-  file: string,
-  options: SimulateOptions & { folder: string },
-  listener: Listener<SavedTrial>,
-): Promise<SimulationReport> {
-  const simulation = await loadSimulation(file, options);
-  const budget = new Budget(options, simulation.models, listener.report);
+/** What `baton simulate` does: a model plays a customer with each goal. */
+export async function simulate(options: SimulateOptions = {}): Promise<SimulationReport> {
+  const { file = DEFAULT_GOALS_FILE, trials = 1, output = newTranscriptFolder(), onProgress } = options;
+  requireCount('trials', trials, MAX_TRIALS);
+  const simulation = await untilAborted(options.signal, loadSimulation(file, options));
+  const budget = new Budget(options, simulation.models, onProgress);
   const real = new Set(simulation.goals.flatMap(realTools));
-  if (real.size > 0) listener.report(`These tools run for real, as ${file} asks: ${[...real].join(', ')}`);
-  return reportOn(await runJobs(await trialsOf(simulation, budget, options), 'trials', listener));
+  if (real.size > 0) onProgress?.(`These tools run for real, as ${file} asks: ${[...real].join(', ')}`);
+  await mkdir(output, { recursive: true });
+  return reportOn(await runJobs(trialsOf(simulation, budget, trials, output), 'trials', options));
 }
 
 /** Every goal has its first trial before any has a second, so that a run which is stopped has tried the most. */
-async function trialsOf(
-  simulation: Simulation,
-  budget: Budget,
-  { trials, folder }: { trials: number; folder: string },
-): Promise<Job<SavedTrial>[]> {
-  await mkdir(folder, { recursive: true });
+function trialsOf(simulation: Simulation, budget: Budget, trials: number, folder: string): Job<SavedTrial>[] {
   const { goals, plugins } = simulation;
   return Array.from({ length: trials }, (_, index) => index + 1).flatMap((trial) =>
     goals.map((goal, place): Job<SavedTrial> => ({

@@ -48,10 +48,10 @@ const ADDED = {
   ...USUAL_PROBLEMS,
 };
 
-const example = z.strictObject({ text: z.string().trim().min(1), agent });
-const taught = z.strictObject({ examples: z.array(example).min(1).max(MAX_REVIEWS), by });
+const newReview = z.strictObject({ text: z.string().trim().min(1), agent });
+const newReviews = z.strictObject({ examples: z.array(newReview).min(1).max(MAX_REVIEWS), by });
 
-const teach = createRoute({
+const reviewTexts = createRoute({
   method: 'post',
   path: '/v1/examples',
   operationId: 'addExamples',
@@ -63,7 +63,7 @@ const teach = createRoute({
       required: true,
       ...json(
         'Each example has a `text` and an `agent`, which is null for nobody. Of two with the same words, the later counts.',
-        taught,
+        newReviews,
       ),
     },
   },
@@ -140,7 +140,7 @@ const undo = createRoute({
 export function reviewRoutes(app: OpenAPIHono, context: Context): void {
   const { db, configs } = context.store;
 
-  app.openapi(teach, async (c) => {
+  app.openapi(reviewTexts, async (c) => {
     const { examples, by } = c.req.valid('json');
     const config = await configs.latest();
     const problems = examples.flatMap(({ agent }, index) => {

@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { describeResult } from '../../cli/describe-scenario.ts';
+import { describeResult } from '../../cli/commands/test.ts';
 import { loadScenarios } from '../../evaluation/scenarios/files.ts';
 import { Mocks } from '../../evaluation/scenarios/mocks.ts';
 import { playScenario } from '../../evaluation/scenarios/play.ts';

@@ -33,7 +33,9 @@ test.each([
 test('finding no scenario is an error', async () => {
   const folder = await project({ 'baton.yaml': CONFIG });
   await expect(loadScenarios([folder])).rejects.toThrow('No scenario found');
-  await expect(loadScenarios([], join(folder, 'baton.yaml'))).rejects.toThrow(/No scenario found.*scenarios/);
+  await expect(loadScenarios([], { config: join(folder, 'baton.yaml') })).rejects.toThrow(
+    /No scenario found.*scenarios/,
+  );
 });
 
 test('a file reads the same with a byte order mark and CRLF, and under an upper-case name', async () => {

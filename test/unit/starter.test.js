@@ -2,8 +2,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import Ajv from 'ajv';
 import { parse } from 'yaml';
-import { editorSchemas } from '../../cli/editor-schemas.ts';
-import { writeStarter } from '../../cli/starter.ts';
+import { editorSchemas, writeStarter } from '../../cli/starter.ts';
 import { BUILT_IN } from '../support/built-in.js';
 import { useProjects } from '../support/scenarios.js';
 

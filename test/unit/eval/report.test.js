@@ -1,4 +1,4 @@
-import { describeReport } from '../../../cli/describe-routing.ts';
+import { describeReport } from '../../../cli/commands/eval.ts';
 import { summarize } from '../../../evaluation/routing/report.ts';
 
 const BAR = 0.6;

@@ -1,9 +1,45 @@
-import { entriesOf } from '../../config/plugin-tools.ts';
-import { isJsonObject, type Json, type JsonObject } from '../../domain/json.ts';
-import { inForce, previousVersion } from '../../store/config-versions.ts';
-import { withBaton } from '../open.ts';
-import { type Difference, differencesBetween } from '../../config/differences.ts';
-import type { Versions } from './versions.ts';
+import type { Assembly } from '../baton.ts';
+import { type Difference, differencesBetween } from '../config/differences.ts';
+import { entriesOf } from '../config/plugin-tools.ts';
+import { isJsonObject, type Json, type JsonObject } from '../domain/json.ts';
+import { GatewayApi, withQuery } from '../gateway/api-client.ts';
+import {
+  findVersion,
+  inForce,
+  listVersions,
+  previousVersion,
+  type VersionPage,
+  type VersionWithDocument,
+} from '../store/config-versions.ts';
+import { requireMigrated } from '../store/migrations.ts';
+import { rollBack, type RolledBack } from '../store/rollback.ts';
+import { localAuthor, withBaton } from './open.ts';
+
+/** The published versions, wherever a command reaches them. */
+export interface Versions {
+  list(limit: number, before?: number): Promise<VersionPage>;
+  find(version: number): Promise<VersionWithDocument>;
+  rollBack(version?: number): Promise<RolledBack>;
+}
+
+export function versionsAtGateway(url: string): Versions {
+  const api = new GatewayApi(url);
+  return {
+    list: (limit, before) => api.request('GET', withQuery('/v1/config/versions', { limit, cursor: before })),
+    find: (version) => api.request('GET', `/v1/config/versions/${version}`),
+    rollBack: (version) => api.request('POST', '/v1/config/rollback', { version }),
+  };
+}
+
+export async function versionsInDatabase(baton: Assembly): Promise<Versions> {
+  const { db } = baton.store;
+  await requireMigrated(db);
+  return {
+    list: (limit, before) => listVersions(db, limit, before),
+    find: (version) => findVersion(db, version),
+    rollBack: (version) => rollBack(db, baton.apply.bind(baton), localAuthor('database'), version),
+  };
+}
 
 /** A version, or the path of a file. */
 export type Side = number | string;
