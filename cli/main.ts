@@ -12,6 +12,7 @@ import { exportCommand } from './commands/export.ts';
 import { gapsCommand } from './commands/gaps.ts';
 import { importCommand } from './commands/import.ts';
 import { initCommand, schemaCommand } from './commands/init.ts';
+import { listCommand } from './commands/list.ts';
 import { replayCommand } from './commands/replay.ts';
 import { reportCommand } from './commands/report.ts';
 import { scenarioCommand, testCommand } from './commands/test.ts';
@@ -28,6 +29,7 @@ const COMMANDS = [
   devCommand,
   chatCommand,
   sendCommand,
+  listCommand,
   showCommand,
   reportCommand,
   exportCommand,

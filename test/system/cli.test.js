@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { listCommand } from '../../cli/commands/list.ts';
 import { freshEnvironment } from '../support/environment.js';
 import { runCli, spawnCli } from '../support/processes.js';
 import { until } from '../support/until.js';
@@ -91,6 +92,33 @@ describe('with a worker and a gateway', () => {
     });
     expect(await baton(['send', id, '--event', '{ "type": "pause.closed" }'])).toEqual(failure(/^pauseId/));
     expect(await baton(['show', 'unknown'])).toEqual(failure(/^There is no ticket unknown.\n$/));
+  });
+
+  test('list finds tickets by the filters of the route, and keeps each on one row', async () => {
+    const [waiting, mailed] = [randomUUID(), randomUUID()];
+    await baton(['chat', waiting], 'An okapi lamp\n/photo\n');
+    await baton(['send', mailed, 'An okapi\nrug \u001B[2J', '--channel', 'email']);
+    const ids = async (...flags) => (await baton(['list', 'okapi', '--ids', ...flags])).stdout;
+    await until(async () => (await ids('--agent', 'mail', '--relation', 'last')) === `${mailed}\n`);
+    expect(await ids('--waiting-for', 'approval')).toBe(`${waiting}\n`);
+    expect(await ids('--state', 'follow_up', '--no-needs-human', '--waiting-for', 'any')).toBe('');
+
+    const rows = (await baton(['list', 'okapi'])).stdout.trimEnd().split('\n');
+    expect(rows).toEqual([
+      expect.stringMatching(/^ticket +state +owner/),
+      expect.stringContaining(mailed),
+      expect.stringMatching(`^${waiting} +paused +returns +approval`),
+    ]);
+    const { next } = JSON.parse((await baton(['list', 'okapi', '--limit', '1', '--json'])).stdout);
+    expect(await ids('--cursor', next)).toBe(`${waiting}\n`);
+    expect(await baton(['list', '--since', 'yesterday'])).toEqual(failure(/since/));
+  });
+
+  test('list has a flag for each parameter of the route', async () => {
+    const { paths } = await (await fetch(`${url}/openapi.json`)).json();
+    const wanted = paths['/v1/tickets'].get.parameters.map(({ name }) => name);
+    const flags = listCommand.options.map((option) => option.attributeName());
+    expect(wanted.filter((name) => !flags.includes(name))).toEqual(['q']);
   });
 
   test('dev refuses a port that is in use', async () => {

@@ -1,0 +1,79 @@
+import { Command, Option } from 'commander';
+import { PROPOSAL_ENDS } from '../../domain/outcomes/course.ts';
+import { TICKET_OUTCOMES } from '../../domain/outcomes/outcome.ts';
+import { STATES } from '../../domain/view.ts';
+import { WAIT_REASONS } from '../../domain/waiting.ts';
+import { GatewayApi } from '../../gateway/api-client.ts';
+import type { TicketRow } from '../../gateway/schemas.ts';
+import { jsonOption, urlOption } from '../options.ts';
+import { printJson, printLine, printProgress, tableOf } from '../output.ts';
+
+const HEADS = ['ticket', 'state', 'owner', 'waits for', 'changed (UTC)', 'customer', 'about'];
+const SHOWN_CHARACTERS = 50;
+
+/** Each other flag is the parameter of `GET /v1/tickets` with the same name, which the gateway checks. */
+type ListOptions = { url: string; json?: true; ids?: true } & Record<string, string | boolean>;
+
+export const listCommand = new Command('list')
+  .description('list tickets, the latest change first')
+  .argument('[words...]', 'words from the id, the customer, the subject or the messages')
+  .addOption(new Option('--state <state>', 'only tickets in this state').choices(STATES))
+  .option('--needs-human', 'only tickets that need a teammate')
+  .option('--no-needs-human', 'only tickets that do not')
+  .addOption(
+    new Option(
+      '--waiting-for <reason>',
+      'only tickets that wait for a teammate, the longest wait first',
+    ).choices(['any', ...WAIT_REASONS]),
+  )
+  .option('--agent <id>', 'only the tickets that this agent has')
+  .option(
+    '--relation <relation>',
+    'what --agent is to the ticket: assigned (the default), last, was_assigned or involved',
+  )
+  .option('--customer <id or address>', "only this customer's tickets")
+  .addOption(new Option('--outcome <outcome>', 'only tickets with this outcome').choices(TICKET_OUTCOMES))
+  .addOption(
+    new Option('--proposal <end>', 'only tickets on which a proposal ended this way').choices(PROPOSAL_ENDS),
+  )
+  .option('--counted <count>', 'the tickets behind this count or stage of the overview')
+  .option('--of <agent>', 'the tickets in this row of the report or the overview')
+  .option('--since <time>', 'only tickets that opened since then, such as 2026-03-01T00:00:00Z')
+  .option('--until <time>', 'only tickets that opened before then')
+  .option('--version <n>', 'only tickets that opened under this version of the configuration')
+  .option('--limit <n>', 'how many tickets to list (default: 100)')
+  .option('--cursor <next>', 'go on from the "next" that --json printed')
+  .addOption(new Option('--ids', 'print only the ids, one a line').conflicts('json'))
+  .addOption(urlOption())
+  .addOption(jsonOption())
+  .action(async (words: string[], { url, json, ids, ...filter }: ListOptions) => {
+    if (filter['relation'] && !filter['agent']) throw new Error('--relation goes with --agent.');
+    const page = await new GatewayApi(url).tickets({ ...filter, q: words.join(' ') || undefined });
+    if (json) return printJson(page);
+    const { tickets, next } = page;
+    if (tickets.length === 0 && !next) return printProgress('There is no such ticket.');
+    const lines = ids ? tickets.map(({ id }) => id) : tableOf([HEADS, ...tickets.map(cellsOf)], HEADS.length);
+    for (const line of lines) printLine(line);
+    if (next) printProgress('There are more. Narrow the list, or raise --limit.');
+  });
+
+function cellsOf({
+  id,
+  state,
+  owner,
+  waitingFor,
+  updatedAt,
+  customer,
+  subject,
+  lastMessage,
+}: TicketRow): string[] {
+  const changed = updatedAt.slice(0, 16).replace('T', ' ');
+  const texts = [customer?.email ?? customer?.id, subject ?? lastMessage?.text];
+  return [id, state, owner?.id ?? '-', waitingFor.join(', ') || '-', changed, ...texts.map(asCell)];
+}
+
+/** A customer's text stays on its own row. */
+function asCell(text: string | undefined): string {
+  const line = text?.replaceAll(/\s+/g, ' ').trim() || '-';
+  return line.length > SHOWN_CHARACTERS ? `${line.slice(0, SHOWN_CHARACTERS).toWellFormed()}…` : line;
+}
