@@ -7,7 +7,7 @@ import { KnownSettings, lastSaidIn } from './client/known-settings.ts';
 import { temporalClient, type TemporalTarget, temporalTargetFrom } from './client/temporal.ts';
 import { loadConfigFile, type LoadedConfig } from './config/load.ts';
 import type { Environment } from './config/placeholders.ts';
-import { withAllEntries } from './config/plugin-tools.ts';
+import { withAllEntries } from './config/plugin-entries.ts';
 import { checkPlugins, type Installed, type Plugins } from './config/plugins.ts';
 import { describeProblem } from './config/problems.ts';
 import { NO_CONFIG, parseConfig, type Settings, toSettings } from './config/settings.ts';
@@ -188,7 +188,7 @@ export class Assembly implements Baton {
     if (!settings.localOnly && !(settings.tokens.api && settings.tokens.admin))
       throw new Error('Set both BATON_API_TOKEN and BATON_ADMIN_TOKEN. Make each with: openssl rand -hex 24');
     const { store, temporal, embedders, log, isPlaygroundLive } = this;
-    const [{ openGateway }] = await Promise.all([import('./gateway/gateway.ts'), requireMigrated(store.db)]);
+    const [{ openGateway }] = await Promise.all([import('./gateway/app.ts'), requireMigrated(store.db)]);
     const gateway = await openGateway(
       { store, temporal, embedders, log, isPlaygroundLive, apply: this.apply.bind(this) },
       settings,

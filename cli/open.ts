@@ -4,7 +4,7 @@ import { pluginsFrom } from '../config/plugins-file.ts';
 import type { OnStop } from '../plumbing/cleanup.ts';
 import { startTracing } from '../plumbing/start-tracing.ts';
 import type { Origin } from '../store/config-versions.ts';
-import { waitForDatabase } from '../store/waiting.ts';
+import { waitForDatabase } from '../store/database.ts';
 import { printProgress } from './output.ts';
 
 export interface Sources extends Pick<BatonOptions, 'env' | 'log'> {

@@ -1,6 +1,6 @@
 import type { Assembly } from '../baton.ts';
 import { type Difference, differencesBetween } from '../config/differences.ts';
-import { entriesOf } from '../config/plugin-tools.ts';
+import { entriesOf } from '../config/plugin-entries.ts';
 import { isJsonObject, type Json, type JsonObject } from '../domain/json.ts';
 import { GatewayApi, withQuery } from '../gateway/api-client.ts';
 import {

@@ -2,7 +2,7 @@ import { dirname, resolve } from 'node:path';
 import { isJsonObject, type JsonObject } from '../domain/json.ts';
 import { readKnowledgeFolder } from './knowledge/folder.ts';
 import type { Environment } from './placeholders.ts';
-import { withAllEntries } from './plugin-tools.ts';
+import { withAllEntries } from './plugin-entries.ts';
 import { NO_PLUGINS } from './plugins.ts';
 import { ConfigError, type Problem } from './problems.ts';
 import { parseConfig, type ParsedConfig } from './settings.ts';

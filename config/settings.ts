@@ -3,8 +3,14 @@ import { isTooDeep, type Json, TOO_DEEP } from '../domain/json.ts';
 import { withoutSecrets } from '../plumbing/secrets.ts';
 import { modelsFor } from './models.ts';
 import { type Environment, resolvePlaceholders, type Unset } from './placeholders.ts';
-import { lackingChecks, withPluginChecks } from './plugin-checks.ts';
-import { lackingTools, entriesOf, usedTools, withPluginTools } from './plugin-tools.ts';
+import {
+  entriesOf,
+  lackingChecks,
+  lackingTools,
+  usedTools,
+  withPluginChecks,
+  withPluginTools,
+} from './plugin-entries.ts';
 import { type Installed, NO_PLUGINS } from './plugins.ts';
 import { ConfigError, IN_PLAIN_WORDS, type Problem, toProblems } from './problems.ts';
 import { referenceProblems } from './references.ts';

@@ -1,5 +1,10 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../domain/errors.ts';
+import type { Hints } from '../gateway/routes/console.ts';
+import type { TicketView } from '../gateway/schemas.ts';
+import { request } from './api.ts';
+
+const REFRESH_EVERY_MS = 30_000;
 
 export interface Live<Value> {
   /** Undefined until the first answer. After an error it is the last good one. */
@@ -59,4 +64,14 @@ export function useAction(): Action {
       .finally(() => (isBusy.current = false));
   }
   return { run, error };
+}
+
+export function useHints(): Hints {
+  const { value } = useLive('hints', REFRESH_EVERY_MS, () => request<Hints>('hints'));
+  return value ?? { agents: [], messages: [], isPlaygroundLive: false };
+}
+
+/** In production the playground writes only to dry tickets, since any other may be a real customer's. */
+export function isPlayable({ dry, connector }: TicketView, { isPlaygroundLive }: Hints): boolean {
+  return dry || (isPlaygroundLive && connector === null);
 }

@@ -2,13 +2,16 @@ import { OpenAPIHono } from '@hono/zod-openapi';
 import { except } from 'hono/combine';
 import { HTTPException } from 'hono/http-exception';
 import { MAX_REQUEST_BYTES } from '../client/events.ts';
+import { KnownSettings } from '../client/known-settings.ts';
 import { Postponed } from '../domain/errors.ts';
 import { framesOf, summarizeFailure } from '../plumbing/http.ts';
 import { parseJson } from '../plumbing/json.ts';
+import type { Handler } from '../plumbing/listen.ts';
 import { StoreUnavailable } from '../store/pool.ts';
 import { requireCaller, requireLocal } from './access.ts';
-import { limitBody } from './body-limit.ts';
-import type { Context } from './context.ts';
+import type { Context, GatewayOptions, GatewayParts } from './context.ts';
+import { limitBody } from './middleware.ts';
+import { checkOidcOptions } from './oidc-options.ts';
 import { HttpProblem, invalid } from './problems.ts';
 import { codecRoutes } from './routes/codec.ts';
 import { CONFIG_PATH, configRoutes } from './routes/config.ts';
@@ -27,6 +30,7 @@ import { routingRoutes } from './routes/routing.ts';
 import { signInRoutes } from './routes/sign-in.ts';
 import { ticketRoutes } from './routes/tickets.ts';
 import { userRoutes } from './routes/users.ts';
+import { EventSender } from './sender.ts';
 
 const RESOURCES = [
   eventRoutes,
@@ -94,4 +98,18 @@ function problemFor(error: Error, { log }: Context): HttpProblem {
   if (error instanceof Postponed) return new HttpProblem(503, error.message);
   log.error({ reason: summarizeFailure(error), stack: framesOf(error) }, 'A request failed');
   return new HttpProblem(500, "The request failed. The gateway's log says why.");
+}
+
+export async function openGateway(
+  parts: GatewayParts,
+  options: GatewayOptions,
+): Promise<{ fetch: Handler; close: () => Promise<void> }> {
+  const { tokens = {} } = options;
+  const oidc = options.oidc ? checkOidcOptions(options.oidc) : null;
+  const sender = new EventSender(parts.temporal, parts.store, parts.log);
+  const knownSettings = new KnownSettings(parts.store.configs, parts.log);
+  // Read now, so that events can be taken even if Postgres goes down before the first one.
+  await knownSettings.read();
+  const app = createApp({ ...parts, ...options, tokens, oidc, sender, knownSettings });
+  return { fetch: async (request) => app.fetch(request), close: () => sender.close() };
 }

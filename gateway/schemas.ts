@@ -11,6 +11,8 @@ import { WAIT_REASONS } from '../domain/waiting.ts';
 
 // What the gateway answers. The handlers are type-checked against these, and OpenAPI is made from them.
 
+const HOUR_MS = 60 * 60 * 1000;
+
 const time = z.iso.datetime();
 const text = z.string().nullable();
 const sender = z.enum(['customer', 'teammate', 'bot']);
@@ -216,4 +218,25 @@ interface JsonContent<Schema> {
 
 export function json<Schema extends z.ZodType>(description: string, schema: Schema): JsonContent<Schema> {
   return { description, content: { 'application/json': { schema } } };
+}
+
+/** The query parameter of a route that looks back in time. */
+export function lastHours({
+  usually,
+  maxDays,
+}: {
+  usually: number;
+  maxDays: number;
+}): z.ZodDefault<z.ZodCoercedNumber> {
+  return z.coerce
+    .number()
+    .int()
+    .min(1)
+    .max(maxDays * 24)
+    .default(usually)
+    .describe('How many hours to look back.');
+}
+
+export function hoursAgo(hours: number, now = new Date()): Date {
+  return new Date(now.getTime() - hours * HOUR_MS);
 }

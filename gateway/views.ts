@@ -15,7 +15,8 @@ import { latestHistory } from '../store/listings.ts';
 import { transcript } from '../store/messages.ts';
 import { waitOf } from '../store/outages.ts';
 import { readOutcome } from '../store/outcomes.ts';
-import { type LoadedTicket, revisionOf } from '../store/tickets.ts';
+import { type LoadedTicket, loadTicket, revisionOf, type Store } from '../store/tickets.ts';
+import { HttpProblem } from './problems.ts';
 import type { ticketSummary, TicketView } from './schemas.ts';
 
 const MAX_SHOWN_MESSAGES = 100;
@@ -63,4 +64,11 @@ export async function viewOf(
     messages: messages.map((message) => ({ ...message, at: new Date(message.at).toISOString() })),
     intents: intentViews(config, ticket),
   };
+}
+
+/** Loads a ticket or answers 404. One at revision 0 has a row but no event yet, and counts as unknown. */
+export async function requireTicket(store: Store, id: string): Promise<LoadedTicket> {
+  const loaded = await loadTicket(store, id, {});
+  if (!loaded?.revision) throw new HttpProblem(404, `There is no ticket ${id}.`);
+  return loaded;
 }

@@ -12,10 +12,14 @@ import {
 import { parseTraceParent } from '@opentelemetry/core';
 import { Superseded } from '../domain/errors.ts';
 import { RemoteError } from './http.ts';
+import { withoutSecrets } from './secrets.ts';
 
 // Nothing here records anything until the process has registered a provider.
 
 const SHARED = createContextKey('baton.shared-attributes');
+const ASKS_FOR_CONTENT = /^(true|span_only|span_and_event)$/i;
+/** Each text is cut, and not the whole, so that an attribute stays JSON. */
+const MAX_TEXT_CHARACTERS = 8000;
 
 interface SpanOptions {
   kind?: SpanKind;
@@ -94,4 +98,18 @@ function isWithdrawal(error: unknown): boolean {
 function typeOf(error: unknown): string {
   if (error instanceof RemoteError && error.status) return String(error.status);
   return error instanceof Error ? error.constructor.name : '_OTHER';
+}
+
+/**
+ * Messages and tool data reach a span only through this:
+ * as JSON, without secrets, and if the operator opts in.
+ */
+export function contentAttributes(content: Record<string, unknown>, secrets: string[]): Attributes {
+  if (!ASKS_FOR_CONTENT.test(process.env['OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT'] ?? ''))
+    return {};
+  const clean = (_: string, value: unknown): unknown =>
+    typeof value === 'string' ? withoutSecrets(value, secrets).slice(0, MAX_TEXT_CHARACTERS) : value;
+  return Object.fromEntries(
+    Object.entries(content).map(([name, value]) => [name, JSON.stringify(value, clean)]),
+  );
 }

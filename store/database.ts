@@ -1,4 +1,4 @@
-import { type ColumnType, type Generated, Kysely, PostgresDialect } from 'kysely';
+import { type ColumnType, type Generated, Kysely, PostgresDialect, sql } from 'kysely';
 import type { Attachment, Message } from '../domain/events.ts';
 import type { Entry } from '../domain/history.ts';
 import type { Json } from '../domain/json.ts';
@@ -8,7 +8,8 @@ import type { TaskResult } from '../domain/tasks.ts';
 import type { Ticket } from '../domain/ticket.ts';
 import type { State } from '../domain/view.ts';
 import type { WaitReason } from '../domain/waiting.ts';
-import { openPool, type PoolOptions } from './pool.ts';
+import { type Absence, type Wait, waitFor } from '../plumbing/wait-for.ts';
+import { openPool, type PoolOptions, Unreachable } from './pool.ts';
 
 /** Read as a value, written as text from `toJson`. */
 type JsonColumn<T> = ColumnType<T, string, string>;
@@ -155,4 +156,19 @@ export function toJson(value: unknown): string {
   return json.replaceAll(/\\(?:u(?:0000|d[89a-f]..)|.)/gs, (escape) =>
     escape.length === 6 ? '\uFFFD' : escape,
   );
+}
+
+/** Resolves once Postgres answers. Rejects for what waiting would not mend, such as a wrong password. */
+export function waitForDatabase(db: Database, wait: Wait): Promise<void> {
+  return waitFor(() => look(db), wait);
+}
+
+async function look(db: Database): Promise<Absence | null> {
+  try {
+    await sql`select 1`.execute(db);
+    return null;
+  } catch (error) {
+    if (!(error instanceof Unreachable)) throw error;
+    return { reason: 'Waiting for Postgres', cause: error.message };
+  }
 }

@@ -1,4 +1,4 @@
-import { entriesOf } from '../config/plugin-tools.ts';
+import { entriesOf } from '../config/plugin-entries.ts';
 import { isJsonObject, type Json, type JsonObject, sameJson } from '../domain/json.ts';
 import { findVersion, inForce, listVersions, type Origin, previousVersion } from './config-versions.ts';
 import type { Applied, Apply } from './configs.ts';

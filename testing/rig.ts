@@ -18,8 +18,7 @@ import type { HelpdeskDriver } from './driver.ts';
 import { everythingStored } from './everything-stored.ts';
 import { createDatabase, type Servers } from './servers.ts';
 import { StandIns } from './stand-ins.ts';
-import { TestTicket } from './ticket.ts';
-import { waitUntil } from './wait.ts';
+import { TestTicket, waitUntil } from './ticket.ts';
 
 /** The variable that holds the helpdesk's credential. */
 export const KEY_VARIABLE = 'HELPDESK_KEY';

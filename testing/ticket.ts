@@ -1,14 +1,16 @@
 import assert from 'node:assert/strict';
-import { type TicketView, ticketView } from '../gateway/schemas.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Assembly } from '../baton.ts';
 import type { Webhook } from '../connectors/connector.ts';
+import { type TicketView, ticketView } from '../gateway/schemas.ts';
 import { type DatedEntry, listHistory } from '../store/listings.ts';
 import type { HelpdeskDriver, MessageKind, NewMessage, TicketState } from './driver.ts';
-import { waitUntil } from './wait.ts';
 
 const MAX_HISTORY_ENTRIES = 100_000;
 /** A poll may wait for a new message's attachments, unless it is this old. */
 const POLLED_AGE_MS = 2000;
+const WAIT_LIMIT_MS = 40_000;
+const POLL_INTERVAL_MS = 20;
 
 type Details = Partial<Omit<NewMessage, 'kind' | 'text'>>;
 
@@ -81,4 +83,11 @@ export class TestTicket {
   async history(): Promise<DatedEntry[]> {
     return (await listHistory(this.#connection.baton.store.db, this.id, MAX_HISTORY_ENTRIES)).items;
   }
+}
+
+/** `what` completes the sentence "Waited in vain until". */
+export async function waitUntil(what: string, holds: () => Promise<boolean>): Promise<void> {
+  for (const limit = Date.now() + WAIT_LIMIT_MS; Date.now() < limit; await sleep(POLL_INTERVAL_MS))
+    if (await holds()) return;
+  throw new Error(`Waited ${WAIT_LIMIT_MS / 1000} seconds in vain until ${what}.`);
 }

@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
+import { Hono } from 'hono';
 import type { Logger } from 'pino';
 import { ConfigError } from '../config/problems.ts';
 import type { Settings } from '../config/settings.ts';
 import { postAlert } from '../connectors/alerts.ts';
 import { messageOf, Postponed } from '../domain/errors.ts';
 import { describeFailure } from '../plumbing/http.ts';
+import { METRICS_TYPE, metricsText } from '../plumbing/metrics.ts';
 import { StoreUnavailable } from '../store/pool.ts';
 import type { Store } from '../store/tickets.ts';
 import { removeWorker, reportWorker } from '../store/workers.ts';
@@ -107,4 +109,16 @@ export class Readiness {
       );
     }
   }
+}
+
+/** What a worker serves over HTTP. */
+export function probesOf(readiness: Readiness): (request: Request) => Promise<Response> {
+  const app = new Hono()
+    .get('/healthz', (c) => c.json({ ok: true }))
+    .get('/readyz', (c) => {
+      const reason = readiness.problem ?? readiness.unset.join('; ');
+      return reason ? c.json({ ok: false, reason }, 503) : c.json({ ok: true });
+    })
+    .get('/metrics', async (c) => c.body(await metricsText(), 200, { 'content-type': METRICS_TYPE }));
+  return async (request) => app.fetch(request);
 }

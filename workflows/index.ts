@@ -1,7 +1,6 @@
 import { continueAsNew } from '@temporalio/workflow';
-import { realClock } from './clock.ts';
+import { realClock, runTicket } from './ticket.ts';
 import type { Arrival } from './contract.ts';
-import { runTicket } from './ticket.ts';
 
 export * from './companions.ts';
 

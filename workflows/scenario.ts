@@ -1,7 +1,6 @@
 import { condition, continueAsNew, defineSignal, setHandler } from '@temporalio/workflow';
-import type { Clock } from './clock.ts';
+import { type Clock, runTicket } from './ticket.ts';
 import type { Arrival } from './contract.ts';
-import { runTicket } from './ticket.ts';
 
 // The entry of a second bundle, for scenarios and tests: the same loop, with a clock that can be moved.
 

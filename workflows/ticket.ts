@@ -1,6 +1,5 @@
-import { ApplicationFailure, condition, setHandler, workflowInfo } from '@temporalio/workflow';
+import { ApplicationFailure, condition, setHandler, sleep, workflowInfo } from '@temporalio/workflow';
 import { advance, perform } from './activities.ts';
-import type { Clock } from './clock.ts';
 import { type Arrival, eventSignal, type Progress, stateQuery, WORKFLOW_ID_PREFIX } from './contract.ts';
 import { InFlight } from './in-flight.ts';
 import { showInTemporalWeb } from './visibility.ts';
@@ -109,3 +108,16 @@ function canCarry(inbox: Arrival[]): boolean {
   let characters = 0;
   return inbox.every((arrival) => (characters += JSON.stringify(arrival).length) <= MAX_CARRIED_CHARACTERS);
 }
+
+export interface Clock {
+  now(): number;
+  /** How far it is ahead of the real time, if it can be moved. */
+  aheadMs?(): number;
+  /** A durable timer that ends when the surrounding scope is cancelled. */
+  sleep(ms: number, summary: string): Promise<void>;
+}
+
+export const realClock: Clock = {
+  now: () => Date.now(),
+  sleep: (ms, summary) => sleep(ms, { summary }),
+};

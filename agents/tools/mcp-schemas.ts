@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { entriesOf } from '../../config/plugin-tools.ts';
+import { entriesOf } from '../../config/plugin-entries.ts';
 import { ConfigError, type Problem } from '../../config/problems.ts';
 import type { ParsedConfig } from '../../config/settings.ts';
 import { withNumericBounds } from '../../config/tool-arguments.ts';

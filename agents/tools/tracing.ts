@@ -1,6 +1,5 @@
 import type { Outcome } from '../../domain/runner/actions.ts';
-import { contentAttributes } from '../../plumbing/traced-content.ts';
-import { inSpan } from '../../plumbing/tracing.ts';
+import { contentAttributes, inSpan } from '../../plumbing/tracing.ts';
 import type { Request } from './request.ts';
 
 /** A try at a tool in the words of OpenTelemetry's GenAI conventions. */

@@ -6,6 +6,9 @@ import type { EvalReport } from '../../evaluation/routing/report.ts';
 import { jsonOption } from '../options.ts';
 import { printJson, printLine, printProgress } from '../output.ts';
 
+/** Below this many routed messages, one mistake moves precision by two points or more. */
+const FEW_ROUTED = 50;
+
 export const evalCommand = new Command('eval')
   .description('measure routing on labelled messages')
   .argument('<messages>', 'CSV or JSONL with "text" and "agent"; an empty agent means nobody')
@@ -38,9 +41,6 @@ function parseShare(value: string): number {
   if (/^\d*\.?\d+$/.test(value) && Number(value) <= 1) return Number(value);
   throw new InvalidArgumentError('It must be a number from 0 to 1, such as 0.7.');
 }
-
-/** Below this many routed messages, one mistake moves precision by two points or more. */
-const FEW_ROUTED = 50;
 
 export function describeReport(report: EvalReport): string[] {
   const { messages, inScope, outOfScope, bar, reviews } = report;

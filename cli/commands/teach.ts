@@ -5,6 +5,7 @@ import { jsonOption, urlOption } from '../options.ts';
 import { printJson, printLine, printProgress } from '../output.ts';
 
 const STATE_NOTES = { in_force: '', superseded: ', superseded', orphaned: ', its agent is gone' };
+const MAX_IDS = 10_000;
 
 interface TeachOptions {
   url: string;
@@ -49,8 +50,6 @@ for (const command of [add, list, undo]) {
   command.addOption(urlOption()).addOption(jsonOption());
   teachCommand.addCommand(command, { isDefault: command === add });
 }
-
-const MAX_IDS = 10_000;
 
 /** Reads "7" or "7-120", and adds it to the ids so far. */
 function parseRange(value: string, earlier: number[] = []): number[] {

@@ -1,4 +1,8 @@
 import { unwatchFile, watchFile } from 'node:fs';
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { type Logger, pino } from 'pino';
+import { z } from 'zod';
 import { embedderFor } from '../../agents/meaning.ts';
 import type { Assembly } from '../../baton.ts';
 import { payloadCodecFrom } from '../../client/encryption.ts';
@@ -6,18 +10,17 @@ import { type LoadedConfig, requireTools } from '../../config/load.ts';
 import { findPluginsFile } from '../../config/plugins-file.ts';
 import { describeProblem } from '../../config/problems.ts';
 import { triggersOf } from '../../domain/config.ts';
+import { type EmbeddedStack, startEmbeddedStack } from '../../embedded/stack.ts';
 import { DEFAULT_GATEWAY_URL } from '../../gateway/api-client.ts';
 import { warmUp } from '../../matching/matcher.ts';
 import type { OnStop } from '../../plumbing/cleanup.ts';
 import { listen } from '../../plumbing/listen.ts';
 import { LOOPBACK } from '../../plumbing/ports.ts';
 import { startTracing } from '../../plumbing/start-tracing.ts';
-import { localAuthor, openBaton } from '../open.ts';
-import { type EmbeddedStack, startEmbeddedStack } from '../../embedded/stack.ts';
 import { runUntilSignal } from '../lifetime.ts';
-import { startCompanion } from './companion.ts';
+import { localAuthor, openBaton } from '../open.ts';
+import { printable } from '../output.ts';
 import { firstPollProblems } from './first-polls.ts';
-import { readableLog } from './log.ts';
 import { watchSources } from './watch.ts';
 
 export interface DevOptions {
@@ -56,7 +59,7 @@ async function serve(options: DevOptions, onStop: OnStop): Promise<void> {
     startEmbeddedStack({ dataDir, report, codecUrl }),
     // These take a second to load, so they load while the servers start.
     import('../../workers/worker.ts'),
-    import('../../gateway/gateway.ts'),
+    import('../../gateway/app.ts'),
   ]);
   onStop(() => baton.close().finally(() => stack.stop()));
   baton.useServers(stack);
@@ -155,4 +158,45 @@ Or in another terminal:
   npx baton show T-1${at}
 
 Ctrl-C stops everything.`;
+}
+
+const record = z.object({
+  msg: z.string().optional(),
+  ticketId: z.string().optional(),
+  reason: z.string().optional(),
+  cause: z.string().optional().catch(undefined),
+  err: z.object({ message: z.string() }).optional(),
+});
+
+/** Only what went wrong, a line each. */
+function readableLog(): Logger {
+  return pino(
+    { level: process.env['BATON_LOG_LEVEL'] || 'warn' },
+    {
+      write(line) {
+        const { ticketId, msg, reason, cause, err } = record.safeParse(JSON.parse(line)).data ?? {
+          msg: line,
+        };
+        console.error(printable([ticketId, msg, reason ?? cause ?? err?.message].filter(Boolean).join(': ')));
+      },
+    },
+  );
+}
+
+const callable = z.custom<() => unknown>((value) => typeof value === 'function');
+
+const companionSchema = z.object({
+  /** Variables for the configuration's placeholders. */
+  env: z.record(z.string(), z.string()),
+  /** A customer's message that shows the configuration at work. */
+  tryThis: z.string().optional(),
+  stop: callable,
+});
+
+/** Starts a service that the configuration needs, such as a stand-in for the user's own API. */
+async function startCompanion(file: string): Promise<z.output<typeof companionSchema>> {
+  const module = z.object({ default: callable }).safeParse(await import(pathToFileURL(resolve(file)).href));
+  const companion = companionSchema.safeParse(await module.data?.default());
+  if (companion.success) return companion.data;
+  throw new Error(`${file} must have a default export like: async () => ({ env, tryThis, stop })`);
 }

@@ -4,7 +4,7 @@ import { PLAYGROUND_PREFIX } from '../../domain/ticket.ts';
 import type { Hints } from '../../gateway/routes/console.ts';
 import type { TicketView } from '../../gateway/schemas.ts';
 import { randomId } from '../api.ts';
-import { isPlayable, useHints } from '../hints.ts';
+import { isPlayable, useHints } from '../hooks.ts';
 import { linkTo } from '../links.ts';
 import { Card } from '../parts.tsx';
 import { mayAct } from '../teammate.ts';

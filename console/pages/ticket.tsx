@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { isPlayable, useHints } from '../hints.ts';
+import { isPlayable, useHints } from '../hooks.ts';
 import { linkTo } from '../links.ts';
 import { mayAct } from '../teammate.ts';
 import { TicketLayout } from '../ticket/layout.tsx';

@@ -7,6 +7,7 @@ import { normalize } from '../../domain/fields.ts';
 const DELIMITERS = [',', ';', '\t', '|'];
 const MAX_LINES_ABOVE_HEADER = 20;
 const MAX_ROWS = 100_000;
+const MAX_LISTED_LABELS = 10;
 
 const cell = z
   .union([z.string().trim(), z.number().transform(String)], 'must be text')
@@ -131,8 +132,6 @@ function describeIssue({ path, message }: z.core.$ZodIssue): string {
 function problemAt(file: string, line: number, message: string): ConfigError {
   return new ConfigError([{ path: [], line, message }], file);
 }
-
-const MAX_LISTED_LABELS = 10;
 
 /** Replaces each label with the id that it matches. `unknown` is the error for one that matches none. */
 export function withIds(file: string, rows: Row[], ids: string[], unknown: string): Row[] {

@@ -11,7 +11,7 @@ import {
 import type { Apply } from '../../store/configs.ts';
 import { rollBack } from '../../store/rollback.ts';
 import { requireRole } from '../access.ts';
-import { limitBody } from '../body-limit.ts';
+import { limitBody } from '../middleware.ts';
 import type { Caller } from '../callers.ts';
 import type { Context } from '../context.ts';
 import { HttpProblem, invalid, problem, USUAL_PROBLEMS } from '../problems.ts';

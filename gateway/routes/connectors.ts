@@ -14,8 +14,8 @@ import { isErased } from '../../store/tombstones.ts';
 import type { Context } from '../context.ts';
 import { HttpProblem, invalid, problem, TOO_LARGE, USUAL_PROBLEMS } from '../problems.ts';
 import { json } from '../schemas.ts';
-import { traceRoute } from '../tracing.ts';
-import { tryReading } from '../try-reading.ts';
+import { traceRoute } from '../middleware.ts';
+import { tryReading } from '../sender.ts';
 
 const inbound = z.object({ ticketId: ticketIdSchema, event: eventSchema });
 

@@ -5,12 +5,11 @@ import { opensInPlayground } from '../../domain/ticket.ts';
 import { refusalOf } from '../../domain/transition.ts';
 import { type LoadedTicket, loadTicket, type Store } from '../../store/tickets.ts';
 import { isErased } from '../../store/tombstones.ts';
-import { attributed } from '../attribution.ts';
 import type { Context } from '../context.ts';
+import { traceRoute } from '../middleware.ts';
 import { HttpProblem, invalid, problem, TOO_LARGE, USUAL_PROBLEMS } from '../problems.ts';
 import { json, ticketParams } from '../schemas.ts';
-import { traceRoute } from '../tracing.ts';
-import { tryReading } from '../try-reading.ts';
+import { tryReading } from '../sender.ts';
 
 const sendEvent = createRoute({
   method: 'post',
@@ -81,4 +80,19 @@ async function objectionTo(
   if (!loaded?.revision) return new HttpProblem(404, `There is no ticket ${ticketId}.`);
   const refusal = refusalOf(loaded.ticket, { ...event, at: loaded.world.now }, loaded.world);
   return refusal && new HttpProblem(refusal.kind === 'unknown' ? 404 : 409, refusal.reason);
+}
+
+/** Puts the signed-in person's `name` on the event. With none, a name in it is marked as only claimed. */
+function attributed(event: ValidEvent, name: string | null): ValidEvent {
+  if (name !== null) return { ...withName(event, name), claimed: undefined };
+  const given = event.type === 'message' ? event.author : event.by;
+  return { ...event, claimed: given ? true : undefined };
+}
+
+/**
+ * Even a message gets the name:
+ * a note can approve a call, and a yes typed for a customer must show who typed it.
+ */
+function withName(event: ValidEvent, name: string): ValidEvent {
+  return event.type === 'message' ? { ...event, author: name } : { ...event, by: name };
 }

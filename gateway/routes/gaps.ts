@@ -1,9 +1,8 @@
 import { createRoute, type OpenAPIHono, z } from '@hono/zod-openapi';
 import type { Context } from '../context.ts';
-import { hoursAgo, lastHours } from '../last-hours.ts';
+import { hoursAgo, json, lastHours } from '../schemas.ts';
 import { USUAL_PROBLEMS } from '../problems.ts';
 import { findGaps, MAX_GROUPED } from '../reviews/gaps.ts';
-import { json } from '../schemas.ts';
 
 const DEFAULT_GROUPED = 500;
 

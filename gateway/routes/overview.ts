@@ -1,9 +1,8 @@
 import { createRoute, type OpenAPIHono, z } from '@hono/zod-openapi';
 import { countsSince } from '../../store/overview.ts';
 import type { Context } from '../context.ts';
-import { hoursAgo, lastHours } from '../last-hours.ts';
+import { decision, hoursAgo, json, lastHours, usage } from '../schemas.ts';
 import { USUAL_PROBLEMS } from '../problems.ts';
-import { decision, json, usage } from '../schemas.ts';
 
 const overview = z
   .object({

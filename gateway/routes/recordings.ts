@@ -1,6 +1,8 @@
 import { createRoute, type OpenAPIHono, z } from '@hono/zod-openapi';
+import { Document, isCollection, isScalar, visit } from 'yaml';
 import type { Settings } from '../../config/settings.ts';
 import { intentViews } from '../../domain/intents/view.ts';
+import type { JsonObject } from '../../domain/json.ts';
 import { suggestionsIn } from '../../domain/recording/effects.ts';
 import type { RecordingSource } from '../../domain/recording/inputs.ts';
 import { recordingOf } from '../../domain/recording/recording.ts';
@@ -11,9 +13,8 @@ import { readReviews, reviewIds } from '../../store/reviews.ts';
 import { revisionOf, type Store } from '../../store/tickets.ts';
 import type { Context } from '../context.ts';
 import { HttpProblem, problem, USUAL_PROBLEMS } from '../problems.ts';
-import { requireTicket } from '../require-ticket.ts';
-import { scenarioFile } from '../scenario-file.ts';
 import { json, ticketParams } from '../schemas.ts';
+import { requireTicket } from '../views.ts';
 
 const MAX_ENTRIES = 2000;
 const MAX_MESSAGES = 200;
@@ -24,6 +25,15 @@ const PROBLEMS = {
   409: problem('The ticket keeps changing, has nothing to play yet, or is too large.'),
   ...USUAL_PROBLEMS,
 };
+
+const LINE_WIDTH = 110;
+const MAX_INLINE_CHARACTERS = 80;
+const HEAD = `Made from a real ticket. Read it before you share or commit it.
+Masked: the names, ids and postal addresses that the ticket's fields or a tool's data label as such,
+wherever they appear; mail addresses, phone numbers, card numbers, IBANs and attachments.
+Not found: a name or a postal address that stands only in free text, a misspelt one, dates of birth,
+order numbers, and whatever else a story gives away. Names in policy.approvers are kept.`;
+const LIVE = `The model's answers are not all on record, so this needs a model, and expects only owners and handoffs.`;
 
 const baseline = z.object({
   version: z.int(),
@@ -127,4 +137,18 @@ async function sourceOf(store: Store, id: string): Promise<RecordingSource & { c
     return { ticket, config, history, isPartial: next !== null, messages, suggestions, now: Date.now() };
   }
   throw new HttpProblem(409, `The ticket ${id} keeps changing. Try again when it is at rest.`);
+}
+
+/** A file for `baton test`, whose head says what to beware of. */
+function scenarioFile(scenario: JsonObject, cutShort: string | null): string {
+  const document = new Document({ scenarios: [scenario] }, { aliasDuplicateObjects: false });
+  const remarks = [HEAD, scenario['chat'] === 'live' && LIVE, cutShort && `It ends early. ${cutShort}`];
+  document.commentBefore = remarks.filter(Boolean).join('\n').replaceAll(/^/gm, ' ');
+  visit(document, {
+    Pair(_, { key, value }) {
+      const isShort = JSON.stringify(value).length <= MAX_INLINE_CHARACTERS;
+      if (isCollection(value) && isShort && !(isScalar(key) && key.value === 'steps')) value.flow = true;
+    },
+  });
+  return document.toString({ lineWidth: LINE_WIDTH, singleQuote: true });
 }

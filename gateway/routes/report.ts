@@ -1,9 +1,8 @@
 import { createRoute, type OpenAPIHono, z } from '@hono/zod-openapi';
 import { reportSince } from '../../store/report.ts';
 import type { Context } from '../context.ts';
-import { hoursAgo, lastHours } from '../last-hours.ts';
+import { hoursAgo, json, lastHours } from '../schemas.ts';
 import { USUAL_PROBLEMS } from '../problems.ts';
-import { json } from '../schemas.ts';
 
 const outcomes = z.object({
   automated: z.int(),

@@ -11,7 +11,7 @@ import { RELATIONS } from '../../store/ticket-filter.ts';
 import { WORKFLOW_ID_PREFIX } from '../../workflows/contract.ts';
 import type { Context } from '../context.ts';
 import { problem, USUAL_PROBLEMS } from '../problems.ts';
-import { requireTicket } from '../require-ticket.ts';
+import { requireTicket, summaryOf, viewOf } from '../views.ts';
 import {
   historyEntry,
   json,
@@ -21,7 +21,6 @@ import {
   ticketRow,
   ticketView,
 } from '../schemas.ts';
-import { summaryOf, viewOf } from '../views.ts';
 
 const MAX_SEARCH_CHARACTERS = 320;
 const MAX_PAGE_SIZE = 1000;

@@ -1,4 +1,4 @@
-import { openGateway } from '../../gateway/gateway.ts';
+import { openGateway } from '../../gateway/app.ts';
 import { listen } from '../../plumbing/listen.ts';
 
 /** A gateway on a free port, with an assembly's parts. `changes` replace its parts and its options. */

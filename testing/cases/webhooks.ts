@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { waitUntil } from '../wait.ts';
+import { waitUntil } from '../ticket.ts';
 import { type Abilities, ASKS_FOR_ORDER, type Case } from './case.ts';
 
 export function webhookCases({ helpdesk }: Abilities): Case[] {

@@ -3,6 +3,7 @@ import { isJsonObject, type Json, type JsonObject } from '../domain/json.ts';
 import { entryOf, type Installed } from './plugins.ts';
 import type { Problem } from './problems.ts';
 import { allSteps } from './procedures.ts';
+import type { CheckSettings } from './schema/checks.ts';
 import type { ConfigFile } from './schema/file.ts';
 import type { ToolEntry } from './schema/tools.ts';
 
@@ -59,4 +60,20 @@ export function lackingTools({ tools, mcp }: ConfigFile, plugins: Installed): Pr
       : `the tool ${tool.id} has no http and no mcp, and is not in the plugins`;
     return { path: ['tools', index], message };
   });
+}
+
+/** A plugin's check applies even if the configuration does not name it. It then runs after the named ones. */
+export function withPluginChecks(written: CheckSettings[], { checks }: Installed): CheckSettings[] {
+  return [...written, ...checks.filter(({ id }) => !byId(written, id)).map(({ id }) => ({ id }))];
+}
+
+export function lackingChecks(checks: CheckSettings[], plugins: Installed): Problem[] {
+  return checks.flatMap(({ id, deny, judge }, index) =>
+    deny || judge || byId(plugins.checks, id)
+      ? []
+      : {
+          path: ['checks', index],
+          message: `the check ${id} has no deny and no judge, and is not in the plugins`,
+        },
+  );
 }
