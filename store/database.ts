@@ -160,10 +160,10 @@ export function toJson(value: unknown): string {
 
 /** Resolves once Postgres answers. Rejects for what waiting would not mend, such as a wrong password. */
 export function waitForDatabase(db: Database, wait: Wait): Promise<void> {
-  return waitFor(() => look(db), wait);
+  return waitFor(() => absenceOf(db), wait);
 }
 
-async function look(db: Database): Promise<Absence | null> {
+async function absenceOf(db: Database): Promise<Absence | null> {
   try {
     await sql`select 1`.execute(db);
     return null;

@@ -12,6 +12,19 @@ const MAX_CARRIED_CHARACTERS = 256 * 1024;
 /** A finished ticket stays a moment, because in a chat the next message is rarely far behind. */
 const LINGER_MS = 2000;
 
+export interface Clock {
+  now(): number;
+  /** How far it is ahead of the real time, if it can be moved. */
+  aheadMs?(): number;
+  /** A durable timer that ends when the surrounding scope is cancelled. */
+  sleep(ms: number, summary: string): Promise<void>;
+}
+
+export const realClock: Clock = {
+  now: () => Date.now(),
+  sleep: (ms, summary) => sleep(ms, { summary }),
+};
+
 /**
  * The life of one ticket. Signals, finished activities and timers all land in one inbox, and are taken
  * through the rules one at a time. The rules answer with the work and the deadline that the ticket now
@@ -108,16 +121,3 @@ function canCarry(inbox: Arrival[]): boolean {
   let characters = 0;
   return inbox.every((arrival) => (characters += JSON.stringify(arrival).length) <= MAX_CARRIED_CHARACTERS);
 }
-
-export interface Clock {
-  now(): number;
-  /** How far it is ahead of the real time, if it can be moved. */
-  aheadMs?(): number;
-  /** A durable timer that ends when the surrounding scope is cancelled. */
-  sleep(ms: number, summary: string): Promise<void>;
-}
-
-export const realClock: Clock = {
-  now: () => Date.now(),
-  sleep: (ms, summary) => sleep(ms, { summary }),
-};

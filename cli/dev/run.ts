@@ -160,7 +160,7 @@ Or in another terminal:
 Ctrl-C stops everything.`;
 }
 
-const record = z.object({
+const logRecord = z.object({
   msg: z.string().optional(),
   ticketId: z.string().optional(),
   reason: z.string().optional(),
@@ -174,7 +174,7 @@ function readableLog(): Logger {
     { level: process.env['BATON_LOG_LEVEL'] || 'warn' },
     {
       write(line) {
-        const { ticketId, msg, reason, cause, err } = record.safeParse(JSON.parse(line)).data ?? {
+        const { ticketId, msg, reason, cause, err } = logRecord.safeParse(JSON.parse(line)).data ?? {
           msg: line,
         };
         console.error(printable([ticketId, msg, reason ?? cause ?? err?.message].filter(Boolean).join(': ')));

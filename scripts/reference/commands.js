@@ -12,6 +12,7 @@ export async function describeCommands() {
   const commands = modules
     .flatMap((module) => Object.values(module))
     .filter((value) => value instanceof Command)
+    .toSorted((a, b) => a.name().localeCompare(b.name()))
     .flatMap((command) => (command.commands.length > 0 ? command.commands : command));
 
   const options = commands.flatMap((command) => command.options);
