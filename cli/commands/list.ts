@@ -8,7 +8,15 @@ import type { TicketRow } from '../../gateway/schemas.ts';
 import { jsonOption, urlOption } from '../options.ts';
 import { printJson, printLine, printProgress, tableOf } from '../output.ts';
 
-const HEADS = ['ticket', 'state', 'owner', 'waits for', 'changed (UTC)', 'customer', 'about'];
+const HEADS = [
+  'ticket',
+  'state',
+  'owner',
+  'waits for',
+  'changed (UTC)',
+  'customer',
+  'subject or latest message',
+];
 const SHOWN_CHARACTERS = 50;
 
 /** Each other flag is the parameter of `GET /v1/tickets` with the same name, which the gateway checks. */
