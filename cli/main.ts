@@ -5,26 +5,22 @@ import { applyCommand } from './commands/apply.ts';
 import { chatCommand } from './commands/chat.ts';
 import { checkCommand } from './commands/check.ts';
 import { configCommand } from './commands/config.ts';
-import { devCommand } from './commands/dev.ts';
+import { devCommand, gatewayCommand, migrateCommand, workerCommand } from './commands/serve.ts';
 import { eraseCommand } from './commands/erase.ts';
 import { evalCommand } from './commands/eval.ts';
 import { exportCommand } from './commands/export.ts';
 import { gapsCommand } from './commands/gaps.ts';
-import { gatewayCommand } from './commands/gateway.ts';
 import { importCommand } from './commands/import.ts';
-import { initCommand } from './commands/init.ts';
-import { migrateCommand } from './commands/migrate.ts';
+import { initCommand, schemaCommand } from './commands/init.ts';
+import { listCommand } from './commands/list.ts';
 import { replayCommand } from './commands/replay.ts';
 import { reportCommand } from './commands/report.ts';
-import { scenarioCommand } from './commands/scenario.ts';
-import { schemaCommand } from './commands/schema.ts';
+import { scenarioCommand, testCommand } from './commands/test.ts';
 import { sendCommand } from './commands/send.ts';
 import { showCommand } from './commands/show.ts';
 import { simulateCommand } from './commands/simulate.ts';
 import { teachCommand } from './commands/teach.ts';
-import { testCommand } from './commands/test.ts';
 import { userCommand } from './commands/user.ts';
-import { workerCommand } from './commands/worker.ts';
 import { printable } from './output.ts';
 
 // Each command imports what is heavy inside its action, so that --help is instant.
@@ -33,6 +29,7 @@ const COMMANDS = [
   devCommand,
   chatCommand,
   sendCommand,
+  listCommand,
   showCommand,
   reportCommand,
   exportCommand,
