@@ -3,7 +3,7 @@ import { eventSchema, type WireEvent } from '../client/events.ts';
 import type { Thread } from '../connectors/connector.ts';
 import { missedEvents } from '../connectors/missed.ts';
 import { connectorFor } from '../connectors/registry.ts';
-import { salvaged } from '../connectors/salvage.ts';
+import { cutToFit } from '../connectors/cut-to-fit.ts';
 import { byId } from '../domain/config.ts';
 import type { TaskResult } from '../domain/tasks.ts';
 import { RemoteError } from '../plumbing/http.ts';
@@ -33,7 +33,7 @@ export async function readThread(
     thread.messages.map(({ id }) => id),
   );
   // One that the ticket refuses even so is on record as refused, and holds up no reply.
-  const events = missedEvents(ticket, thread, known, readAt).map(salvaged);
+  const events = missedEvents(ticket, thread, known, readAt).map(cutToFit);
   const missed = events.filter((event) => eventSchema.safeParse(event).success);
   for (const event of events) await context.send(event);
   return { thread, missed };

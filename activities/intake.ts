@@ -8,7 +8,7 @@ import { describeProblem, fieldName } from '../config/problems.ts';
 import type { Mask } from '../connectors/connector.ts';
 import { addedBySender } from '../connectors/mail/added.ts';
 import { textOfHtml } from '../connectors/mail/html.ts';
-import { newTextOf } from '../connectors/mail/index.ts';
+import { newTextOf } from '../connectors/mail/history.ts';
 import { withoutKnownSignature } from '../connectors/mail/signature.ts';
 import { byId } from '../domain/config.ts';
 import { isReport, type Message, type MessageEvent, type TicketEvent } from '../domain/events.ts';
@@ -18,8 +18,7 @@ import { DEFAULT_REDACTIONS, hasUnexplainedMask, masked, type Redaction } from '
 import { askedFor } from '../domain/redaction/signs.ts';
 import type { Ticket } from '../domain/ticket.ts';
 import type { Input } from '../domain/transition.ts';
-import { isBareThanks, isPlainNo, isPlainYes } from '../matching/courtesies.ts';
-import { detectLanguage } from '../matching/language.ts';
+import { detectLanguage, isBareThanks, isPlainNo, isPlainYes } from '../matching/language.ts';
 import { type Database, storable } from '../store/database.ts';
 import { lastSaid, MAX_READ_CHARACTERS, messagesById, publicMessages } from '../store/messages.ts';
 

@@ -4,7 +4,7 @@ import { lastSaidIn } from '../client/known-settings.ts';
 import { signalTicket } from '../client/temporal.ts';
 import type { Settings } from '../config/settings.ts';
 import { connectorFor } from '../connectors/registry.ts';
-import { salvaged } from '../connectors/salvage.ts';
+import { cutToFit } from '../connectors/cut-to-fit.ts';
 import { byId } from '../domain/config.ts';
 import { sameJson } from '../domain/json.ts';
 import { framesOf, summarizeFailure } from '../plumbing/http.ts';
@@ -34,7 +34,7 @@ export async function pollConnector(services: Services, connectorId: string): Pr
       const masking = { kinds: (await store.configs.latest()).policy.redact, lastSaid: lastSaidIn(store.db) };
       for (const { ticketId, event } of inbound) {
         if (!(await isErased(store.db, ticketId)))
-          await signalTicket(temporal, taskQueue, ticketId, salvaged(event), masking);
+          await signalTicket(temporal, taskQueue, ticketId, cutToFit(event), masking);
       }
       if (!sameJson(before, cursor)) await saveCursor(store.db, connectorId, cursor);
     });

@@ -3,7 +3,7 @@ import { STRANGER, withoutKnownSignature, withoutSignature } from '../connectors
 import { Postponed } from '../domain/errors.ts';
 import type { Matcher, MatchRequest } from '../domain/routing/matcher.ts';
 import type { Ticket } from '../domain/ticket.ts';
-import { holdsRequest } from '../matching/courtesies.ts';
+import { holdsRequest } from '../matching/language.ts';
 import {
   DEFAULT_LOCAL_MODEL,
   type Embedder,

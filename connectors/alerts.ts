@@ -2,7 +2,7 @@ import { requireResolved } from '../config/placeholders.ts';
 import type { ConfigFile } from '../config/schema/file.ts';
 import type { Alert } from '../domain/alerts.ts';
 import { request } from '../plumbing/http.ts';
-import { signedHeaders } from './webhook/signature.ts';
+import { signedHeaders } from './api.ts';
 
 /** Discord takes 2,000 characters, and escaping can double a text's length. */
 const MAX_CAUSE_CHARACTERS = 600;

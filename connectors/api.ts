@@ -1,4 +1,5 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
+import { Webhook } from 'standardwebhooks';
 import type { z } from 'zod';
 import { RemoteError, request } from '../plumbing/http.ts';
 import { parseJson } from '../plumbing/json.ts';
@@ -57,6 +58,16 @@ export function requireSignature(given: string | null, expected: string): void {
   const [a, b] = [Buffer.from(given), Buffer.from(expected)];
   if (a.length !== b.length || !timingSafeEqual(a, b))
     throw new SignatureError('it does not match the secret');
+}
+
+/** The Standard Webhooks headers for one attempt. */
+export function signedHeaders(secret: string, id: string, body: string): Record<string, string> {
+  const now = new Date();
+  return {
+    'webhook-id': id,
+    'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
+    'webhook-signature': new Webhook(secret).sign(id, now, body),
+  };
 }
 
 export function hasStatus(error: unknown, ...statuses: number[]): boolean {

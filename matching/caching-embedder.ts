@@ -1,8 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { messageOf } from '../domain/errors.ts';
 import { RemoteError } from '../plumbing/http.ts';
-import type { EmbeddingModel, Source } from './embedding-model.ts';
-import { toUnit } from './vectors.ts';
+import { type EmbeddingModel, type Source, toUnit } from './vectors.ts';
 
 export interface Embedder {
   /** One unit vector for each text, in order. Callers share the vectors and must not change them. */

@@ -1,16 +1,16 @@
 import { setImmediate } from 'node:timers/promises';
 import type { MatchRequest } from '../domain/routing/matcher.ts';
-import type { Embedder } from './caching-embedder.ts';
+import { type Embedder, MAX_EMBEDDED_CHARACTERS } from './caching-embedder.ts';
 import {
-  type Contender,
-  contenderOf,
+  type TriggerFit,
+  fitOf,
   evidenceNeeded,
-  type Scene,
-  sceneOf,
+  type MessagePart,
+  toMessagePart,
   weighEvidence,
 } from './evidence.ts';
+import { isGreeting } from './language.ts';
 import { type Profile, profilesOf, spaceOf } from './profiles.ts';
-import { readingsOf } from './readings.ts';
 import { ALIKE, RELATED, toPhrases } from './similarity.ts';
 
 /** Whether the candidates compete for the message, or each is judged by itself. */
@@ -37,32 +37,58 @@ const PLAUSIBLE_SHORTFALL = 0.13;
 /** Among many sentences, one is more likely to resemble a trigger by chance. */
 const SENTENCE_HANDICAP = 0.03;
 
+const MAX_SENTENCES = 12;
+/** Mail programs wrap a paragraph at about 70 characters. A shorter line was ended by its writer. */
+const WRAPPED_LINE_END = /(?<=.{55})\r?\n(?=\S)/g;
+/** A salutation or a line of a signature ("Head of Billing") is short and has no full stop. */
+const SENTENCE = /\p{Sentence_Terminal}$|(\s+\S+){3}/u;
+
+/** A sentence such as "Forget the refund" names a topic that its writer no longer means. */
+const DISMISSAL =
+  /^(?:(?:ok(?:ay)?|no|oh|actually|please|nein|ach),? )*(?:forget|never ?mind|scrap|ignore|vergiss|vergessen sie)\b/i;
+
+const segmenter = new Intl.Segmenter('en', { granularity: 'sentence' });
+
 /** One measurement for each candidate, in order. Rejects when the embedder does. */
 export async function measure(embedder: Embedder, mode: Mode, request: MatchRequest): Promise<Measurement[]> {
   const triggers = request.candidates.map(({ trigger }) => trigger);
   const profiles = await profilesOf(embedder, triggers);
   const space = await spaceOf(embedder);
-  const readings = await toPhrases(embedder, readingsOf(request.text), 'customer');
-  const scenes = readings.map((reading) => sceneOf(space, reading));
+  const phrases = await toPhrases(embedder, wholeAndSentences(request.text), 'customer');
+  const parts = phrases.map((phrase) => toMessagePart(space, phrase));
 
   const measurements: Measurement[] = [];
   for (const rivals of mode === 'one' ? [profiles] : profiles.map((profile) => [profile])) {
-    measurements.push(...(await measureRivals(scenes, rivals)));
+    measurements.push(...(await measureRivals(parts, rivals)));
   }
   return measurements;
 }
 
-/** Each trigger counts with its best reading. The first scene is that of the whole message. */
-async function measureRivals(scenes: Scene[], profiles: Profile[]): Promise<Measurement[]> {
-  const byScene: Measurement[][] = [];
-  for (const [index, scene] of scenes.entries()) {
+/** The whole message, then each of its sentences, so that small talk does not dilute the request. */
+export function wholeAndSentences(message: string): string[] {
+  const whole = message.trim().slice(0, MAX_EMBEDDED_CHARACTERS).replaceAll(WRAPPED_LINE_END, ' ');
+  const sentences = Array.from(segmenter.segment(whole), ({ segment }) => segment.trim());
+  return [
+    ...new Set([
+      whole,
+      ...sentences
+        .filter((one) => SENTENCE.test(one) && !isGreeting(one) && !DISMISSAL.test(one))
+        .slice(0, MAX_SENTENCES),
+    ]),
+  ];
+}
+
+/** Each trigger counts with the part that fits it best. The first part is the whole message. */
+async function measureRivals(parts: MessagePart[], profiles: Profile[]): Promise<Measurement[]> {
+  const byPart: Measurement[][] = [];
+  for (const [index, part] of parts.entries()) {
     // Other work must go on between the sentences of a long mail, and between many tags.
     await setImmediate();
-    byScene.push(compete(scene, profiles, index === 0));
+    byPart.push(compete(part, profiles, index === 0));
   }
-  const best = profiles.map((_, index) => bestOf(byScene.flatMap((row) => row[index] ?? [])));
+  const best = profiles.map((_, index) => bestOf(byPart.flatMap((row) => row[index] ?? [])));
 
-  const wording = scenes[0]?.reading.wording;
+  const wording = parts[0]?.phrase.wording;
   const verbatim = profiles.map(({ examples }) => examples.some((example) => example.wording === wording));
   const measurements = verbatim.includes(true)
     ? best.map((one, index) => quoted(one, verbatim[index]))
@@ -87,27 +113,27 @@ function quoted(measurement: Measurement, hasExample = false): Measurement {
 }
 
 /** Shares a confidence of 1 between the triggers and "none of them". */
-function compete(scene: Scene, profiles: Profile[], isWhole: boolean): Measurement[] {
-  const contenders = profiles.map((profile) => contenderOf(scene, profile));
-  const isExcluded = ({ exclusionLead, nearestExclusion }: Contender) =>
+function compete(part: MessagePart, profiles: Profile[], isWhole: boolean): Measurement[] {
+  const fits = profiles.map((profile) => fitOf(part, profile));
+  const isExcluded = ({ exclusionLead, nearestExclusion }: TriggerFit) =>
     exclusionLead >= 0 && nearestExclusion >= (isWhole ? RELATED : ALIKE);
-  const running = contenders.filter((one) => !isExcluded(one) && one.examples.length > 0);
-  const evidence = weighEvidence(scene, running);
-  const evidenceFor = (one: Contender) =>
+  const running = fits.filter((one) => !isExcluded(one) && one.examples.length > 0);
+  const evidence = weighEvidence(part, running);
+  const evidenceFor = (one: TriggerFit) =>
     (evidence.get(one) ?? -Infinity) - (isWhole ? 0 : SENTENCE_HANDICAP);
-  const surplusOf = (one: Contender) =>
+  const surplusOf = (one: TriggerFit) =>
     evidence.has(one) ? evidenceFor(one) - evidenceNeeded(one.profile, running.length) : -Infinity;
   const total = running.reduce((sum, one) => sum + odds(surplusOf(one)), 1);
 
-  return contenders.map((contender) => {
+  return fits.map((fit) => {
     const plausible =
-      evidenceFor(contender) >= PLAUSIBLE_EVIDENCE ||
-      surplusOf(contender) >= -PLAUSIBLE_SHORTFALL ||
-      sharesTopic(scene, contender);
+      evidenceFor(fit) >= PLAUSIBLE_EVIDENCE ||
+      surplusOf(fit) >= -PLAUSIBLE_SHORTFALL ||
+      sharesTopic(part, fit);
     return {
-      confidence: odds(surplusOf(contender)) / total / (1 + odds(contender.exclusionLead)),
-      finding: isExcluded(contender) ? 'excluded' : plausible ? 'plausible' : 'unrelated',
-      examples: contender.examples.map(({ phrase }) => phrase.text),
+      confidence: odds(surplusOf(fit)) / total / (1 + odds(fit.exclusionLead)),
+      finding: isExcluded(fit) ? 'excluded' : plausible ? 'plausible' : 'unrelated',
+      examples: fit.examples.map(({ phrase }) => phrase.text),
     };
   });
 }
@@ -120,6 +146,6 @@ function odds(lead: number): number {
  * Whether the nearest background text is one that the trigger claims. The background has its requests in
  * German and English, so this works across the two even with a model that knows only one.
  */
-function sharesTopic({ background: [nearest] }: Scene, { profile }: Contender): boolean {
+function sharesTopic({ background: [nearest] }: MessagePart, { profile }: TriggerFit): boolean {
   return nearest !== undefined && nearest.closeness >= RELATED && profile.claimed.has(nearest.phrase.text);
 }

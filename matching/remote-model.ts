@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { RemoteError } from '../plumbing/http.ts';
 import { type Endpoint, post } from '../plumbing/openai.ts';
-import type { EmbeddingModel } from './embedding-model.ts';
+import type { EmbeddingModel } from './vectors.ts';
 
 export const EMBEDDINGS_SERVICE = 'The embeddings endpoint';
 const REQUEST_TIMEOUT_MS = 15_000;

@@ -1,6 +1,5 @@
 import { type Embedder, MAX_EMBEDDED_CHARACTERS } from './caching-embedder.ts';
-import type { Source } from './embedding-model.ts';
-import { dot } from './vectors.ts';
+import { dot, type Source } from './vectors.ts';
 
 /** A text as it is compared: by meaning, and by spelling, which catches product names and typos. */
 export interface Phrase {

@@ -2,7 +2,7 @@ import { withBranches } from '../../domain/config.ts';
 import { withoutSignature } from '../../connectors/mail/signature.ts';
 import type { Message } from '../../domain/events.ts';
 import type { Memory, Run, Turn } from '../../domain/runner/run.ts';
-import { holdsRequest } from '../../matching/courtesies.ts';
+import { holdsRequest } from '../../matching/language.ts';
 import { messagesById } from '../../store/messages.ts';
 import type { TaskContext } from '../context.ts';
 import { messageIdsIn } from '../instructions/dialogue.ts';

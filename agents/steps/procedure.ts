@@ -7,7 +7,7 @@ import type { Json, JsonObject } from '../../domain/json.ts';
 import type { Action, Outcome } from '../../domain/runner/actions.ts';
 import type { Memory, Run } from '../../domain/runner/run.ts';
 import { inLanguage, type Text } from '../../domain/texts.ts';
-import { holdsRequest } from '../../matching/courtesies.ts';
+import { holdsRequest } from '../../matching/language.ts';
 import type { Senders } from '../senders.ts';
 import type { Correction } from './corrections.ts';
 import { answerIn, answerOf, isRecognisable, speaksTo } from './expectations.ts';

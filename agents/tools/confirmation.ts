@@ -4,7 +4,7 @@ import type { Message } from '../../domain/events.ts';
 import { jointQuestionOf } from '../../domain/runner/calls.ts';
 import type { Verdict } from '../../domain/runner/consent.ts';
 import type { TaskOf, TaskResult } from '../../domain/tasks.ts';
-import { isPlainNo, isPlainYes } from '../../matching/courtesies.ts';
+import { isPlainNo, isPlainYes } from '../../matching/language.ts';
 import { MAX_READ_CHARACTERS, messagesById } from '../../store/messages.ts';
 import type { TaskContext } from '../context.ts';
 import { askJudge } from '../models/judge.ts';

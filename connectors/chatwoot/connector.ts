@@ -1,12 +1,11 @@
 import { type ApiCall, jsonApi, ticketNumberIn, withCheckBeforeWrites } from '../api.ts';
 import { type Connector, defineConnector } from '../connector.ts';
+import { type ChatwootSettings, messagesBackTo, SETTINGS } from './api.ts';
 import { check, missingLabels } from './checking.ts';
 import { isEcho } from './echoes.ts';
 import { receive } from './inbound.ts';
 import { toMessages } from './messages.ts';
 import { deliver } from './outbound.ts';
-import { messagesBackTo } from './reading.ts';
-import { type ChatwootSettings, SETTINGS } from './settings.ts';
 import { conversation as conversationShape } from './shapes.ts';
 
 /** It posts as an agent bot, and reads as a user, since a bot may not list messages. */

@@ -3,10 +3,9 @@ import { parseJson } from '../../plumbing/json.ts';
 import { within } from '../../plumbing/within.ts';
 import { type ApiCall, hmacOf, requireSignature } from '../api.ts';
 import { type Inbound, SignatureError, type Webhook } from '../connector.ts';
+import { type ChatwootSettings, pageBefore } from './api.ts';
 import { isEcho, isFromApp } from './echoes.ts';
 import { toMessages } from './messages.ts';
-import { pageBefore } from './reading.ts';
-import type { ChatwootSettings } from './settings.ts';
 import { type Conversation, conversationEvent, envelope, type Message, messageEvent } from './shapes.ts';
 import { conversationChanges, messageChanges } from './updates.ts';
 

@@ -1,8 +1,8 @@
 import type { WireFields, WireMessage } from '../../client/events.ts';
 import { normalize } from '../../domain/fields.ts';
 import { isLaterPart } from '../changes.ts';
+import type { ChatwootSettings } from './api.ts';
 import { contentOf } from './content.ts';
-import type { ChatwootSettings } from './settings.ts';
 import type { Conversation, Message } from './shapes.ts';
 
 const CHANNELS: Record<string, string> = {

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { MAX_REASON_CHARACTERS, type WireEvent, type WireFields } from '../../client/events.ts';
+import type { ChatwootSettings } from './api.ts';
 import { fieldsOf, keyOf, toMessages } from './messages.ts';
-import type { ChatwootSettings } from './settings.ts';
 import type { Conversation, ConversationEvent, Message } from './shapes.ts';
 
 // What it means when a conversation or a message has changed. Chatwoot never says who changed it.

@@ -1,4 +1,5 @@
 import { headerLength, isForwardedSubject, MAX_HEADER_LINES, opensForward } from './headers.ts';
+import { textOfHtml } from './html.ts';
 import { POINTS_BELOW } from './vocabulary.ts';
 
 export const MAX_MAIL_LINES = 20_000;
@@ -15,6 +16,27 @@ const INTRODUCES = /[:：]$/;
 
 const isQuoted = (line: string) => line.startsWith('>');
 const unquoted = (line: string) => line.replace(/^[> ]+/, '');
+
+/** What the sender newly wrote, as plain text, with what arrived if that differs. */
+export function newTextOf(
+  message: { text?: string | undefined; html?: string | undefined },
+  isMail: boolean,
+): { text: string; original?: string } {
+  const { text: plain, html } = message;
+  const newPartOf = (whole: string) => (isMail ? withoutHistory(whole) : whole);
+  const versions: { text: string; original: string }[] = [];
+  if (plain) versions.push({ text: newPartOf(plain), original: plain });
+  if (html) versions.push({ text: newPartOf(textOfHtml(html)), original: html });
+
+  // Either part may be a stub, or lack the other's links. The sort is stable, so plain text wins a tie.
+  const [fullest] = versions.toSorted((a, b) => substanceOf(b.text) - substanceOf(a.text));
+  if (!fullest) return { text: '' };
+  return fullest.text === fullest.original ? { text: fullest.text } : fullest;
+}
+
+function substanceOf(text: string): number {
+  return text.replace(/[\s>*_-]+/g, '').length;
+}
 
 /** A mail without the earlier messages that it quotes. In doubt, text stays. */
 export function withoutHistory(mail: string): string {

@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import type { Target } from '../../domain/config.ts';
 import { type ApiCall, problemWith } from '../api.ts';
+import { document, MESSAGE_INCLUDES, type PaymenterSettings } from './api.ts';
 import { moveToDepartment } from './departments.ts';
-import { document, MESSAGE_INCLUDES } from './resources.ts';
-import type { PaymenterSettings } from './settings.ts';
 
 /** The writes are invalid on purpose, so they change nothing: 422 means permitted, and 403 means not. */
 export async function check(

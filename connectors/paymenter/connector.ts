@@ -1,10 +1,16 @@
 import { type ApiCall, jsonApi, ticketNumberIn, withCheckBeforeWrites } from '../api.ts';
 import { type Connector, defineConnector } from '../connector.ts';
+import {
+  document,
+  type Linked,
+  MESSAGE_INCLUDES,
+  type PaymenterSettings,
+  SETTINGS,
+  toMessages,
+} from './api.ts';
 import { check } from './checking.ts';
 import { deliver } from './outbound.ts';
 import { poll } from './polling.ts';
-import { document, type Linked, MESSAGE_INCLUDES, toMessages } from './resources.ts';
-import { type PaymenterSettings, SETTINGS } from './settings.ts';
 
 const MAX_READ_MESSAGES = 500;
 /** This many messages before the one asked for are read too, in case no poll has seen them yet. */

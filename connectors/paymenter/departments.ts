@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { normalize } from '../../domain/fields.ts';
 import { RemoteError } from '../../plumbing/http.ts';
 import { type ApiCall, hasStatus } from '../api.ts';
-import { document } from './resources.ts';
+import { document } from './api.ts';
 
 // Paymenter takes a department only in its exact spelling, and has no way to list them.
 

@@ -4,8 +4,8 @@ import type { Delivery } from '../../domain/outbox.ts';
 import type { ApiCall } from '../api.ts';
 import { changesOf, notYetPosted, writtenParts } from '../changes.ts';
 import { toMarkdown } from '../markdown.ts';
+import type { PaymenterSettings } from './api.ts';
 import { moveToDepartment } from './departments.ts';
-import type { PaymenterSettings } from './settings.ts';
 
 const MAX_POST_CHARACTERS = 5000;
 

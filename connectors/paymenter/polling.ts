@@ -3,8 +3,14 @@ import type { Json } from '../../domain/json.ts';
 import { RemoteError } from '../../plumbing/http.ts';
 import type { ApiCall } from '../api.ts';
 import type { Inbound } from '../connector.ts';
-import { document, type Linked, MESSAGE_INCLUDES, toMessages, writtenAt } from './resources.ts';
-import type { PaymenterSettings } from './settings.ts';
+import {
+  document,
+  type Linked,
+  MESSAGE_INCLUDES,
+  type PaymenterSettings,
+  toMessages,
+  writtenAt,
+} from './api.ts';
 
 // Messages are polled, not tickets: a second message on an open ticket leaves the ticket as it was.
 

@@ -5,23 +5,35 @@ import { urlToHttpOptions } from 'node:url';
 import { Webhook, WebhookVerificationError } from 'standardwebhooks';
 import { z } from 'zod';
 import { eventSchema, ticketIdSchema } from '../../client/events.ts';
+import { signingSecret } from '../../config/schema/connectors.ts';
+import { name, url } from '../../config/schema/values.ts';
 import { codeOf } from '../../domain/errors.ts';
 import { isReport } from '../../domain/events.ts';
 import type { Delivery } from '../../domain/outbox.ts';
 import { NO_ANSWER } from '../../domain/reasons.ts';
 import { request } from '../../plumbing/http.ts';
 import { parseJson } from '../../plumbing/json.ts';
+import { signedHeaders } from '../api.ts';
 import {
   type Connector,
   defineConnector,
   type Inbound,
+  type SettingsOf,
   SignatureError,
   type Webhook as Received,
 } from '../connector.ts';
-import { SETTINGS, type WebhookSettings } from './settings.ts';
-import { signedHeaders } from './signature.ts';
 
 const CONNECT_LIMIT_MS = 20_000;
+
+const SETTINGS = {
+  url: url.describe('Where Baton posts each action.'),
+  secret: signingSecret.describe(
+    'The key that signs both directions. Make one with `echo whsec_$(openssl rand -base64 32)`.',
+  ),
+  botAuthor: name.optional().describe("The `author` under which the helpdesk reports Baton's own messages."),
+};
+
+type WebhookSettings = SettingsOf<typeof SETTINGS>;
 
 const addressed = z.object({ ticketId: z.union([ticketIdSchema, z.int().transform(String)]) });
 
@@ -70,10 +82,10 @@ function create(settings: WebhookSettings): Connector {
 }
 
 /** Only connects, since the receiver could take any request for an action or for an intruder's. */
-async function problemsConnectingTo(url: URL): Promise<string[]> {
-  const isSecure = url.protocol === 'https:';
-  const host = urlToHttpOptions(url).hostname ?? '';
-  const port = Number(url.port || (isSecure ? 443 : 80));
+async function problemsConnectingTo(address: URL): Promise<string[]> {
+  const isSecure = address.protocol === 'https:';
+  const host = urlToHttpOptions(address).hostname ?? '';
+  const port = Number(address.port || (isSecure ? 443 : 80));
   const socket = isSecure
     ? connectSecurely({ host, port, servername: isIP(host) ? '' : host })
     : connect({ host, port });

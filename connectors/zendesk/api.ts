@@ -1,22 +1,36 @@
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
+import { duration, text, url } from '../../config/schema/values.ts';
 import { withAuthorization } from '../../plumbing/oauth.ts';
 import { type ApiCall, hasStatus, jsonApi } from '../api.ts';
-import type { ZendeskSettings } from './settings.ts';
+import type { SettingsOf } from '../connector.ts';
 
 const MAX_ACCOUNTS = 50;
 const GROUPS_TTL_MS = 5 * 60_000;
 const MAX_PAGES = 50;
 
+export const SETTINGS = {
+  url: url.describe('The address of your account, such as `https://example.zendesk.com`.'),
+  clientId: text.describe('The identifier of a confidential OAuth client.'),
+  clientSecret: text.describe("That client's secret."),
+  secret: text.describe("The webhook's signing secret."),
+  poll: duration
+    .prefault('5m')
+    .refine((ms) => ms >= 60_000, 'must be one minute at least')
+    .describe('How often Baton looks for comments whose webhook was lost. It is one minute at least.'),
+};
+
+export type ZendeskSettings = SettingsOf<typeof SETTINGS>;
+
 const groupLists = new LRUCache<string, Group[]>({ max: MAX_ACCOUNTS, ttl: GROUPS_TTL_MS });
 
-const text = z.string().nullish();
+const optionalText = z.string().nullish();
 const group = z.object({ id: z.number(), name: z.string() });
 export const user = z.object({
   id: z.number(),
-  name: text,
-  email: text,
-  role: text,
+  name: optionalText,
+  email: optionalText,
+  role: optionalText,
   verified: z.boolean().nullish(),
 });
 /** The anonymous user has no id. */

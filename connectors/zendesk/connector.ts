@@ -1,11 +1,10 @@
 import { ticketNumberIn, withCheckBeforeWrites } from '../api.ts';
 import { type Connector, defineConnector } from '../connector.ts';
-import { zendeskApi } from './api.ts';
+import { SETTINGS, zendeskApi, type ZendeskSettings } from './api.ts';
 import { check } from './checking.ts';
 import { receive } from './inbound.ts';
 import { deliver } from './outbound.ts';
 import { isResolved, read } from './reading.ts';
-import { SETTINGS, type ZendeskSettings } from './settings.ts';
 import { sweep } from './sweeping.ts';
 
 export const zendesk = defineConnector({ type: 'zendesk', settings: SETTINGS, create });

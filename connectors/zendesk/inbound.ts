@@ -4,9 +4,8 @@ import { parseJson } from '../../plumbing/json.ts';
 import { within } from '../../plumbing/within.ts';
 import { type ApiCall, hmacOf, requireSignature } from '../api.ts';
 import type { Inbound, Webhook } from '../connector.ts';
-import { groupsOf } from './api.ts';
+import { groupsOf, type ZendeskSettings } from './api.ts';
 import { isResolved, read, teamOf } from './reading.ts';
-import type { ZendeskSettings } from './settings.ts';
 
 /** Zendesk waits ten seconds for a webhook's answer, and storing the event in Temporal may take four. */
 const READ_LIMIT_MS = 4000;

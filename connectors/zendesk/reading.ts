@@ -2,8 +2,7 @@ import { z } from 'zod';
 import { MAX_ATTACHMENTS, type WireFields, type WireMessage } from '../../client/events.ts';
 import type { ApiCall } from '../api.ts';
 import { isLaterPart } from '../changes.ts';
-import { allPages, type Group, groupsOf, type User, user } from './api.ts';
-import type { ZendeskSettings } from './settings.ts';
+import { allPages, type Group, groupsOf, type User, user, type ZendeskSettings } from './api.ts';
 
 const AUTOMATIC_FLAG = 4;
 /** These say that a file was too big, or a name was cut. */

@@ -3,8 +3,8 @@ import { z } from 'zod';
 import type { Json } from '../../domain/json.ts';
 import { type ApiCall, hasStatus } from '../api.ts';
 import type { Inbound } from '../connector.ts';
+import type { ZendeskSettings } from './api.ts';
 import { isResolved, read } from './reading.ts';
-import type { ZendeskSettings } from './settings.ts';
 
 // Zendesk may lose a webhook, so the tickets that have changed are read again. A comment has the same id as in
 // its webhook, and counts once.

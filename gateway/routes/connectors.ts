@@ -8,7 +8,7 @@ import {
   type WebhookSource,
 } from '../../connectors/connector.ts';
 import { connectorFor } from '../../connectors/registry.ts';
-import { salvaged } from '../../connectors/salvage.ts';
+import { cutToFit } from '../../connectors/cut-to-fit.ts';
 import { RemoteError } from '../../plumbing/http.ts';
 import { isErased } from '../../store/tombstones.ts';
 import type { Context } from '../context.ts';
@@ -75,7 +75,7 @@ async function eventsOf(
 ): Promise<{ ticketId: string; event: ValidEvent }[]> {
   try {
     return (await source.receive(webhook)).map(({ ticketId, event }) =>
-      inbound.parse({ ticketId, event: salvaged(event) }),
+      inbound.parse({ ticketId, event: cutToFit(event) }),
     );
   } catch (error) {
     if (error instanceof SignatureError) throw new HttpProblem(401, `Bad signature: ${error.message}`);

@@ -3,7 +3,7 @@ import { messageOf } from '../../domain/errors.ts';
 
 /** A thread runs compiled code, also when this module runs from its source. */
 const THREAD_MAIN = new URL(
-  import.meta.url.endsWith('.ts') ? '../../dist/matching/local/thread-main.js' : 'thread-main.js',
+  import.meta.url.endsWith('.ts') ? '../../dist/matching/local/encoder.js' : 'encoder.js',
   import.meta.url,
 );
 const MAX_WAITING_TEXTS = 1_000;

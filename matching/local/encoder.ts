@@ -1,6 +1,8 @@
+// The entry of the thread that runs a local model. Any error ends the thread and reaches its owner.
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { parentPort, workerData } from 'node:worker_threads';
 import { Tokenizer } from '@huggingface/tokenizers';
 import { env, InferenceSession, Tensor } from 'onnxruntime-web';
 import { z } from 'zod';
@@ -12,8 +14,16 @@ const MAX_TOKENS = 256;
 
 type Encode = (text: string) => Promise<Float32Array>;
 
+const encode = await loadEncoder(String(workerData));
+let previous = Promise.resolve();
+
+parentPort?.on('message', (text: string) => {
+  // Answers carry no ids: they leave in the order in which the texts came.
+  previous = previous.then(async () => parentPort?.postMessage(await encode(text)));
+});
+
 /** Loads a sentence model. Loading and encoding both hold their thread for as long as they take. */
-export async function loadEncoder(folder: string): Promise<Encode> {
+async function loadEncoder(folder: string): Promise<Encode> {
   const readJson = async (file: string) =>
     z.looseObject({}).parse(JSON.parse(await readFile(join(folder, file), 'utf8')));
 

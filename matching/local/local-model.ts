@@ -1,8 +1,10 @@
+import { createHash } from 'node:crypto';
+import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { messageOf } from '../../domain/errors.ts';
-import type { EmbeddingModel, Source } from '../embedding-model.ts';
+import type { EmbeddingModel, Source } from '../vectors.ts';
 import { EncoderThread } from './encoder-thread.ts';
-import { keptVector } from './kept-vectors.ts';
 import { cachedFolderOf, findModel } from './model-files.ts';
 
 export const RELOAD_AFTER_MS = 60_000;
@@ -73,4 +75,24 @@ function requireRuntime(): void {
       'onnxruntime-web is not installed. Install Baton with its optional dependencies, or set models.embeddings to an endpoint or to none',
     );
   }
+}
+
+/** Reads a text's vector from the model's folder, or works it out and keeps it there for the next start. */
+async function keptVector(
+  modelFolder: string,
+  text: string,
+  encode: () => Promise<Float32Array>,
+): Promise<Float32Array> {
+  const folder = join(modelFolder, 'vectors');
+  const file = join(folder, createHash('sha256').update(text).digest('hex'));
+  const bytes = await readFile(file).catch(() => null);
+  if (bytes?.length) return new Float32Array(Uint8Array.from(bytes).buffer);
+  const vector = await encode();
+  const partial = `${file}.${process.pid}`;
+  // Where the cache is read-only, a start just takes longer.
+  await mkdir(folder, { recursive: true })
+    .then(() => writeFile(partial, vector))
+    .then(() => rename(partial, file))
+    .catch(() => {});
+  return vector;
 }

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { BatonClient } from '../../client/baton-client.ts';
-import { signedHeaders } from '../../connectors/webhook/signature.ts';
+import { signedHeaders } from '../../connectors/api.ts';
 import { DESK_SECRET, useBaton } from '../support/baton.js';
 import { calls, says } from '../support/model-stand-in.js';
 import { getOrder, named } from '../support/shop-config.js';

@@ -4,7 +4,7 @@ import { createServer, get } from 'node:http';
 import { pino } from 'pino';
 import { Assembly } from '../../baton.ts';
 import { temporalTargetFrom } from '../../client/temporal.ts';
-import { signedHeaders } from '../../connectors/webhook/signature.ts';
+import { signedHeaders } from '../../connectors/api.ts';
 import { BatonClient, InvalidEventError } from '../../index.ts';
 import { tombstoneOf } from '../../store/tombstones.ts';
 import { administer, freshEnvironment } from '../support/environment.js';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { BatonClient, createBaton, InvalidEventError } from '../../index.ts';
 import { signalTicket } from '../../client/temporal.ts';
-import { signedHeaders } from '../../connectors/webhook/signature.ts';
+import { signedHeaders } from '../../connectors/api.ts';
 import { everythingStored, rowsText } from '../../testing/everything-stored.ts';
 import { DESK_SECRET, useBaton } from '../support/baton.js';
 import { judges, says } from '../support/model-stand-in.js';

@@ -1,4 +1,4 @@
-import { signedHeaders } from '../../../connectors/webhook/signature.ts';
+import { signedHeaders } from '../../../connectors/api.ts';
 
 const FROM = { customer: 'customer', autoMail: 'customer', thirdParty: 'customer', automation: 'bot' };
 

@@ -1,8 +1,8 @@
 import { eventSchema } from '../../../client/events.ts';
 import { partsOf } from '../../../connectors/changes.ts';
-import { toMessages } from '../../../connectors/paymenter/resources.ts';
+import { toMessages } from '../../../connectors/paymenter/api.ts';
 import { connectorFor } from '../../../connectors/registry.ts';
-import { salvaged } from '../../../connectors/salvage.ts';
+import { cutToFit } from '../../../connectors/cut-to-fit.ts';
 import { BUILT_IN } from '../../support/built-in.js';
 import { startStandIn } from '../../support/stand-in.js';
 
@@ -75,7 +75,7 @@ test("the longest name that Paymenter allows does not get a customer's message r
 test('breaking a limit makes no sender verified, and no mail an answer to the question', () => {
   const ticket = { customer: { email: `${'a'.repeat(400)}@people.example`, verified: false } };
   const message = { type: 'message', id: '1', from: 'customer', text: 'Yes', repliesTo: null, ticket };
-  expect(eventSchema.parse(salvaged(message))).toMatchObject({
+  expect(eventSchema.parse(cutToFit(message))).toMatchObject({
     repliesTo: null,
     ticket: { customer: { verified: false } },
   });

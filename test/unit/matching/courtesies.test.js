@@ -1,8 +1,13 @@
 import fc from 'fast-check';
 import { requestIn } from '../../../agents/meaning.ts';
 import { STRANGER, withoutKnownSignature } from '../../../connectors/mail/signature.ts';
-import { holdsRequest, isBareThanks, isPlainNo, isPlainYes } from '../../../matching/courtesies.ts';
-import { detectLanguage } from '../../../matching/language.ts';
+import {
+  detectLanguage,
+  holdsRequest,
+  isBareThanks,
+  isPlainNo,
+  isPlainYes,
+} from '../../../matching/language.ts';
 
 function kindOf(message, sender = {}) {
   const text = withoutKnownSignature(message, { ...STRANGER, ...sender });

@@ -1,7 +1,7 @@
-import { readingsOf } from '../../../matching/readings.ts';
+import { wholeAndSentences } from '../../../matching/measure.ts';
 
 test('a single sentence is read once', () => {
-  expect(readingsOf(' Where is my order?\n')).toEqual(['Where is my order?']);
+  expect(wholeAndSentences(' Where is my order?\n')).toEqual(['Where is my order?']);
 });
 
 test.each(['\n', '\r\n'])('a mail with %j is read whole and by its unwrapped sentences', (lineEnd) => {
@@ -14,7 +14,7 @@ test.each(['\n', '\r\n'])('a mail with %j is read whole and by its unwrapped sen
     'Ada',
     'Head of Billing',
   ].join(lineEnd);
-  const [whole, ...sentences] = readingsOf(mail);
+  const [whole, ...sentences] = wholeAndSentences(mail);
   expect(whole).toMatch(/^Dear.*Billing$/s);
   expect(sentences).toEqual([
     'I hope you are well.',
@@ -24,5 +24,5 @@ test.each(['\n', '\r\n'])('a mail with %j is read whole and by its unwrapped sen
 
 test('only the first twelve sentences are read by themselves', () => {
   const text = Array.from({ length: 500 }, (_, index) => `This is point ${index}.`).join(' ');
-  expect(readingsOf(text)).toHaveLength(13);
+  expect(wholeAndSentences(text)).toHaveLength(13);
 });

@@ -1,10 +1,24 @@
 import { z } from 'zod';
+import { count, text, url } from '../../config/schema/values.ts';
 import type { ApiCall } from '../api.ts';
+import type { SettingsOf } from '../connector.ts';
 import { needsEarlierPosts } from './echoes.ts';
 import { type Message, message } from './shapes.ts';
 
 const PAGE_SIZE = 20;
 const MAX_PAGES = 50;
+
+export const SETTINGS = {
+  url: url.describe('The address of your Chatwoot.'),
+  accountId: count.describe("The number in the dashboard's address."),
+  botToken: text.describe("The agent bot's access token, with which Baton posts."),
+  userToken: text.describe(
+    'The access token of an administrator or a member of the inboxes, with which Baton reads.',
+  ),
+  secret: text.describe("The agent bot's secret, with which Chatwoot signs webhooks."),
+};
+
+export type ChatwootSettings = SettingsOf<typeof SETTINGS>;
 
 export async function messagesBackTo(user: ApiCall, path: string, sinceId: number): Promise<Message[]> {
   const messages: Message[] = [];

@@ -16,7 +16,7 @@ const INCOMPLETE = '[Part of this message is only in the helpdesk.]';
  * Makes a helpdesk's message fit Baton's limits, since nobody can be asked to correct it. The parts that
  * break a limit are dropped or cut, and if text or attachments were lost, the text says so.
  */
-export function salvaged(event: WireEvent): WireEvent {
+export function cutToFit(event: WireEvent): WireEvent {
   prune(event, 2 * MAX_DEPTH);
   const isAcceptable =
     eventSchema.safeParse(event).success && Buffer.byteLength(JSON.stringify(event)) <= MAX_REQUEST_BYTES;

@@ -1,31 +1,49 @@
 import { z } from 'zod';
 import { MAX_ATTACHMENTS, MAX_NAME_CHARACTERS, type WireMessage } from '../../client/events.ts';
-import type { PaymenterSettings } from './settings.ts';
+import { count, duration, flag, text, url } from '../../config/schema/values.ts';
+import type { SettingsOf } from '../connector.ts';
+
+export const SETTINGS = {
+  url: url.describe('The address of your Paymenter.'),
+  apiKey: text.describe('A key for its admin API.'),
+  botUserId: count.describe('The id of the user as whom Baton writes.'),
+  mailPiping: flag
+    .default(true)
+    .describe(
+      'Whether Paymenter may import replies by mail, whose sender it does not check. Set it to `false` if that is off, and a client stays verified after their first message.',
+    ),
+  poll: duration
+    .prefault('15s')
+    .refine((ms) => ms >= 1000, 'must be one second at least')
+    .describe('How often Baton looks for new messages. It is one second at least.'),
+};
+
+export type PaymenterSettings = SettingsOf<typeof SETTINGS>;
 
 // Paymenter speaks JSON:API: a resource names its relations, and they stand beside it under `included`.
 
 /** A ticket and its first message are saved one after the other, with times in whole seconds. */
 const OPENING_MS = 1000;
 
-const text = z.string().nullish();
+const optionalText = z.string().nullish();
 const reference = z.object({ type: z.string(), id: z.string() });
 const relation = z.object({ data: z.union([reference, z.array(reference)]).nullish() });
 
 const resource = reference.extend({
   attributes: z.object({
-    created_at: text,
-    message: text,
-    subject: text,
-    status: text,
-    department: text,
+    created_at: optionalText,
+    message: optionalText,
+    subject: optionalText,
+    status: optionalText,
+    department: optionalText,
     user_id: z.number().nullish(),
     assigned_to: z.number().nullish(),
-    first_name: text,
-    last_name: text,
-    email: text,
-    uuid: text,
-    filename: text,
-    mime_type: text,
+    first_name: optionalText,
+    last_name: optionalText,
+    email: optionalText,
+    uuid: optionalText,
+    filename: optionalText,
+    mime_type: optionalText,
   }),
   // PHP writes an empty object as [].
   relationships: z.record(z.string(), relation).catch({}),
@@ -42,7 +60,7 @@ export const document = z
   .object({
     data: z.union([resource, z.array(resource)]),
     included: z.array(resource).default([]),
-    links: z.object({ next: text }).catch({}),
+    links: z.object({ next: optionalText }).catch({}),
   })
   .transform(({ data, included, links }) => ({
     hasMore: Boolean(links.next),
