@@ -1,22 +1,52 @@
 import { fileURLToPath } from 'node:url';
 
-const shared = {
+const ELD = { '^eld/extrasmall$': fileURLToPath(import.meta.resolve('eld/extrasmall')) };
+
+const SERVERS = {
+  globalSetup: '<rootDir>/test/support/start-servers.js',
+  globalTeardown: '<rootDir>/test/support/stop-servers.js',
+};
+
+const suite = (name, more) => ({
+  displayName: name,
+  testMatch: [`<rootDir>/test/${name}/**/*.test.js`],
   transform: { '\\.[jt]s$': ['@swc/jest', { jsc: { target: 'es2023' } }] },
   // Jest runs CommonJS, and this package ships only ES modules.
   transformIgnorePatterns: ['node_modules/(?!(eld)/)', '<rootDir>/dist/'],
-  moduleNameMapper: { '^eld/extrasmall$': fileURLToPath(import.meta.resolve('eld/extrasmall')) },
-};
+  moduleNameMapper: ELD,
+  ...more,
+});
 
+const { LLAMA_MODEL, LLAMA_DIRECT_MODEL } = process.env;
+
+// The scripts in package.json select the projects. They also set longer time limits and the number of
+// workers, which Jest takes only for a whole run.
 export default {
   testTimeout: 60_000,
   projects: [
-    { ...shared, displayName: 'unit', testMatch: ['<rootDir>/test/unit/**/*.test.js'] },
-    {
-      ...shared,
-      displayName: 'integration',
-      testMatch: ['<rootDir>/test/integration/**/*.test.js'],
-      globalSetup: '<rootDir>/test/support/start-servers.js',
-      globalTeardown: '<rootDir>/test/support/stop-servers.js',
-    },
+    suite('unit'),
+    suite('integration', SERVERS),
+    suite('system', SERVERS),
+    suite('browser', SERVERS),
+    suite('mail', SERVERS),
+    suite('package', SERVERS),
+    suite('models'),
+    suite('tutorial'),
+    suite('retail', {
+      ...SERVERS,
+      // The example imports as a user's project does.
+      moduleNameMapper: {
+        ...ELD,
+        '^baton$': '<rootDir>/index.ts',
+        '^(\\./(?:customer|database|payments|plans))\\.js$': '$1',
+      },
+    }),
+    suite('llama', {
+      ...SERVERS,
+      // With one model, only its part runs. With none, both fail and say what to set.
+      ...(!LLAMA_MODEL !== !LLAMA_DIRECT_MODEL && {
+        testMatch: [`<rootDir>/test/llama/${LLAMA_MODEL ? 'model-path' : 'direct'}.test.js`],
+      }),
+    }),
   ],
 };

@@ -1,10 +1,19 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { freePort } from '../../plumbing/ports.ts';
 import { until } from '../support/until.js';
 
 export const CONTEXT_TOKENS = 2048;
 const MAX_ANSWER_TOKENS = 200;
+
+// One wait may span several model calls on one thread.
+process.env.TEST_WAIT_MS ??= '900000';
+
+export function modelNamedBy(variable) {
+  if (existsSync(process.env[variable] ?? '')) return process.env[variable];
+  throw new Error(`Set ${variable} to a GGUF file. See docs/internals/testing.md.`);
+}
 
 /** A real llama-server on loopback, with one thread and no randomness. `more` holds further flags. */
 export async function startLlamaServer(model, more) {

@@ -1,18 +1,19 @@
 import { join } from 'node:path';
 import { useBaton } from '../support/baton.js';
 import { getOrder, named, order, refund } from '../support/shop-config.js';
-import { CONTEXT_TOKENS, startLlamaServer } from './llama-server.js';
+import { CONTEXT_TOKENS, modelNamedBy, startLlamaServer } from './llama-server.js';
 
 // A request that timed out on a busy machine would be repeated, and counted twice.
 const chat = { timeout: '10m' };
 
+const modelFile = modelNamedBy('LLAMA_MODEL');
 const baton = useBaton();
 let llama;
 /** What the server answered in this test, in order. */
 let answers;
 
 beforeAll(async () => {
-  llama = await startLlamaServer(process.env.LLAMA_MODEL, {
+  llama = await startLlamaServer(modelFile, {
     'chat-template-file': join(__dirname, 'chatml-tools.jinja'),
   });
 });

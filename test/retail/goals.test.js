@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import { readDatabase } from '../../examples/retail/database.ts';
@@ -10,6 +10,11 @@ import { readGoals, REPORT } from './goals.js';
 import { plainLoop } from './plain-loop.js';
 
 const PREVIEW_FAILED = 'The preview failed, so nothing was done: ';
+
+if (!['db.json', 'tasks.json'].every((name) => existsSync(join(process.env.RETAIL_DATA ?? '', name))))
+  throw new Error(
+    "Set RETAIL_DATA to a folder with db.json and tasks.json of τ²-bench's retail domain. See docs/internals/retail.md.",
+  );
 
 const freshDatabase = () => readDatabase(join(process.env.RETAIL_DATA, 'db.json'));
 const toolsOn = (database) => [...lookups(database), ...writes(database)];
