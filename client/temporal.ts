@@ -78,6 +78,22 @@ export function temporalClient({ connectionOptions, namespace, codec }: Temporal
   });
 }
 
+/** The SDK never removes its listener from a signal, so the calls get one that ends with them. */
+export async function cancelledBy<Result>(
+  signal: AbortSignal,
+  connection: Pick<Connection, 'withAbortSignal'>,
+  calls: () => Promise<Result>,
+): Promise<Result> {
+  const own = new AbortController();
+  const abort = (): void => own.abort();
+  signal.addEventListener('abort', abort);
+  try {
+    return await connection.withAbortSignal(own.signal, calls);
+  } finally {
+    signal.removeEventListener('abort', abort);
+  }
+}
+
 /** The one way in, which masks the event. Once this resolves, it is safe. It takes its trace along, or begins one. */
 export function signalTicket(
   client: Client,

@@ -1,6 +1,6 @@
 import { Connection, isGrpcServiceError } from '@temporalio/client';
 import { type Absence, type Wait, waitFor } from '../plumbing/wait-for.ts';
-import type { TemporalTarget } from './temporal.ts';
+import { cancelledBy, type TemporalTarget } from './temporal.ts';
 
 const LOOK_LIMIT_MS = 5000;
 const GRPC_NOT_FOUND = 5;
@@ -22,11 +22,8 @@ async function look(
   // A new connection without the SDK's retries, so that neither backs off.
   const connection = Connection.lazy({ ...connectionOptions, interceptors: [] });
   const temporal = `Temporal at ${connection.options.address}`;
-  // The SDK never removes its listener from a signal, so each look gets its own.
-  const looking = new AbortController();
-  signal.addEventListener('abort', () => looking.abort(), { signal: looking.signal });
   try {
-    await connection.withAbortSignal(looking.signal, () =>
+    await cancelledBy(signal, connection, () =>
       connection.withDeadline(Date.now() + LOOK_LIMIT_MS, () =>
         connection.workflowService.describeNamespace({ namespace }),
       ),
@@ -45,7 +42,6 @@ async function look(
       throw new Error(`TLS with ${temporal} failed (${cause}). Check the TEMPORAL_TLS variables.`);
     return { reason: `Waiting for ${temporal}`, cause };
   } finally {
-    looking.abort();
     await connection.close();
   }
 }

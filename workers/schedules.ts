@@ -1,5 +1,6 @@
 import { type Client, ScheduleAlreadyRunning, type ScheduleOptions } from '@temporalio/client';
 import type { Services } from '../activities/services.ts';
+import { cancelledBy } from '../client/temporal.ts';
 import type { Settings } from '../config/settings.ts';
 import { uncheckedConnectorFor } from '../connectors/registry.ts';
 import { describeFailure } from '../plumbing/http.ts';
@@ -18,8 +19,7 @@ export function scheduleKeeper(
     try {
       const wanted = schedulesFor(await store.configs.latest(), taskQueue);
       if (JSON.stringify(wanted) !== inLine)
-        for (const schedule of wanted)
-          await temporal.withAbortSignal(signal, () => ensure(temporal, schedule));
+        for (const schedule of wanted) await cancelledBy(signal, temporal, () => ensure(temporal, schedule));
       inLine = JSON.stringify(wanted);
       lastProblem = '';
     } catch (error) {
