@@ -23,6 +23,8 @@ const { LLAMA_MODEL, LLAMA_DIRECT_MODEL } = process.env;
 // workers, which Jest takes only for a whole run.
 export default {
   testTimeout: 60_000,
+  // Jest allows half a second, which a busy machine can need just to free the memory of a worker.
+  workerGracefulExitTimeout: 5000,
   projects: [
     suite('unit'),
     suite('integration', SERVERS),

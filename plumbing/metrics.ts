@@ -8,7 +8,7 @@ import { request } from './http.ts';
 
 const registry = new Registry();
 let sdkMetricsUrl: string | null = null;
-collectDefaultMetrics({ register: registry });
+let watchesProcess = false;
 
 function counter<Label extends string>(name: string, help: string, ...labelNames: Label[]): Counter<Label> {
   return new Counter({ name: `baton_${name}_total`, help, labelNames, registers: [registry] });
@@ -58,6 +58,9 @@ export function includeSdkMetrics(url: string): void {
 }
 
 export async function metricsText(): Promise<string> {
+  // Its observers cannot be stopped, so they start only once somebody reads the metrics.
+  if (!watchesProcess) collectDefaultMetrics({ register: registry });
+  watchesProcess = true;
   const sdk = sdkMetricsUrl ? await request({ peer: "Temporal's SDK", url: sdkMetricsUrl }) : '';
   return `${await registry.metrics()}\n${sdk}`;
 }
