@@ -50,7 +50,7 @@ export { payloadCodecFrom } from './client/encryption.ts';
 export type { WireEvent as BatonEvent, WireMessage as BatonMessage } from './client/events.ts';
 
 export type { Actor, Target } from './domain/config.ts';
-export type { HelpdeskAction as Action, Delivery } from './domain/outbox.ts';
+export type { Delivery, HelpdeskAction } from './domain/outbox.ts';
 export type { Candidate, Decision, Stage } from './domain/routing/decision.ts';
 export type { State } from './domain/view.ts';
 export type { TicketView } from './gateway/schemas.ts';

@@ -1,9 +1,8 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { objectionsInHistory, sendersOf, type Written } from '../agents/senders.ts';
-import { MAX_REASON_CHARACTERS, type ValidEvent } from '../client/events.ts';
+import { MAX_REASON_CHARACTERS, parseSignal, type ValidEvent } from '../client/events.ts';
 import { hintsFor, type Masking, unsendableReply, withMaskedTexts } from '../client/redaction.ts';
-import { parseSignal } from '../client/signal.ts';
 import { describeProblem, fieldName } from '../config/problems.ts';
 import type { Mask } from '../connectors/connector.ts';
 import { newTextOf } from '../connectors/mail/index.ts';

@@ -24,8 +24,6 @@ export interface Services {
   isPlaygroundLive: boolean;
   /** The namespace has Baton's search attributes. */
   searchable: boolean;
-  /** Workers of 0.1.0, which share the task queue during an upgrade. */
-  oldWorkers: { readonly areGone: boolean };
   readiness: {
     /** Throws if this worker must leave the work of this configuration to others. */
     require(config: Settings): void;

@@ -21,13 +21,11 @@ export async function takeShortcut(
   result: TaskResult,
   now: number,
 ): Promise<Assignment | null> {
-  const { store, temporal, readiness, oldWorkers } = services;
+  const { store, temporal, readiness } = services;
   const activity = Context.current();
   if (result.kind !== 'choose' && result.kind !== 'check') return null;
   // The two tasks share the activity's tries, so the second must find all of them left.
   if (activity.info.attempt > 1) return null;
-  // A worker of 0.1.0 knows of no shortcut, and would start a delivery that is already on its way.
-  if (!oldWorkers.areGone) return null;
   // Postgres would store another text than this one, and every try at a delivery must send the same.
   if (toJson(result) !== JSON.stringify(result)) return null;
 

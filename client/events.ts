@@ -272,3 +272,11 @@ export type WireMessage = z.input<typeof message>;
 export type WireFields = z.input<typeof ticketFields>;
 
 export type ValidEvent = z.output<typeof eventSchema>;
+
+/** 0.2.0 sent an `intent.execute` with an edited reply under this type, and Temporal may still hold one. */
+const editedExecution = z.looseObject({ type: z.literal('intent.execute_edited') });
+
+export function parseSignal(payload: unknown): ReturnType<typeof eventSchema.safeParse> {
+  const { data } = editedExecution.safeParse(payload);
+  return eventSchema.safeParse(data ? { ...data, type: 'intent.execute' } : payload);
+}

@@ -23,7 +23,6 @@ import {
 import { payloadCodecFrom } from './encryption.ts';
 import type { WireEvent } from './events.ts';
 import { type Masking, redacted } from './redaction.ts';
-import { toSignal } from './signal.ts';
 
 /** Helpdesks give a webhook about five seconds. */
 export const SIGNAL_DEADLINE_MS = 4000;
@@ -89,7 +88,7 @@ export function signalTicket(
   const options = { kind: SpanKind.PRODUCER, attributes: { 'gen_ai.conversation.id': ticketId } };
   return inSpan(`send ${event.type}`, options, async (span) =>
     signalWithStart(client, taskQueue, ticketId, {
-      ...toSignal(await redacted(ticketId, event, masking)),
+      ...(await redacted(ticketId, event, masking)),
       ...(span && { traceparent: span.traceparent }),
     }),
   );

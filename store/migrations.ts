@@ -3,9 +3,9 @@ import type { Database } from './database.ts';
 import { Deadlocked, withoutQueryTimeout } from './pool.ts';
 import { MIGRATIONS } from './schema.ts';
 
-/** The lock, like the table, is that of Kysely's migrator, which 0.1.0 runs. */
+/** The lock, like the table, is that of Kysely's migrator. */
 const LOCK_ID = 3853314791062309107n;
-/** A migration locks tables that running workers use, and Postgres may settle a deadlock against it. */
+/** A migration locks tables that running gateways use, and Postgres may settle a deadlock against it. */
 const MAX_ATTEMPTS = 5;
 
 /** Brings the schema up to date, and returns the names of what it ran. Safe to run from several processes. */

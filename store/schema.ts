@@ -321,4 +321,7 @@ export const MIGRATIONS: Record<string, string> = {
     )
     update history set dry = true from played where ticket_id = played.id;
   `,
+  '0020-ticket-schema-3': `
+    drop table passages;
+  `,
 };

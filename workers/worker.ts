@@ -14,7 +14,6 @@ import { detectLanguage } from '../matching/language.ts';
 import { warmUp } from '../matching/matcher.ts';
 import { bundlePath, bundleWorkflows } from './bundle.ts';
 import { indexKeeper } from './knowledge.ts';
-import { markedIdentity, OldWorkers } from './old-workers.ts';
 import { probesOf } from './probes.ts';
 import { Readiness } from './readiness.ts';
 import { installRuntime } from './runtime.ts';
@@ -144,7 +143,6 @@ async function startPolling(parts: Parts, readiness: Readiness, settings: Pollin
   const slots = options.maxConcurrentActivityTaskExecutions ?? DEFAULTS.maxConcurrentActivityTaskExecutions;
   const providers = new Providers(Math.max(1, Math.floor(slots * MODELS_SHARE_OF_SLOTS)));
   const outages = new Outages(store.db);
-  const oldWorkers = new OldWorkers(temporal, taskQueue);
   const services = {
     store,
     embedders,
@@ -156,7 +154,6 @@ async function startPolling(parts: Parts, readiness: Readiness, settings: Pollin
     taskQueue,
     isPlaygroundLive: parts.isPlaygroundLive,
     searchable,
-    oldWorkers,
     readiness,
     log,
   };
@@ -166,7 +163,6 @@ async function startPolling(parts: Parts, readiness: Readiness, settings: Pollin
       ...DEFAULTS,
       ...PATIENCE,
       ...options,
-      identity: markedIdentity(options.identity),
       connection,
       namespace,
       taskQueue,
@@ -174,13 +170,12 @@ async function startPolling(parts: Parts, readiness: Readiness, settings: Pollin
       dataConverter: { payloadCodecs: target.codec && [target.codec] },
     });
   const worker = await create().catch((error: unknown) => close().then(() => Promise.reject(error)));
-  await Promise.all([readiness.review(), oldWorkers.review()]);
+  await readiness.review();
   readiness.waiting = null;
   const stopping = new AbortController();
   const keepIndex = indexKeeper(services, keepsSchedules, stopping.signal);
   const upkeep = Promise.all([
     repeat(() => readiness.review(), stopping.signal),
-    repeat(() => oldWorkers.review(), stopping.signal),
     repeat(() => keepIndex(readiness.config), stopping.signal),
     !keepsSchedules || repeat(scheduleKeeper(services, stopping.signal), stopping.signal),
   ]);

@@ -112,11 +112,6 @@ test('an edited proposal reaches the helpdesk, and leaves the queue', async () =
   const view = await ticket.event({ type: 'intent.execute', intentId, reply: 'Two vouchers?' });
   expect(ticket.replies()).toEqual(['Two vouchers?']);
   expect(view.waitingFor).toEqual([]);
-  const signals = (await ticket.workflow.fetchHistory()).events.flatMap(
-    (event) => event.workflowExecutionSignaledEventAttributes?.input.payloads ?? [],
-  );
-  // A worker of the first release must refuse it, since it would ignore the edit.
-  expect(JSON.parse(Buffer.from(signals.at(-1).data)).type).toBe('intent.execute_edited');
   expect(await ids({ waitingFor: 'suggestion' })).toEqual([]);
 });
 

@@ -133,31 +133,3 @@ describe('while a reply is on its way', () => {
     expect(await ticket.history('delivered')).toHaveLength(1);
   });
 });
-
-// Last, since Temporal goes on listing that worker.
-test('no shortcut is taken beside a worker of 0.1.0', async () => {
-  const { temporal, taskQueue } = baton;
-  await baton.worker.stop();
-  const queue = { namespace: temporal.options.namespace, taskQueue: { name: taskQueue } };
-  const leaving = new AbortController();
-  const poll = temporal
-    .withAbortSignal(leaving.signal, () =>
-      temporal.withDeadline(Date.now() + 60_000, () =>
-        temporal.workflowService.pollWorkflowTaskQueue({ ...queue, identity: '7@old' }),
-      ),
-    )
-    .catch(() => {});
-  await until(async () =>
-    (await temporal.workflowService.describeTaskQueue(queue)).pollers.some(
-      ({ identity }) => identity === '7@old',
-    ),
-  );
-  leaving.abort();
-  await poll;
-  await baton.startWorker();
-
-  baton.model.script([says('Hi.')]);
-  const ticket = baton.ticket();
-  await ticket.customer('Hello');
-  expect(await activitiesOf(ticket)).toEqual(['route', 'choose', 'deliver']);
-});

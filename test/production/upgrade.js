@@ -10,12 +10,12 @@ const OLD_COMMIT = 'aaeb594';
 /** Old workers post to this path of the helpdesk, so that their replies can be told apart. */
 const OLD_PATH = '/old';
 const STAGE_LIMIT_MS = 10 * 60_000;
-/** The two kinds alternate, so that each release's gateway feeds each release's worker. */
-const ORDER = ['worker 1', 'gateway 1', 'worker 2', 'gateway 2', 'worker 3'];
+const WORKERS = ['worker 1', 'worker 2', 'worker 3'];
+const GATEWAYS = ['gateway 1', 'gateway 2'];
 
 /**
- * Replaces 0.1.0 one process at a time, under traffic that never pauses. A share of the tickets begins in
- * each stage. The stand-ins do not fail, so nothing excuses a handoff.
+ * Upgrades from 0.1.0 as the changelog says, under traffic that never pauses. Half of the tickets begin on
+ * each release. The stand-ins do not fail, so nothing excuses a handoff.
  */
 export async function upgradesUnderLoad({ seed, tickets, atOnce }) {
   const old = await installImageOfCommit(OLD_COMMIT);
@@ -43,23 +43,29 @@ export async function upgradesUnderLoad({ seed, tickets, atOnce }) {
     outside.isFaulty = false;
 
     async function stage(name) {
-      const [repliesBefore, goal] = [outside.actions.length, begun + tickets / (ORDER.length + 2)];
+      const [repliesBefore, goal] = [outside.actions.length, begun + tickets / 2];
       await until(() => begun >= goal && outside.actions.length > repliesBefore, STAGE_LIMIT_MS);
       console.log(`${name}: ${outside.actions.length - repliesBefore} deliveries`);
     }
 
+    async function stop(name) {
+      exitCodes[name] = await cluster.parts[name].kill('SIGTERM');
+    }
+
+    async function start(name) {
+      await cluster.parts[name].start();
+      await cluster.parts[name].ready();
+    }
+
     async function upgrade() {
       await stage('On 0.1.0');
+      await Promise.all(WORKERS.map(stop));
       cluster.release = newRelease;
       await cluster.run('migrate');
-      await stage('On 0.1.0, migrated');
-      for (const name of ORDER) {
-        const part = cluster.parts[name];
-        exitCodes[name] = await part.kill('SIGTERM');
-        await part.start();
-        await part.ready();
-        await stage(`With ${name} replaced (exit code ${exitCodes[name]})`);
-      }
+      // An old gateway cannot read a ticket that a new worker has stored.
+      for (const name of GATEWAYS) await stop(name).then(() => start(name));
+      await Promise.all(WORKERS.map(start));
+      await stage(`Upgraded (exit codes ${Object.values(exitCodes).join(', ')})`);
     }
 
     // The exchanges about consent test what 0.1.0 did not promise.
