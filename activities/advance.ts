@@ -2,12 +2,12 @@ import { ApplicationFailure } from '@temporalio/common';
 import { requestErasure } from '../client/erasure.ts';
 import { MAX_ID_CHARACTERS, ticketIdSchema } from '../client/events.ts';
 import { Postponed } from '../domain/errors.ts';
-import { park, withoutFacts, withoutWork } from '../domain/parking.ts';
 import { isReport } from '../domain/events.ts';
+import { park, withoutFacts, withoutWork } from '../domain/parking.ts';
 import type { TaskResult } from '../domain/tasks.ts';
 import { opensInPlayground, type Ticket } from '../domain/ticket.ts';
 import { type Input, transition } from '../domain/transition.ts';
-import { upgraded } from '../domain/upgrade.ts';
+import { upgraded } from '../domain/upgrade/upgrade.ts';
 import { describeFailure, framesOf, summarizeFailure } from '../plumbing/http.ts';
 import type { OpenSpan } from '../plumbing/tracing.ts';
 import { createTicket, type LoadedTicket, loadTicket } from '../store/tickets.ts';
@@ -102,7 +102,7 @@ async function takeIn(
   const change =
     breakdown === null ? transition(opened, input, world) : park(opened, input, world, breakdown);
   if (span && input.type === 'event') change.ticket = withTrace(change.ticket, input.event, span.traceparent);
-  if (ticket.shortcut?.from === endedId) delete change.ticket.shortcut;
+  if (ticket.shortcut?.from === endedId) change.ticket.shortcut = null;
 
   const progress = progressOf(change.ticket, world, searchable);
   const isNews = input.type !== 'tick' && (input.type !== 'result' || input.result.kind !== 'interrupted');

@@ -27,7 +27,7 @@ export function traceArrival<Result>(
 export function withTrace(ticket: Ticket, event: TicketEvent, traceparent: string): Ticket {
   // These start no work, and a long thread of them would push out the message that does.
   if (event.type === 'message' && event.historical) return ticket;
-  const traces = [...(ticket.traces ?? []), { eventId: event.id, traceparent, isCommand: !isReport(event) }];
+  const traces = [...ticket.traces, { eventId: event.id, traceparent, isCommand: !isReport(event) }];
   return { ...ticket, traces: traces.slice(-MAX_KEPT_TRACES) };
 }
 
@@ -60,7 +60,7 @@ export function traceTask(
  * A task is in the trace of the latest message that it deals with, or else of the latest event. It links to
  * its other messages, and to what teammates have commanded since, such as an approval.
  */
-function causesOf({ traces = [] }: Ticket, task: Task): { parent: string | undefined; links: string[] } {
+function causesOf({ traces }: Ticket, task: Task): { parent: string | undefined; links: string[] } {
   const ids = messageIdsOf(task);
   const own = traces.filter(({ eventId }) => ids.includes(eventId));
   const parent = own.at(-1) ?? traces.at(-1);

@@ -6,7 +6,7 @@ import { alertText } from '../domain/alert-text.ts';
 import { Postponed } from '../domain/errors.ts';
 import type { Entry } from '../domain/history.ts';
 import { LimitReached } from '../domain/limits.ts';
-import { hasOnError } from '../domain/runner/run.ts';
+import { capabilitiesOf, hasOnError } from '../domain/runner/run.ts';
 import type { Task, TaskResult } from '../domain/tasks.ts';
 import { describeFailure, Outage, summarizeFailure } from '../plumbing/http.ts';
 import { recordWait, waitOf } from '../store/outages.ts';
@@ -72,6 +72,6 @@ export async function waitEntries(
 
 /** Classic AI escalates at once, routing waits for rules, and `onError` is a procedure's own answer to an outage. */
 function patienceOf(task: Task, { world }: TaskContext): number {
-  if (!('run' in task) || task.turn.role === 'automation' || task.run.actor.kind === 'classic') return 0;
+  if (!('run' in task) || !capabilitiesOf(task.turn).waits || task.run.actor.kind === 'classic') return 0;
   return task.kind !== 'judge' && hasOnError(task.run) ? 0 : world.config.policy.outageLimit;
 }

@@ -1,5 +1,6 @@
 import { isWithinHours } from '../config/schema/hours.ts';
 import type { Message } from '../domain/events.ts';
+import { mayHaveRun } from '../domain/writes.ts';
 import type { TaskContext } from './context.ts';
 
 /** What texts and conditions can see. A shop that states no hours is always open. */
@@ -13,7 +14,7 @@ export function templateScope({ ticket, config, world }: TaskContext, given: Mes
     at: new Date(at),
   }));
   const writes = ticket.writes
-    .filter(({ state }) => state !== 'rejected')
+    .filter(mayHaveRun)
     .map(({ tool, args, state }) => ({ tool, args, done: state === 'done' }));
   return {
     ticket: { ...fields, id, identity, writes },

@@ -84,9 +84,11 @@ async function seed(db) {
       ), added as (
         insert into tickets (id, revision, ticket, updated_at, state, needs_human, last_agent, ever_assigned)
         select id, 1, (${blank}::jsonb || jsonb_build_object(
-            'id', id, 'needsHuman', is_handed_off, 'lastAgent', agent, 'everAssigned', array[agent],
+            'id', id, 'routing', ${blank}::jsonb -> 'routing' || jsonb_build_object('agents', array[agent]),
+            'team', ${blank}::jsonb -> 'team' || jsonb_build_object('calls', case when is_handed_off then jsonb_build_array(
+              jsonb_build_object('reason', 'handoff', 'at', floor(extract(epoch from at) * 1000), 'cause', 'It was handed off')
+            ) else '[]' end),
             'baton', jsonb_build_object('state', case when is_handed_off then 'handed_off' else 'idle' end),
-            'lastMessage', jsonb_build_object('id', 'm1', 'arrivedAt', floor(extract(epoch from at) * 1000)),
             'fields', ${blank}::jsonb -> 'fields' || jsonb_build_object('subject', 'Order ' || n, 'customer',
               jsonb_build_object('id', 'c' || n % 50000, 'email', 'customer' || n % 50000 || '@example.com'))
           ))::json, at, case when is_handed_off then 'handed_off' else 'idle' end, is_handed_off, agent, array[agent]

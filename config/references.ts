@@ -1,7 +1,7 @@
 import { byId } from '../domain/config.ts';
 import { isJsonObject } from '../domain/json.ts';
 import { BUILT_IN_FUNCTIONS, RESOLVE_FUNCTION } from '../domain/runner/actions.ts';
-import { FORBIDDEN } from '../domain/runner/runner.ts';
+import { CAPABILITIES } from '../domain/runner/run.ts';
 import { allModels, pathOf, withFallbacks } from './models.ts';
 import { stringsIn } from './placeholders.ts';
 import type { Path, Problem } from './problems.ts';
@@ -105,7 +105,7 @@ function checkInterrupts(file: ParsedFile, complain: Complain): void {
 function checkSteps(file: ParsedFile, complain: Complain): void {
   for (const { step, path, inAutomation } of allSteps(file)) {
     if (step.type === 'consult') complain([...path, 'consult'], unknownId(file, 'agents', step.agent));
-    if (inAutomation && FORBIDDEN.automation.some((type) => type === step.type))
+    if (inAutomation && CAPABILITIES.automation.forbidden.some((type) => type === step.type))
       complain(
         path,
         `a rule, or a workflow without a trigger, never owns a ticket and cannot use ${step.type}`,

@@ -42,7 +42,7 @@ function missedMessages(
   const lastAnswer = earlier.findLastIndex(isAnswer);
   const lastTeammate = earlier.findLastIndex(isTeammateReply);
   // A catch-up that knows none of the messages was prompted by the last one, however long ago that was.
-  const joinedAt = times[joined] ?? (ticket.catchUp.taskId ? times.at(-1) : undefined) ?? readAt;
+  const joinedAt = times[joined] ?? (ticket.conversation.catchUp.taskId ? times.at(-1) : undefined) ?? readAt;
   // Counted back from the latest known message, so that what an earlier read left out stays out.
   const oldest =
     Math.max(joined, messages.findLastIndex(({ id }) => known.has(id)) + 1) - MAX_HISTORY_MESSAGES;
@@ -54,7 +54,8 @@ function missedMessages(
     // However old it is, a teammate's reply keeps Classic AI off the ticket.
     const isTooOld = index < oldest && index !== lastTeammate;
     const isOwn = message.from === 'bot' && !message.automated;
-    if (known.has(message.id) || isTooOld || (isOwn && (!historical || ticket.catchUp.isDone))) return [];
+    if (known.has(message.id) || isTooOld || (isOwn && (!historical || ticket.conversation.catchUp.isDone)))
+      return [];
     // Models read history too, so it counts that a sender in it is unverified.
     const doubt = message.ticket?.customer?.verified === false && { customer: { verified: false } };
     const fields = historical ? { ticket: { channel: message.ticket?.channel, ...doubt } } : {};
@@ -73,9 +74,11 @@ export function holdsBack(delivery: Delivery, thread: Thread, missed: WireEvent[
 }
 
 function indexWhereBatonJoined(ticket: Ticket, messages: WireMessage[], known: Map<string, number>): number {
-  const { catchUp, waiting, lastMessage } = ticket;
+  const { catchUp, lastMessage } = ticket.conversation;
   // Until a catch-up is done, a stored message may be history that an interrupted attempt has sent.
-  const live = catchUp.isDone ? known : new Set([...waiting, lastMessage].map((message) => message?.id));
+  const live = catchUp.isDone
+    ? known
+    : new Set([...ticket.waiting, lastMessage].map((message) => message?.id));
   const byId = messages.findIndex(({ id }) => live.has(id));
   const byTime = messages.findIndex(
     (message) => timeOf(message) > (lastMessage?.writtenAt ?? Infinity) - 1000,

@@ -33,7 +33,7 @@ export function approvalOf(config: Config, ticket: Ticket): ApprovalView | null 
       tool: call.tool,
       description: byId(config.tools, call.tool)?.description || null,
       args: call.args,
-      preview: call.approval?.preview ?? null,
+      preview: call.stage.preview,
       agreedTo: call.consent?.question ?? null,
       past: describeEarlierCall(config, ticket, call),
     },

@@ -15,20 +15,20 @@ const MAX_RUNNING_WORKFLOWS = 50;
 
 export function runAutomations(transition: Transition): void {
   const { config } = transition;
-  const { beside, catchUp } = transition.ticket;
+  const { automations, conversation } = transition.ticket;
   // Routing waits for screening, and so both wait for the conversation to be complete.
-  for (const messageId of catchUp.taskId ? [] : [...beside.unscreened]) {
+  for (const messageId of conversation.catchUp.taskId ? [] : [...automations.unscreened]) {
     const needsActivity = config.rules.length > 0 || config.autoTags.length > 0;
-    beside.screening ??= needsActivity ? { taskId: nextId(transition) } : { rules: [] };
-    if ('taskId' in beside.screening) break;
-    const { rules } = beside.screening;
+    automations.screening ??= needsActivity ? { taskId: nextId(transition) } : { rules: [] };
+    if ('taskId' in automations.screening) break;
+    const { rules } = automations.screening;
     while (rules[0] && runToEnd(transition, rules[0])) rules.shift();
     if (rules.length > 0) break;
-    beside.screening = null;
-    beside.unscreened.shift();
+    automations.screening = null;
+    automations.unscreened.shift();
     startStaticWorkflows(transition, messageId);
   }
-  beside.workflows = beside.workflows.filter((turn) => !runToEnd(transition, turn));
+  automations.workflows = automations.workflows.filter((turn) => !runToEnd(transition, turn));
 }
 
 export function finishScreening(
@@ -39,18 +39,23 @@ export function finishScreening(
 ): void {
   addTags(transition, BATON_ITSELF, tags);
   const rules = ruleIds.flatMap((id) => byId(transition.config.rules, id) ?? []);
-  transition.ticket.beside.screening = {
+  transition.ticket.automations.screening = {
     rules: rules.map(({ id, steps }) => automationTurn(transition, { kind: 'rule', id }, steps, messageId)),
   };
 }
 
 function startStaticWorkflows(transition: Transition, messageId: string): void {
-  const { beside, fields } = transition.ticket;
+  const { automations, fields } = transition.ticket;
   for (const { id, enabled, trigger, filters, repeat, steps } of transition.config.workflows) {
-    if (trigger || !enabled || failingFilter(filters, fields) || (!repeat && beside.ranOnce.includes(id)))
+    if (
+      trigger ||
+      !enabled ||
+      failingFilter(filters, fields) ||
+      (!repeat && automations.ranOnce.includes(id))
+    )
       continue;
     const actor: Actor = { kind: 'workflow', id };
-    if (beside.workflows.length >= MAX_RUNNING_WORKFLOWS) {
+    if (automations.workflows.length >= MAX_RUNNING_WORKFLOWS) {
       record(transition, {
         type: 'failed',
         actor,
@@ -58,8 +63,8 @@ function startStaticWorkflows(transition: Transition, messageId: string): void {
       });
       continue;
     }
-    if (!beside.ranOnce.includes(id)) beside.ranOnce.push(id);
-    beside.workflows.push(automationTurn(transition, actor, steps, messageId));
+    if (!automations.ranOnce.includes(id)) automations.ranOnce.push(id);
+    automations.workflows.push(automationTurn(transition, actor, steps, messageId));
   }
 }
 
@@ -81,7 +86,10 @@ function runToEnd(transition: Transition, turn: Turn): boolean {
     record(transition, { type: 'failed', actor, reason: status.ending.reason });
     if (status.ending.type !== 'fail' || !status.ending.isAlerted)
       alert(transition, `${actor.id} failed`, status.ending.reason);
-  } else if (turn.resolves && turn.messageIds.includes(transition.ticket.lastMessage?.id ?? '')) {
+  } else if (
+    turn.resolves &&
+    turn.messageIds.includes(transition.ticket.conversation.lastMessage?.id ?? '')
+  ) {
     // It resolves only if it ran for the latest message, so that a later one is not closed unanswered.
     ticketResolved(transition);
     setFields(transition, senderOf(turn), { status: 'resolved' });

@@ -6,13 +6,14 @@ import { nextId, record, type Transition } from './world.ts';
 // Before a ticket's first customer message is dealt with, the ticket reads what its helpdesk already has.
 
 export function beginCatchUp(transition: Transition): void {
-  const { connector, catchUp } = transition.ticket;
-  if (transition.config.readableConnectors.includes(connector?.id ?? '')) catchUp.taskId = nextId(transition);
+  const { connector, conversation } = transition.ticket;
+  if (transition.config.readableConnectors.includes(connector?.id ?? ''))
+    conversation.catchUp.taskId = nextId(transition);
 }
 
 export function finishCatchUp(transition: Transition, failure: string | null): void {
   const { ticket } = transition;
-  const { catchUp } = ticket;
+  const { catchUp } = ticket.conversation;
   catchUp.taskId = null;
   catchUp.isDone ||= failure === null;
   if (failure === null) return;

@@ -4,7 +4,7 @@ import { burstEnd } from './ownership/bursts.ts';
 import { sitOut, stopOwner } from './ownership/endings.ts';
 import { closePause, remindOfApproval } from './ownership/pauses.ts';
 import { ENDED } from './reasons.ts';
-import { isAtRest, type Ticket } from './ticket.ts';
+import { isAtRest, needsHuman, type Ticket } from './ticket.ts';
 import type { Transition, World } from './world.ts';
 
 export interface Deadline {
@@ -43,9 +43,9 @@ export function expireDeadlines(transition: Transition, now: number): void {
 }
 
 function autoResolveAt({ config }: World, ticket: Ticket): number | null {
-  const { fields, needsHuman, waiting } = ticket;
+  const { fields, waiting } = ticket;
   const isQuiet = isAtRest(ticket) && waiting.length === 0;
-  return config.autoResolve && fields.status === 'replied' && isQuiet && !needsHuman
-    ? ticket.autoResolveAt
+  return config.autoResolve && fields.status === 'replied' && isQuiet && !needsHuman(ticket)
+    ? ticket.conversation.autoResolveAt
     : null;
 }

@@ -44,8 +44,8 @@ export function updateFields(
     ticket: Object.fromEntries(changed.map((n) => [n, ticket.fields[n]])),
   });
   if (changed.includes('status') && ticket.fields.status === 'resolved') {
-    ticket.teamActs++;
-    ticket.resolvedAt = Math.min(at, transition.now);
+    ticket.team.acts++;
+    ticket.conversation.resolvedAt = Math.min(at, transition.now);
   }
   if (changed.includes('contract')) contractChanged(transition, contract);
 }

@@ -1,8 +1,9 @@
 import { GAVE_UP } from './reasons.ts';
 import { whyNoMoreReplies } from './reply-loops.ts';
-import type { Turn } from './runner/run.ts';
+import { capabilitiesOf, type Turn } from './runner/run.ts';
 import { customerKey, type Ticket } from './ticket.ts';
 import type { World } from './world.ts';
+import { writesOf } from './writes.ts';
 
 // The limits past which no model is called. Many messages and tickets meet the same one, and the team hears of
 // it once.
@@ -33,8 +34,8 @@ export function limitOnModels(
   { turn, reportsWrites = false }: { turn?: Turn | undefined; reportsWrites?: boolean } = {},
 ): Limit | null {
   // The steps of a plan that a teammate executes report in notes, and need no reply.
-  const flood = turn?.role === 'execution' ? null : limitOnReplies(world, ticket);
-  const hasWritten = turn !== undefined && !turn.proposed && turn.writes.length > 0;
+  const flood = turn && capabilitiesOf(turn).actsForTeammate ? null : limitOnReplies(world, ticket);
+  const hasWritten = turn !== undefined && !turn.proposed && writesOf(ticket, turn).length > 0;
   return flood ?? (reportsWrites && hasWritten ? null : spentBudget(world, ticket));
 }
 
@@ -60,7 +61,7 @@ function spentBudget({ config, now, tokensToday, costThisMonth }: World, ticket:
     return spent('monthlyCost', GAVE_UP.overMonthlyCost, today.slice(0, 7), untilNext('month'));
   if (tokensToday >= (budget.day ?? Infinity))
     return spent('day', GAVE_UP.overBudget, today, untilNext('day'));
-  return ticket.tokens >= (budget.ticket || Infinity)
+  return ticket.spent.tokens >= (budget.ticket || Infinity)
     ? spent('ticket', GAVE_UP.overBudget, ticket.key, 'No model is called for this ticket any more.')
     : null;
 }

@@ -1,12 +1,12 @@
 import { BATON_ITSELF, callsTeam, send } from './outbox.ts';
-import { flagForTeam, type TeamCall } from './ticket.ts';
+import { flagForTeam, needsHuman, type TeamCall } from './ticket.ts';
 import type { Transition } from './world.ts';
 
 // To call the team is to set `needsHuman`, and to have the helpdesk put the ticket where teammates look for work.
 
 /** Flags the ticket for the team, in Baton and in the helpdesk. */
 export function needHuman(transition: Transition, reason: TeamCall['reason'], cause: string): void {
-  if (transition.ticket.needsHuman) callTeamAgain(transition);
+  if (needsHuman(transition.ticket)) callTeamAgain(transition);
   else callTeam(transition);
   flagForTeam(transition, reason, cause);
 }

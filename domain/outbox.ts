@@ -56,12 +56,13 @@ export const BATON_ITSELF: Sender = { by: null, conversational: false };
 /** Queues an action behind the earlier ones, and returns its id. */
 export function send(transition: Transition, sender: Sender, action: HelpdeskAction): string {
   const { ticket, now } = transition;
+  const { lastMessage } = ticket.conversation;
   const id = nextId(transition);
   const delivery = {
     id,
     action,
     ...sender,
-    afterMessageId: ticket.lastMessage?.edits ?? ticket.lastMessage?.id ?? null,
+    afterMessageId: lastMessage?.edits ?? lastMessage?.id ?? null,
     decidedAt: now,
     answers:
       action.type === 'reply' && sender.conversational && !sender.isNotice
@@ -94,7 +95,7 @@ export function markDelivered(transition: Transition, delivery: Delivery): void 
   const isReply = action.type === 'reply';
   const message = { id, at: now, text: action.text, author: by?.id, automated: false, attachments: [] };
   transition.messages.push({ ...message, from: 'bot', private: !isReply });
-  if (isReply && ticket.echo) ticket.echo.isAnswered = true;
+  if (isReply && ticket.conversation.echo) ticket.conversation.echo.isAnswered = true;
   if (isReply && delivery.conversational && wasQueued) ownerReplied(transition, delivery, action.text);
 }
 
@@ -104,12 +105,11 @@ function ownerReplied(transition: Transition, { id, isNotice }: Delivery, text: 
   const turn = ownerTurn(ticket);
   if (!turn || isNotice) return;
   turn.unanswered = [];
-  ticket.lastReplyId = id;
+  ticket.conversation.lastReplyId = id;
   if (!turn.execution || turn.hasLostReply) return;
   // A teammate had this reply sent, so the team has dealt with the ticket.
-  ticket.needsHuman = false;
-  ticket.leftInTakeover = undefined;
-  if (turn.execution.proposal) ticket.executedReplies.push(text);
+  ticket.team.calls = [];
+  if (turn.execution.proposal) ticket.suggesting.executedReplies.push(text);
 }
 
 export function markUndelivered(transition: Transition, delivery: Delivery, reason: string): void {
@@ -146,7 +146,7 @@ export function withdrawResolution(transition: Transition, reason: string): void
 export function markReplied({ ticket, config, now }: Transition): void {
   if (ticket.fields.status === 'resolved') return;
   ticket.fields.status = 'replied';
-  ticket.autoResolveAt = config.autoResolve ? now + config.autoResolve.after : null;
+  ticket.conversation.autoResolveAt = config.autoResolve ? now + config.autoResolve.after : null;
 }
 
 function withdraw(transition: Transition, isUnwanted: (delivery: Delivery) => boolean, reason: string): void {
@@ -176,8 +176,8 @@ export function isAssignment({ action }: Delivery): boolean {
  * takeover.
  */
 function rememberOwnMove({ ticket, now }: Transition, delivery: Delivery, hasCalled: boolean): void {
-  if (hasCalled) ticket.teamTimes = { ...ticket.teamTimes, calledAt: delivery.decidedAt };
-  if (isAssignment(delivery)) ticket.teamTimes = { ...ticket.teamTimes, assignedAt: now };
+  if (hasCalled) ticket.team.calledAt = delivery.decidedAt;
+  if (isAssignment(delivery)) ticket.team.assignedAt = now;
 }
 
 /**

@@ -4,37 +4,33 @@ import { needHuman } from './needs-human.ts';
 import { BATON_ITSELF, send } from './outbox.ts';
 import { newTicket, type Ticket } from './ticket.ts';
 import type { Input } from './transition.ts';
+import { factsOf, isOld, type StoredTicket } from './upgrade/upgrade.ts';
 import { type Change, record, type Transition, type World } from './world.ts';
 
 // The way out for a ticket on which the rules themselves fail. It uses as few of them as it can.
 
 /** The ticket with its facts, and without the work, the intents and the deliveries that it had. */
-export function withoutWork(stored: Ticket): Ticket {
-  // What a release without a limit on nesting has stored may be what the rules fail on.
+export function withoutWork(stored: StoredTicket): Ticket {
+  // Data that is nested too deep may be what the rules fail on.
   prune(stored, 2 * MAX_DEPTH);
-  const blank = newTicket(stored.id, stored.key);
-  const { sequence, connector, identity, lastTeammateReplyAt, lastMessage, lastAgent, tokens } = stored;
+  const ticket = isOld(stored) ? factsOf(stored) : stored;
+  const { identity, fields, conversation, team, routing, writes, spent, shortcut } = ticket;
+  const blank = withoutFacts(stored);
   return {
     ...blank,
-    sequence,
-    connector,
+    fields: { ...blank.fields, ...fields },
     identity,
-    lastTeammateReplyAt,
-    lastMessage,
-    lastAgent,
-    tokens,
-    pricedTokens: stored.pricedTokens,
-    usage: stored.usage,
-    dry: stored.dry,
-    shortcut: stored.shortcut,
-    fields: { ...blank.fields, ...stored.fields },
-    everAssigned: stored.everAssigned ?? [],
-    writes: stored.writes ?? [],
+    conversation: { ...blank.conversation, lastMessage: conversation.lastMessage },
+    team: { ...blank.team, repliedAt: team.repliedAt },
+    routing: { ...blank.routing, agents: routing.agents },
+    writes,
+    spent,
+    shortcut,
   };
 }
 
 /** For when even the ticket's facts make the rules fail. Its history still has them. */
-export function withoutFacts({ id, key, sequence, connector, dry }: Ticket): Ticket {
+export function withoutFacts({ id, key, sequence, connector, dry = false }: StoredTicket): Ticket {
   return { ...newTicket(id, key), sequence, connector, dry };
 }
 

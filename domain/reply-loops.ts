@@ -26,18 +26,20 @@ export function countEcho({ ticket, now }: Transition, message: string): void {
     0,
     MAX_COMPARED_CHARACTERS,
   );
-  const { echo } = ticket;
+  const { echo } = ticket.conversation;
   const isSame = echo?.text === text && now - echo.at < LOOP_WINDOW_MS;
   const times = isSame ? echo.times + Number(echo.isAnswered) : 1;
-  ticket.echo = text.length >= MIN_LOOP_CHARACTERS ? { text, times, at: now, isAnswered: false } : null;
+  ticket.conversation.echo =
+    text.length >= MIN_LOOP_CHARACTERS ? { text, times, at: now, isAnswered: false } : null;
 }
 
 /** Why Baton must stop replying to this customer, or null if it need not. */
 export function whyNoMoreReplies({
-  ticket: { echo },
+  ticket,
   repliesInLastHour,
   config,
 }: World & { ticket: Ticket }): string | null {
+  const { echo } = ticket.conversation;
   const { replyLimit } = config.policy;
   if (repliesInLastHour >= replyLimit) return GAVE_UP.replyLimit(replyLimit);
   return echo && echo.times > MAX_SAME_MESSAGES

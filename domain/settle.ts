@@ -13,7 +13,6 @@ import { endTurn } from './ownership/endings.ts';
 import { openPause } from './ownership/pauses.ts';
 import type { OwnerTurn } from './runner/run.ts';
 import { proceed } from './runner/runner.ts';
-import { withdrawnWrites } from './tasks.ts';
 import type { Transition } from './world.ts';
 
 /** One input moves the baton a few times at most: a turn ends, the next starts, a pause is answered. */
@@ -27,9 +26,6 @@ export function settle(transition: Transition): void {
   runDrafts(transition);
   terminateFinishedIntents(transition);
   dropExcessIntents(transition);
-  if (!transition.ticket.needsHuman) delete transition.ticket.teamCalls;
-  const withdrawn = withdrawnWrites(transition.ticket);
-  for (const write of transition.ticket.writes) if (withdrawn.includes(write.id)) write.isWithdrawn = true;
 }
 
 function moveBaton(transition: Transition): void {

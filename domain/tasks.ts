@@ -5,17 +5,9 @@ import type { Limit } from './limits.ts';
 import type { Delivery } from './outbox.ts';
 import type { PastWrite } from './repeats.ts';
 import type { Candidate, Decision } from './routing/decision.ts';
-import type { Action, Outcome, Passage } from './runner/actions.ts';
+import type { Action, Outcome, Passage, Preparation } from './runner/actions.ts';
 import type { Objection } from './runner/checks.ts';
-import {
-  type Failure,
-  type GuardedCall,
-  type Memory,
-  type Run,
-  runsOf,
-  type Turn,
-  type Work,
-} from './runner/run.ts';
+import { type Failure, type Memory, type Run, runsOf, type Turn, type Work } from './runner/run.ts';
 import { allTurns, idsOf, type Ticket } from './ticket.ts';
 
 /** Work with I/O that a ticket is waiting for. Each becomes one activity. */
@@ -46,7 +38,7 @@ export type TaskResult = { entries?: Entry[]; alerts?: string[]; limit?: Limit |
   | { kind: 'alert'; isRepeat?: true }
   | { kind: 'catchUp' }
   | { kind: 'choose'; actions: Action[]; memory: Memory; usedMessageIds?: string[] }
-  | { kind: 'prepare'; call: GuardedCall }
+  | ({ kind: 'prepare' } & Preparation)
   | { kind: 'prepare'; refusal: string }
   | { kind: 'judge'; agreed: boolean; unclear?: boolean }
   /** A call that is held back was not sent, and goes through its guards again. */
@@ -77,20 +69,21 @@ export interface TaskEnding {
  * leaving this list, and work that a crash interrupted is still on it.
  */
 export function pendingTasks(ticket: Ticket): Task[] {
-  const { baton, beside, catchUp, outbox, alerts } = ticket;
+  const { baton, automations, outbox, alerts } = ticket;
+  const { catchUp } = ticket.conversation;
   const tasks: Task[] = [];
   if (catchUp.taskId) tasks.push({ id: catchUp.taskId, kind: 'catchUp' });
   const [delivery] = outbox;
   if (delivery) tasks.push({ id: delivery.id, kind: 'deliver', delivery });
   if (baton.state === 'routing')
     tasks.push({ id: baton.taskId, kind: 'route', messageIds: idsOf(baton.messages) });
-  if (ticket.interruption) {
-    const { taskId, messageIds } = ticket.interruption;
+  if (ticket.routing.interruption) {
+    const { taskId, messageIds } = ticket.routing.interruption;
     tasks.push({ id: taskId, kind: 'route', messageIds, interrupts: true });
   }
-  const [messageId] = beside.unscreened;
-  if (messageId !== undefined && beside.screening && 'taskId' in beside.screening) {
-    tasks.push({ id: beside.screening.taskId, kind: 'screen', messageId });
+  const [messageId] = automations.unscreened;
+  if (messageId !== undefined && automations.screening && 'taskId' in automations.screening) {
+    tasks.push({ id: automations.screening.taskId, kind: 'screen', messageId });
   }
   const { analysis } = ticket.suggesting;
   if (analysis?.taskId) {

@@ -2,20 +2,23 @@ import type { Alert } from './alerts.ts';
 import type { Actor } from './config.ts';
 import type { Fields } from './events.ts';
 import type { Intent } from './intents/intent.ts';
-import type { Dating } from './intents/proposal.ts';
+import type { Moment } from './intents/proposal.ts';
 import type { JsonObject } from './json.ts';
 import type { Delivery } from './outbox.ts';
 import type { Edit } from './ownership/edits.ts';
 import type { Echo } from './reply-loops.ts';
 import type { AutomationTurn, DraftTurn, Memory, News, OwnerTurn, Run, Turn } from './runner/run.ts';
-import type { Spender } from './usage.ts';
+import { NO_USAGE, type Spending } from './usage.ts';
 import type { Transition } from './world.ts';
 import type { Write } from './writes.ts';
 
-export const SCHEMA_VERSION = 2;
+export const SCHEMA_VERSION = 3;
+
+/** The time of what has not happened. It is before every other, and unlike -Infinity it is JSON. */
+export const NEVER = Number.MIN_SAFE_INTEGER;
 
 /** All that the rules know about a ticket. Plain JSON; times are milliseconds since the epoch. */
-export interface Ticket extends Spender {
+export interface Ticket {
   schemaVersion: number;
   id: string;
   /** Random, and the prefix of every id made for this ticket, so that those ids are unique anywhere. */
@@ -32,69 +35,84 @@ export interface Ticket extends Spender {
    * It is only a trial: no write tool is called, nothing is sent to a helpdesk or an alert channel, and no
    * figure counts it. It is set when the ticket opens, and never changes.
    */
-  dry?: true | undefined;
-  catchUp: { taskId: string | null; isDone: boolean };
+  dry: boolean;
+
   fields: Fields;
   /** When each field was last written, so that a late update cannot overwrite a newer one. */
   fieldTimes: Partial<Record<keyof Fields, number>>;
   identity: JsonObject | null;
-  needsHuman: boolean;
-  /** Why it needs a human, with each reason once. Ignored while `needsHuman` is false. */
-  teamCalls?: TeamCall[];
-  /** A teammate took over while a message had no answer. */
-  leftInTakeover?: (Dating & { at: number }) | undefined;
-  /** When it was last resolved, though it may have been reopened since. */
-  resolvedAt?: number;
-  /** Set when messages have reopened a resolved ticket, until an owner has dealt with them. */
-  reopening?: { isThanks: boolean } | null;
-  teamTimes?: TeamTimes;
-  autoResolveAt: number | null;
-  lastTeammateReplyAt: number | null;
-  /** The customer message that arrived last. */
-  lastMessage: MessageRef | null;
-  /** The action that carried an owner's latest reply or question. */
-  lastReplyId?: string;
-  /** How often a teammate has replied or the ticket was resolved. Each outdates the proposals before it. */
-  teamActs: number;
+  conversation: Conversation;
+  team: Team;
 
   /** Who holds the ticket. It is passed on like a relay baton, so there is never more than one owner. */
   baton: Ownership;
   /** Customer messages that no owner has been given yet, in order of arrival. */
   waiting: MessageRef[];
-  /** Set while waiting messages are being matched against the agents and workflows with `interrupt: true`. */
-  interruption?: { taskId: string; messageIds: string[] } | null;
-  /**
-   * The procedure that answered last, until another turn starts. A bare thanks after its answer needs no
-   * reply.
-   */
-  answeredBy?: Actor | null;
-  /** For recognising an autoresponder. */
-  echo?: Echo | null;
-  /** The latest version of each message that was edited. */
-  edits?: Edit[];
-  lastAgent: string | null;
-  everAssigned: string[];
-  /** The agent that the next routing decision leaves out. */
-  sittingOut: string | null;
-
+  routing: Routing;
   /** What specialists know from their earlier consultations, the latest last. */
-  specialists?: (Pick<Run, 'memory' | 'news'> & { id: string })[];
+  specialists: (Pick<Run, 'memory' | 'news'> & { id: string })[];
   intents: Intent[];
   suggesting: Suggesting;
-  /**
-   * The replies that a proposal sent before it was stopped, so that the next proposal does not repeat them.
-   */
-  executedReplies: string[];
-  /** Rules, tagging and static workflows, which run beside the owner. */
-  beside: Automations;
+  automations: Automations;
+
   /** Tool calls with side effects, kept so that none is repeated by accident. */
   writes: Write[];
   outbox: Delivery[];
   alerts: Alert[];
+  spent: Spending;
+
   /** Set while the activity of one task has gone straight on with the next. The rules only carry it. */
-  shortcut?: Shortcut | undefined;
+  shortcut: Shortcut | null;
   /** Where its latest events are in their traces, if tracing is on. The rules only carry it. */
-  traces?: { eventId: string; traceparent: string; isCommand: boolean }[];
+  traces: { eventId: string; traceparent: string; isCommand: boolean }[];
+}
+
+/** What the rules remember of the messages. The transcript itself is stored apart. */
+export interface Conversation {
+  /** The reading of what the helpdesk had before Baton met the ticket. */
+  catchUp: { taskId: string | null; isDone: boolean };
+  /** The customer message that arrived last. */
+  lastMessage: MessageRef | null;
+  /** The action that carried an owner's latest reply or question. */
+  lastReplyId: string | null;
+  /** The latest version of each message that was edited. */
+  edits: Edit[];
+  /** For recognising an autoresponder. */
+  echo: Echo | null;
+  /** When it was last resolved, though it may have been reopened since. */
+  resolvedAt: number;
+  /** Set when messages have reopened a resolved ticket, until an owner has dealt with them. */
+  reopening: { isThanks: boolean } | null;
+  autoResolveAt: number | null;
+}
+
+/** What the team is needed for, and what it has done. The times put an event that arrives late in order. */
+export interface Team {
+  /** Each reason once. */
+  calls: (TeamCall | LeftInTakeover)[];
+  /** How often a teammate has replied or the ticket was resolved. Each outdates the proposals before it. */
+  acts: number;
+  repliedAt: number;
+  takenOverAt: number;
+  handedBackAt: number;
+  /** Somebody moved the ticket into the team's queue. */
+  movedAt: number;
+  /** Baton decided on an action that has put it there. */
+  calledAt: number;
+  /** Baton assigned a person, which some helpdesks take for such a move. */
+  assignedAt: number;
+}
+
+/** What earlier owners mean for the choice of the next. */
+interface Routing {
+  /** The agents that have owned the ticket, the latest last. */
+  agents: string[];
+  /** The agent that the next decision leaves out. */
+  sittingOut: string | null;
+  /** The procedure that answered last, until another turn starts. A bare thanks after that needs no reply. */
+  answeredBy: Actor | null;
+  /** Set while waiting messages are being matched against the agents and workflows with `interrupt: true`. */
+  interruption: { taskId: string; messageIds: string[] } | null;
 }
 
 export interface Shortcut {
@@ -113,18 +131,10 @@ export interface TeamCall {
   cause: string;
 }
 
-/**
- * When the ticket last went to the team or came back, so that an event that arrives late can be put in order.
- */
-export interface TeamTimes {
-  takenOverAt?: number;
-  handedBackAt?: number;
-  /** Somebody moved the ticket into the team's queue. */
-  movedAt?: number;
-  /** Baton decided on an action that has put it there. */
-  calledAt?: number;
-  /** Baton assigned a person, which some helpdesks take for such a move. */
-  assignedAt?: number;
+/** A teammate took over while a message had no answer. It counts if the takeover ends and nobody has spoken. */
+interface LeftInTakeover extends Moment {
+  reason: 'takeover';
+  at: number;
 }
 
 export type Ownership =
@@ -137,7 +147,7 @@ export type Ownership =
   /**
    * `teamActs` is the ticket's count at the handoff. Once they differ, the team has replied or resolved it.
    */
-  | { state: 'handed_off'; teamActs?: number };
+  | { state: 'handed_off'; teamActs: number };
 
 export interface Pause {
   id: string;
@@ -161,7 +171,7 @@ export interface FollowUp {
   /**
    * A procedure's replies in each of its last two turns, so that it does not send the same text a third time.
    */
-  said?: string[][];
+  said: string[][];
 }
 
 export interface MessageRef {
@@ -187,29 +197,29 @@ export interface MessageRef {
 }
 
 /** Proposals in the making. */
-interface Suggesting {
+export interface Suggesting {
   /** The search for agents that have something to suggest. `taskId` is null until it can start. */
   analysis: {
     taskId: string | null;
     messageIds: string[];
     wholeTicket: boolean;
-    teamActs?: number;
+    teamActs: number;
     /** The messages of each routing decision that has found no owner meanwhile. */
-    unrouted?: string[][] | undefined;
+    unrouted: string[][];
   } | null;
   drafts: Draft[];
+  /** The replies that a proposal sent before it was stopped, so that the next one does not repeat them. */
+  executedReplies: string[];
 }
 
 /** A proposal that is being worked out, and how the ticket stood when that began. */
-export interface Draft {
+export interface Draft extends Moment {
   agent: string;
   turn: DraftTurn;
-  lastMessageId: string | null;
-  teamActs?: number;
   contract: string | null;
 }
 
-/** Automations that never own the ticket. */
+/** Rules, tagging and static workflows, which run beside the owner. */
 interface Automations {
   /** Customer messages that rules and tagging have yet to see. The first is being screened. */
   unscreened: string[];
@@ -239,28 +249,43 @@ export function newTicket(id: string, key: string): Ticket {
     key,
     sequence: 0,
     connector: null,
-    catchUp: { taskId: null, isDone: false },
+    dry: false,
     fields: { ...NO_FIELDS, tags: [] },
     fieldTimes: {},
     identity: null,
-    needsHuman: false,
-    autoResolveAt: null,
-    lastTeammateReplyAt: null,
-    lastMessage: null,
-    teamActs: 0,
-    tokens: 0,
+    conversation: {
+      catchUp: { taskId: null, isDone: false },
+      lastMessage: null,
+      lastReplyId: null,
+      edits: [],
+      echo: null,
+      resolvedAt: NEVER,
+      reopening: null,
+      autoResolveAt: null,
+    },
+    team: {
+      calls: [],
+      acts: 0,
+      repliedAt: NEVER,
+      takenOverAt: NEVER,
+      handedBackAt: NEVER,
+      movedAt: NEVER,
+      calledAt: NEVER,
+      assignedAt: NEVER,
+    },
     baton: { state: 'idle' },
     waiting: [],
-    lastAgent: null,
-    everAssigned: [],
-    sittingOut: null,
+    routing: { agents: [], sittingOut: null, answeredBy: null, interruption: null },
+    specialists: [],
     intents: [],
-    suggesting: { analysis: null, drafts: [] },
-    executedReplies: [],
-    beside: { unscreened: [], screening: null, workflows: [], ranOnce: [] },
+    suggesting: { analysis: null, drafts: [], executedReplies: [] },
+    automations: { unscreened: [], screening: null, workflows: [], ranOnce: [] },
     writes: [],
     outbox: [],
     alerts: [],
+    spent: { tokens: 0, pricedTokens: 0, usage: NO_USAGE },
+    shortcut: null,
+    traces: [],
   };
 }
 
@@ -282,7 +307,7 @@ export function ownerTurn({ baton }: Ticket): OwnerTurn | null {
 }
 
 /** What the owner was given and has not answered, in order of arrival. */
-export function openMessagesOf({ unanswered, unused = [] }: OwnerTurn): MessageRef[] {
+export function openMessagesOf({ unanswered, unused }: OwnerTurn): MessageRef[] {
   return [...unanswered, ...unused].toSorted((a, b) => a.sequence - b.sequence);
 }
 
@@ -316,7 +341,7 @@ export function sequenceIn({ key }: Ticket, ownId: string): number {
 }
 
 export function allTurns(ticket: Ticket): Turn[] {
-  const { screening, workflows } = ticket.beside;
+  const { screening, workflows } = ticket.automations;
   const owner = ownerTurn(ticket);
   return [
     ...(owner ? [owner] : []),
@@ -337,20 +362,24 @@ export function idsOf(messages: MessageRef[]): string[] {
   return messages.map((message) => message.id);
 }
 
-/** A ticket stored by 0.1.0 has `needsHuman` without the reasons, so one is made up from its state. */
-export function teamCallsOf({ needsHuman, teamCalls, baton, lastMessage }: Ticket): TeamCall[] {
-  if (!needsHuman) return [];
-  const at = lastMessage?.arrivedAt ?? 0;
-  if (teamCalls) return teamCalls;
-  return baton.state === 'handed_off'
-    ? [{ reason: 'handoff', at, cause: 'It was handed off' }]
-    : [{ reason: 'unrouted', at, cause: 'It was left to the team' }];
+export function teamCallsOf({ team }: Ticket): TeamCall[] {
+  return team.calls.filter((call) => call.reason !== 'takeover');
+}
+
+export function needsHuman(ticket: Ticket): boolean {
+  return teamCallsOf(ticket).length > 0;
+}
+
+export function momentOf({ conversation, team }: Ticket): Moment {
+  return { lastMessageId: conversation.lastMessage?.id ?? null, teamActs: team.acts };
 }
 
 /** Puts the ticket in Baton's own queue. Unlike `needHuman`, it tells the helpdesk nothing. */
-export function flagForTeam({ ticket, now }: Transition, reason: TeamCall['reason'], cause: string): void {
-  const calls = ticket.needsHuman ? teamCallsOf(ticket) : [];
-  const at = calls.find((call) => call.reason === reason)?.at ?? now;
-  ticket.teamCalls = [...calls.filter((call) => call.reason !== reason), { reason, at, cause }];
-  ticket.needsHuman = true;
+export function flagForTeam(
+  { ticket: { team }, now }: Transition,
+  reason: TeamCall['reason'],
+  cause: string,
+): void {
+  const at = team.calls.find((call) => call.reason === reason)?.at ?? now;
+  team.calls = [...team.calls.filter((call) => call.reason !== reason), { reason, at, cause }];
 }

@@ -14,11 +14,11 @@ export interface ModelCall extends Partial<Usage> {
   isFree?: true;
 }
 
-export interface Spender {
+export interface Spending {
   tokens: number;
   /** Those of them whose cost is known. */
-  pricedTokens?: number | undefined;
-  usage?: Usage | undefined;
+  pricedTokens: number;
+  usage: Usage;
 }
 
 /** For a million tokens. */
@@ -57,7 +57,7 @@ export function sumOf(usages: (Partial<Usage> | undefined)[]): Usage {
 }
 
 /** What a ticket has used. Its stored cost is that of its `pricedTokens` alone. */
-export function usageOf({ tokens, pricedTokens = 0, usage = NO_USAGE }: Spender): Usage {
+export function usageOf({ tokens, pricedTokens, usage }: Spending): Usage {
   return pricedTokens < tokens ? { ...usage, cost: null } : usage;
 }
 

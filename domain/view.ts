@@ -2,7 +2,7 @@ import type { Actor } from './config.ts';
 import type { Fields } from './events.ts';
 import type { JsonObject } from './json.ts';
 import { pausingRun } from './runner/run.ts';
-import { idsOf, ownerOf, type Pause, type Ticket } from './ticket.ts';
+import { idsOf, needsHuman, ownerOf, type Pause, type Ticket } from './ticket.ts';
 import { type Usage, usageOf } from './usage.ts';
 
 export const STATES = ['idle', 'working', 'paused', 'follow_up', 'taken_over', 'handed_off'] as const;
@@ -49,16 +49,16 @@ export function summarize(ticket: Ticket): TicketSummary {
     state: stateOf(ticket),
     owner,
     activeAgent: owner?.kind === 'agent' && baton.state !== 'follow_up' ? owner.id : null,
-    lastAgent: ticket.lastAgent,
+    lastAgent: ticket.routing.agents.at(-1) ?? null,
     pause: pauseView(ticket),
     followUpUntil: baton.state === 'follow_up' ? new Date(baton.followUp.until).toISOString() : null,
-    needsHuman: ticket.needsHuman,
+    needsHuman: needsHuman(ticket),
     ...ticket.fields,
     connector: ticket.connector?.id ?? null,
-    dry: ticket.dry ?? false,
+    dry: ticket.dry,
     identity: ticket.identity,
-    tokens: ticket.tokens,
-    usage: usageOf(ticket),
+    tokens: ticket.spent.tokens,
+    usage: usageOf(ticket.spent),
   };
 }
 

@@ -1,7 +1,7 @@
 import { byId, type Config } from './config.ts';
 import { type Intent, isOpen, shownIntents } from './intents/intent.ts';
-import { type Dating, missesMessage } from './intents/proposal.ts';
-import { isAtRest, teamCallsOf, type Ticket } from './ticket.ts';
+import { missesMessage, type Moment } from './intents/proposal.ts';
+import { isAtRest, needsHuman, teamCallsOf, type Ticket } from './ticket.ts';
 
 // What a ticket waits for from a teammate. It is derived from the state, so it ends when its cause does.
 
@@ -52,8 +52,8 @@ export function hasLiveSuggestion(ticket: Ticket): boolean {
 }
 
 function leftAfterTakeover(ticket: Ticket): Wait[] {
-  const { leftInTakeover: left, baton, needsHuman } = ticket;
-  return left && baton.state === 'idle' && !needsHuman && isCurrent(ticket, left)
+  const left = ticket.team.calls.find((call) => call.reason === 'takeover');
+  return left && ticket.baton.state === 'idle' && !needsHuman(ticket) && isCurrent(ticket, left)
     ? [{ reason: 'unrouted', at: left.at, cause: 'A takeover has ended without a reply' }]
     : [];
 }
@@ -78,11 +78,10 @@ function waitOfSuggestion(ticket: Ticket, intent: Intent): Wait | null {
   }
   if (!isCurrent(ticket, proposal)) return null;
   const cause = `${agent} has ${kind === 'plan' ? 'a plan' : 'a suggestion'}`;
-  const at = proposal.at ?? ticket.lastMessage?.arrivedAt ?? 0;
-  return { reason: 'suggestion', at, cause, agent };
+  return { reason: 'suggestion', at: proposal.at, cause, agent };
 }
 
 /** Neither the customer nor the team has spoken since. */
-function isCurrent(ticket: Ticket, draft: Dating): boolean {
-  return !missesMessage(ticket, draft) && (draft.teamActs ?? 0) === ticket.teamActs;
+function isCurrent(ticket: Ticket, moment: Moment): boolean {
+  return !missesMessage(ticket, moment) && moment.teamActs === ticket.team.acts;
 }

@@ -2,7 +2,7 @@ import type { Config } from './config.ts';
 import type { Message } from './events.ts';
 import type { Entry } from './history.ts';
 import type { Ticket } from './ticket.ts';
-import { costOf, type ModelCall, NO_USAGE, sumOf } from './usage.ts';
+import { costOf, type ModelCall, sumOf } from './usage.ts';
 
 /** What the rules need to know from outside the ticket. */
 export interface World {
@@ -46,11 +46,13 @@ export function nextId(transition: Transition): string {
 
 /** Adds a model call to what the ticket, the day and the month have used. */
 export function charge(account: World & { ticket: Ticket }, call: ModelCall): void {
-  const { ticket } = account;
+  const { tokens, pricedTokens, usage } = account.ticket.spent;
   const cost = costOf(call);
-  ticket.tokens += call.tokens;
-  ticket.usage = sumOf([ticket.usage ?? NO_USAGE, { ...call, cost: cost ?? 0 }]);
-  if (cost !== null) ticket.pricedTokens = (ticket.pricedTokens ?? 0) + call.tokens;
+  account.ticket.spent = {
+    tokens: tokens + call.tokens,
+    pricedTokens: pricedTokens + (cost === null ? 0 : call.tokens),
+    usage: sumOf([usage, { ...call, cost: cost ?? 0 }]),
+  };
   account.tokensToday += call.tokens;
   account.costThisMonth += cost ?? 0;
 }

@@ -4,8 +4,8 @@ import { type Json, type JsonObject, sameJson } from './json.ts';
 import { needHuman } from './needs-human.ts';
 import { BATON_ITSELF, send } from './outbox.ts';
 import { describePastWrite, isAlike, type PastWrite } from './repeats.ts';
-import type { CallAction, Outcome } from './runner/actions.ts';
-import type { GuardedCall, Run, Turn } from './runner/run.ts';
+import type { GuardedCall, Outcome, Sending } from './runner/actions.ts';
+import { capabilitiesOf, type Run, type Turn } from './runner/run.ts';
 import type { Ticket } from './ticket.ts';
 import { record, type Transition } from './world.ts';
 
@@ -22,20 +22,18 @@ export interface Write extends Call {
   /** Its `Idempotency-Key`. */
   key: string;
   actor: Actor;
+  turnId: string;
+  intentId: string | null;
   /** Who approved or rejected it. */
   by: string | null;
   at: number;
   /** The latest customer message of the turn that made it. */
   messageId: string | null;
-  /** `rejected` is by a teammate. A write that the tool refused changed nothing, and is not kept at all. */
-  state: 'sending' | 'done' | 'unknown' | 'rejected';
+  /** `refused` is by the tool, and `rejected` by a teammate. Neither has changed anything. */
+  state: 'sending' | 'done' | 'unknown' | 'refused' | 'rejected';
   result: Json;
   /** The turn that made it has finished, so the customer is taken to know of it. */
   isReported: boolean;
-  /** Its run was stopped while it was being sent. */
-  isWithdrawn?: boolean;
-  /** A worker of 0.1.0 handled it and kept no record of its attempts, so it may have been sent. */
-  mayBeSent?: boolean;
 }
 
 export interface Call {
@@ -47,21 +45,27 @@ export function isSameCall(a: Call, b: Call): boolean {
   return a.tool === b.tool && sameJson(a.args, b.args);
 }
 
-export function newWrite(id: string, turn: Turn, { actor }: Run, call: GuardedCall, at: number): Write {
-  const { tool, args, approvedBy: by } = call;
-  const messageId = turn.messageIds.at(-1) ?? null;
+/** The writes that this turn has begun, or proposes. It makes none of them a second time. */
+export function writesOf({ writes }: Ticket, { id, proposed }: Turn): Call[] {
+  const begun = writes.filter(({ turnId, state }) => turnId === id && state !== 'rejected');
+  return [...begun, ...(proposed?.actions.filter((action) => action.type === 'call') ?? [])];
+}
+
+export function newWrite(id: string, turn: Turn, run: Run, call: GuardedCall<Sending>, at: number): Write {
   return {
     id,
     key: id,
-    actor,
-    tool,
-    args,
-    by,
+    actor: run.actor,
+    turnId: turn.id,
+    intentId: run.intentId,
+    tool: call.tool,
+    args: call.args,
+    by: call.stage.approvedBy,
     at,
-    messageId,
+    messageId: turn.messageIds.at(-1) ?? null,
     state: 'sending',
     result: null,
-    isReported: turn.role === 'automation',
+    isReported: !capabilitiesOf(turn).converses,
   };
 }
 
@@ -105,6 +109,7 @@ export function endWrite(
       result: isSmall ? outcome.value : { note: 'It was done earlier.' },
     });
     forgetWrites(ticket, ...earlier.filter(({ state }) => state === 'unknown'));
+    noteInStep(ticket, write);
     if (!isAwaited) tellTeam(transition, write, 'was carried out before it could be stopped.');
     else if (earlier.length > 0)
       tellTeam(transition, write, 'was sent again under the same key, and is now done.');
@@ -112,13 +117,14 @@ export function endWrite(
   }
   if (doubt) {
     write.state = 'unknown';
+    noteInStep(ticket, write);
     const advice = `Look it up before you repeat it. Its Idempotency-Key is ${write.key}.`;
     tellTeam(transition, write, `may or may not have been carried out: ${outcome.error}\n${advice}`);
     const cause = `It is unknown whether ${write.tool} was carried out. A note on the ticket has the details.`;
     needHuman(transition, 'failure', cause);
     alert(transition, cause);
   } else {
-    forgetWrites(ticket, write);
+    write.state = 'refused';
     if (earlier.length === 0) return outcome;
   }
   const error = `It is unknown whether ${write.tool} was carried out: ${outcome.error}`;
@@ -148,19 +154,23 @@ export function doneBefore(ticket: Ticket, turn: Turn, { intentId }: Run, call: 
  * The writes that this call looks like, oldest first: those of the customer's other tickets, and this ticket's
  * from before the call's own, whose id is `ownId`.
  */
-export function pastWritesOf(config: Config, { writes }: Ticket, call: CallAction, ownId = ''): PastWrite[] {
+export function pastWritesOf(config: Config, { writes }: Ticket, call: GuardedCall, ownId = ''): PastWrite[] {
   const own = writes.findIndex(({ id }) => id === ownId);
   const here = writes
     .slice(0, own === -1 ? undefined : own)
-    .filter((write) => isAlike(byId(config.tools, call.tool), write, call));
-  return [...(call.elsewhere ?? []), ...here].toSorted((a, b) => a.at - b.at);
+    .filter((write) => write.state !== 'refused' && isAlike(byId(config.tools, call.tool), write, call));
+  return [...call.elsewhere, ...here].toSorted((a, b) => a.at - b.at);
 }
 
 /** What a teammate should know before they let this call run. A later rejection must not hide that it ran. */
-export function describeEarlierCall(config: Config, ticket: Ticket, call: CallAction): string | null {
+export function describeEarlierCall(config: Config, ticket: Ticket, call: GuardedCall): string | null {
   const past = pastWritesOf(config, ticket, call);
   const told = new Set([past.findLast(({ state }) => state !== 'rejected'), past.at(-1)]);
   return [...told].flatMap((write) => (write ? describePastWrite(write) : [])).join(' ') || null;
+}
+
+export function mayHaveRun({ state }: Write): boolean {
+  return state !== 'refused' && state !== 'rejected';
 }
 
 export function isInDoubt({ state }: Write): boolean {
@@ -174,9 +184,16 @@ export function earlierInDoubt({ writes }: Ticket, write: Write): Write[] {
 
 function remember(ticket: Ticket, write: Write): void {
   const { writes } = ticket;
-  const oldest = writes.find((each) => !isInDoubt(each)) ?? writes.find(({ state }) => state === 'unknown');
+  const earlier = writes.filter(({ turnId }) => turnId !== write.turnId);
+  const oldest = earlier.find((each) => !isInDoubt(each)) ?? earlier.find(({ state }) => state === 'unknown');
   if (oldest && writes.length >= MAX_WRITES) forgetWrites(ticket, oldest);
   ticket.writes.push(write);
+}
+
+/** A plan's step accounts for what it has changed, also after the write itself is forgotten. */
+function noteInStep({ intents }: Ticket, { intentId, tool, state }: Write): void {
+  const step = byId(intents, intentId ?? '')?.step;
+  if (step) step.changes = [...(step.changes ?? []), { tool, isDone: state === 'done' }];
 }
 
 function tellTeam(transition: Transition, { actor, tool, args }: Write, what: string): void {

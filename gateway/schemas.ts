@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { ticketIdSchema } from '../client/events.ts';
 import { STATUSES } from '../domain/events.ts';
-import { INTENT_KINDS, INTENT_STATES, VISIBILITIES } from '../domain/intents/intent.ts';
-import { STEP_PROGRESS } from '../domain/intents/steps.ts';
+import { INTENT_KINDS, INTENT_STATES, STEP_PROGRESS, VISIBILITIES } from '../domain/intents/intent.ts';
 import { TICKET_OUTCOMES } from '../domain/outcomes/outcome.ts';
 import { STAGES } from '../domain/routing/decision.ts';
 import { TONES } from '../domain/standing/wording.ts';

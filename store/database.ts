@@ -4,8 +4,7 @@ import type { Entry } from '../domain/history.ts';
 import type { Json } from '../domain/json.ts';
 import type { Course } from '../domain/outcomes/course.ts';
 import type { Role } from '../domain/roles.ts';
-import type { TaskResult } from '../domain/tasks.ts';
-import type { Ticket } from '../domain/ticket.ts';
+import type { StoredResult, StoredTicket } from '../domain/upgrade/upgrade.ts';
 import type { State } from '../domain/view.ts';
 import type { WaitReason } from '../domain/waiting.ts';
 import { openPool, type PoolOptions } from './pool.ts';
@@ -27,7 +26,7 @@ export interface Tables {
   tickets: {
     id: string;
     revision: Generated<number>;
-    ticket: JsonColumn<Ticket>;
+    ticket: JsonColumn<StoredTicket>;
     updated_at: Date;
     // Copied out of `ticket`, to be searched.
     state: Generated<State>;
@@ -73,7 +72,7 @@ export interface Tables {
     /** Its ticket is dry. It is kept here because an erased ticket is gone before its entries are. */
     dry: Generated<boolean>;
   };
-  task_results: { ticket_id: string; task_id: string; result: JsonColumn<TaskResult> };
+  task_results: { ticket_id: string; task_id: string; result: JsonColumn<StoredResult> };
   write_attempts: { ticket_id: string; task_id: string; id: string };
   task_waits: {
     ticket_id: string;

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import type { Message } from '../domain/events.ts';
 import type { Entry } from '../domain/history.ts';
 import type { TicketOutcome } from '../domain/outcomes/outcome.ts';
-import type { Ticket } from '../domain/ticket.ts';
+import type { StoredTicket } from '../domain/upgrade/upgrade.ts';
 import { costOf } from '../domain/usage.ts';
 import type { Database } from './database.ts';
 import { outcomeOfTicket } from './outcomes.ts';
@@ -20,7 +20,7 @@ interface Page<Item> {
 const MAX_QUOTED_CHARACTERS = 200;
 
 interface ListedTicket {
-  ticket: Ticket;
+  ticket: StoredTicket;
   updatedAt: Date;
   outcome: TicketOutcome;
   /** The latest that the customer can see, cut short. */

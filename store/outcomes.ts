@@ -44,7 +44,7 @@ export function saveOutcome(
   return sql`
     insert into ticket_outcomes as known
     select id, ${openedAt === null ? null : new Date(openedAt)}, ${openedAt === null ? null : version}, ${outcome},
-      ${new Date(from <= now ? 0 : from)}, ${firstReplyMs}, ${usageOf(ticket).cost}, ${agents}, ${ends}
+      ${new Date(from <= now ? 0 : from)}, ${firstReplyMs}, ${usageOf(ticket.spent).cost}, ${agents}, ${ends}
     from ${source} where ${!ticket.dry}
     on conflict (ticket_id) do update set
       opened_at = excluded.opened_at, config_version = coalesce(known.config_version, excluded.config_version),

@@ -5,7 +5,7 @@ import type { Entry } from '../domain/history.ts';
 import { advanceCourse } from '../domain/outcomes/course.ts';
 import { withoutWork } from '../domain/parking.ts';
 import type { Ticket } from '../domain/ticket.ts';
-import { upgraded } from '../domain/upgrade.ts';
+import { type StoredTicket, upgraded } from '../domain/upgrade/upgrade.ts';
 import { type Database, toJson } from './database.ts';
 import { saveOutcome } from './outcomes.ts';
 import { queueColumns } from './queue.ts';
@@ -16,7 +16,7 @@ const MAX_READ_MESSAGES = 200;
 const MAX_READ_ENTRIES = 5000;
 
 interface Row {
-  ticket: Ticket;
+  ticket: StoredTicket;
   revision: number;
   updated_at: Date;
   messages: { text: string }[] | null;
@@ -60,14 +60,14 @@ export async function relist(db: Database, config: Config): Promise<number> {
 /** One ticket that the rules cannot read must not keep the others out of the queue. */
 function statementFor(config: Config, row: Row): RawBuilder<unknown> {
   try {
-    return rebuildStatement(config, upgraded(row.ticket), row);
+    return rebuildStatement(config, upgraded(row.ticket, config), row);
   } catch (error) {
     if (error instanceof Postponed) throw error;
-    return rebuildStatement(
-      config,
-      { ...withoutWork(row.ticket), needsHuman: true },
-      { ...row, history: [] },
-    );
+    const ticket = withoutWork(row.ticket);
+    ticket.team.calls = [
+      { reason: 'unrouted', at: row.updated_at.getTime(), cause: 'It was left to the team' },
+    ];
+    return rebuildStatement(config, ticket, { ...row, history: [] });
   }
 }
 

@@ -323,5 +323,13 @@ export const MIGRATIONS: Record<string, string> = {
   `,
   '0020-ticket-schema-3': `
     drop table passages;
+
+    -- 0.1.0 kept no record of its attempts at a write, so one that it had under way may have been sent.
+    insert into write_attempts (ticket_id, task_id, id)
+    select id, task #>> '{}', 'unrecorded' from tickets, lateral (
+      select jsonb_path_query(ticket::jsonb, '$.** ? (@.work.kind == "call").taskId') where ticket ->> 'schemaVersion' = '1'
+      union select jsonb_path_query(ticket::jsonb, '$.writes[*] ? (@.state == "sending" && @.mayBeSent == true).id')
+    ) as under_way (task)
+    where ticket::text ~ '"kind": ?"call"|"mayBeSent"';
   `,
 };

@@ -21,7 +21,7 @@ export interface Terms {
 }
 
 export function termsOf(ticket: Ticket, messages: Pick<Message, 'text'>[]): Terms {
-  const { id, fields, everAssigned, intents } = ticket;
+  const { id, fields, routing, intents } = ticket;
   const { subject, customer } = fields;
   const texts = [
     id,
@@ -34,7 +34,7 @@ export function termsOf(ticket: Ticket, messages: Pick<Message, 'text'>[]): Term
   const words = texts.flatMap((text) => chunksOf(text ?? '')).flatMap(termsIn);
   return {
     words: [...new Set(words)].slice(0, MAX_TERMS),
-    agents: [...new Set([...everAssigned, ...intents.map(({ agent }) => agent)])],
+    agents: [...new Set([...routing.agents, ...intents.map(({ agent }) => agent)])],
   };
 }
 

@@ -47,7 +47,7 @@ export async function conditionsOf(db: Database, filter: TicketFilter): Promise<
   return given(
     state && sql`state = ${state}`,
     needsHuman !== undefined &&
-      (needsHuman ? sql`needs_human and ticket ->> 'dry' is null` : sql`not needs_human`),
+      (needsHuman ? sql`needs_human and ticket ->> 'dry' is distinct from 'true'` : sql`not needs_human`),
     agent && relation === 'assigned' && sql`active_agent = ${agent}`,
     agent && relation === 'last' && sql`last_agent = ${agent}`,
     agent && relation === 'was_assigned' && sql`${agent} = any(ever_assigned)`,

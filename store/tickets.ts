@@ -1,11 +1,12 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { type RawBuilder, sql } from 'kysely';
 import type { Settings } from '../config/settings.ts';
+import type { Config } from '../domain/config.ts';
 import type { Entry } from '../domain/history.ts';
 import { advanceCourse, type Course } from '../domain/outcomes/course.ts';
 import type { TaskResult } from '../domain/tasks.ts';
-import { allTurns, customerKey, newTicket, type Ticket } from '../domain/ticket.ts';
-import { upgraded } from '../domain/upgrade.ts';
+import { allTurns, customerKey, newTicket, SCHEMA_VERSION, type Ticket } from '../domain/ticket.ts';
+import { type StoredResult, type StoredTicket, upgraded, upgradedResult } from '../domain/upgrade/upgrade.ts';
 import { summarize } from '../domain/view.ts';
 import type { Change, World } from '../domain/world.ts';
 import { type Configs, latestVersion } from './configs.ts';
@@ -54,7 +55,7 @@ interface LoadOptions {
   /** To get this task's stored result, and what is known of its attempts. */
   taskId?: string | undefined;
   /** Takes the place of the upgrade to today's shape. */
-  read?: (stored: Ticket) => Ticket;
+  read?: (stored: StoredTicket, config: Config) => Ticket;
 }
 
 /** Null when the ticket is unknown or erased. One query, because every message pays for it several times. */
@@ -81,7 +82,7 @@ export async function loadTicket(
         'isRepeat',
       ),
       sql<
-        ByTask<TaskResult>
+        ByTask<StoredResult>
       >`(select json_object_agg(task_id, result) from task_results where ticket_id = t.id)`.as('results'),
       sql<string[]>`array(select task_id from write_attempts where ticket_id = t.id)`.as('attempted'),
       sql<number>`(select count(*)::int from messages where replied_to = t.customer_key and at > ${now} - interval '1 hour')`.as(
@@ -93,15 +94,16 @@ export async function loadTicket(
   if (!row) return null;
 
   const { revision, isRepeat, course } = row;
-  const ticket = (options.read ?? upgraded)(row.ticket);
+  const config = await configs.at(row.configVersion);
+  const ticket = (options.read ?? upgraded)(row.ticket, config);
   const { shortcut } = ticket;
   const taskId = shortcut && shortcut.from === options.taskId ? shortcut.to : options.taskId;
-  const result = row.results?.[taskId ?? ''] ?? null;
+  const stored = row.results?.[taskId ?? ''];
+  const result = stored ? upgradedResult(stored) : null;
   const paid = Object.entries(row.results ?? {}).flatMap(([key, { entries = [] }]) =>
     key.startsWith(`${taskId} `) ? entries : [],
   );
   const doubt = row.attempted.includes(taskId ?? '');
-  const config = await configs.at(row.configVersion);
   // A turn stays on the version that it began on. If that is no longer valid, it goes on under the latest.
   const begunOn = await Promise.all(allTurns(ticket).map((turn) => configs.atIfValid(turn.configVersion)));
   const world = {
@@ -172,7 +174,7 @@ export async function saveChange(
       update tickets set
         revision = revision + 1, ticket = ${toJson(ticket)}, updated_at = ${now}, state = ${state},
         needs_human = ${needsHuman}, active_agent = ${activeAgent}, last_agent = ${lastAgent},
-        ever_assigned = ${ticket.everAssigned}, customer_key = ${customer}, written_for = ${writtenFor(ticket)},
+        ever_assigned = ${ticket.routing.agents}, customer_key = ${customer}, written_for = ${writtenFor(ticket)},
         wake_at = ${wakeAt === null ? null : new Date(wakeAt)}, ${queueColumns(world.config, ticket)},
         course = ${toJson(course)}, listed_revision = listed_revision + (listed_revision = revision)::int
       where id = ${ticket.id} and revision = ${revision} and ${isNotErased(ticket.id)}
@@ -187,7 +189,7 @@ export async function saveChange(
       delete from write_attempts using saved where ticket_id = saved.id and task_id <> all (${sending})
     ), entries as (
       insert into history (ticket_id, at, type, entry, dry)
-      select saved.id, ${now}, entry ->> 'type', entry, ${ticket.dry ?? false}
+      select saved.id, ${now}, entry ->> 'type', entry, ${ticket.dry}
       from saved, json_array_elements(${toJson(entries)}) with ordinality as given (entry, place) order by place
     ), transcript as (
       insert into messages (ticket_id, id, at, sender, author, private, automated, third_party, text, original, attachments, replied_to)
@@ -214,7 +216,7 @@ export async function saveTaskResult(
 ): Promise<void> {
   await sql`
     insert into task_results
-    select id, ${taskId}, ${toJson(result)} from tickets where id = ${ticketId} and ${isNotErased(ticketId)}
+    select id, ${taskId}, ${toJson({ ...result, schemaVersion: SCHEMA_VERSION })} from tickets where id = ${ticketId} and ${isNotErased(ticketId)}
     on conflict do nothing`.execute(db);
 }
 

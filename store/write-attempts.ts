@@ -47,7 +47,7 @@ export async function writesOnOtherTickets(
   const { rows } = await sql<{ id: string; write: Write }>`
     select t.id, write from tickets t, json_array_elements(t.ticket -> 'writes') as write
     where t.written_for && ${names} and t.id <> ${ticket.id}
-      and write ->> 'tool' = ${tool} and (write ->> 'at')::float8 >= ${since}
+      and write ->> 'tool' = ${tool} and write ->> 'state' <> 'refused' and (write ->> 'at')::float8 >= ${since}
       and (write ->> 'state' <> 'sending'
         or exists (select from write_attempts where ticket_id = t.id and task_id = write ->> 'id'))
     order by (write ->> 'at')::float8 desc limit ${MAX_WRITES_COMPARED}`.execute(db);

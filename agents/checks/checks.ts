@@ -7,7 +7,7 @@ import { hasGivenLanguage } from '../../domain/fields.ts';
 import { NO_ANSWER } from '../../domain/reasons.ts';
 import type { Run } from '../../domain/runner/run.ts';
 import type { TaskOf, TaskResult } from '../../domain/tasks.ts';
-import { isSameCall } from '../../domain/writes.ts';
+import { isSameCall, writesOf } from '../../domain/writes.ts';
 import { detectLanguage } from '../../matching/language.ts';
 import { describeFailure, RemoteError } from '../../plumbing/http.ts';
 import { matchesOf } from '../../plumbing/patterns.ts';
@@ -96,16 +96,15 @@ async function checksFor(context: TaskContext, saying: Saying): Promise<Check[]>
 
 function deedsOf({ config, ticket }: TaskContext, { turn, run }: Saying): Deeds {
   const done = ticket.writes.filter(({ state }) => state === 'done');
+  const own = writesOf(ticket, turn);
   // A proposal's calls are made before its reply is sent.
   const made = turn.proposed
-    ? turn.writes
-    : turn.writes.flatMap(
-        (call) => done.findLast((write) => isSameCall(write, call) && !write.isReported) ?? [],
-      );
+    ? own
+    : own.flatMap((call) => done.findLast((write) => isSameCall(write, call) && !write.isReported) ?? []);
   const agent = agentOf(config, run.actor);
   return {
     done: made,
-    hasFailed: made.length < turn.writes.length,
+    hasFailed: made.length < own.length,
     hasAnyDone: done.length > 0,
     canWrite: config.tools.some(({ id, readOnly }) => !readOnly && agent?.tools.includes(id)),
   };

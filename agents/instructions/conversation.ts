@@ -51,8 +51,8 @@ export async function conversation(
     if (item.role === 'model' || item.role === 'result') return [item];
     if (item.role === 'objection') return [objectionLine(item.text)];
     if (item.role === 'gap') return [userLine(GAP)];
-    const update = lastSituation && item.situation ? describeChange(lastSituation, item.situation) : null;
-    lastSituation = item.situation ?? lastSituation;
+    const update = lastSituation ? describeChange(lastSituation, item.situation) : null;
+    lastSituation = item.situation;
     if (item.role === 'task') return withUpdate([taskLine(item.text)], update);
     const messages = given.filter(({ id }) => item.messageIds.includes(id));
     return withUpdate(

@@ -46,7 +46,7 @@ export function dialogueOf(context: TaskContext, turn: Turn, run: Run): Dialogue
 }
 
 export function situationsIn(dialogue: DialogueItem[]): Situation[] {
-  return dialogue.flatMap((item) => (isInput(item) && item.situation) || []);
+  return dialogue.flatMap((item) => (isInput(item) ? item.situation : []));
 }
 
 export function messageIdsIn(dialogue: DialogueItem[]): string[] {

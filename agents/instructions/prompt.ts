@@ -1,6 +1,6 @@
 import { type Agent, byId } from '../../domain/config.ts';
 import type { Message } from '../../domain/events.ts';
-import { progressOfStep, whyNotDone } from '../../domain/intents/steps.ts';
+import { whyNotDone } from '../../domain/intents/steps.ts';
 import type { Situation } from '../../domain/runner/dialogue.ts';
 import type { Run } from '../../domain/runner/run.ts';
 import type { TaskContext } from '../context.ts';
@@ -50,17 +50,15 @@ function begunSteps({ ticket }: TaskContext, ownIntentId: string | null): object
     .filter((intent) => intent.kind === 'step')
     .filter(
       (each) =>
-        progressOfStep(each) !== 'open' &&
-        each.id !== ownIntentId &&
-        each.contract === ticket.fields.contract,
+        each.step.progress !== 'open' && each.id !== ownIntentId && each.contract === ticket.fields.contract,
     )
     .slice(-MAX_EXECUTED_STEPS)
     .map((each) => ({
       agent: each.agent,
       task: each.step.task,
-      status: progressOfStep(each),
+      status: each.step.progress,
       report: each.step.report ?? undefined,
-      whyNotDone: whyNotDone(each) ?? undefined,
+      whyNotDone: whyNotDone(ticket, each) ?? undefined,
     }));
 }
 

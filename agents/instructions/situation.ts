@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { isWithinHours } from '../../config/schema/hours.ts';
 import { type JsonObject, sameJson } from '../../domain/json.ts';
 import type { Situation } from '../../domain/runner/dialogue.ts';
+import { NEVER } from '../../domain/ticket.ts';
 import type { TaskContext } from '../context.ts';
 
 // What a model knows of the time and the ticket. It is told once, and later only what has changed, so that
@@ -28,7 +29,8 @@ export function situationOf(
   earlier: Situation | undefined,
 ): Situation {
   const { subject, channel, language, customer, contract } = ticket.fields;
-  const { identity, resolvedAt } = ticket;
+  const { identity } = ticket;
+  const { resolvedAt } = ticket.conversation;
   const timeZone = config.hours?.zone ?? 'UTC';
   const factsAt = (now: number): JsonObject =>
     withoutNulls({
@@ -38,7 +40,7 @@ export function situationOf(
       contract,
       customer: customer && { ...customer, attributes: undefined },
       verifiedIdentity: JSON.stringify(identity).length <= MAX_IDENTITY_CHARACTERS ? identity : true,
-      lastResolved: resolvedAt && timeInWords(resolvedAt, timeZone),
+      lastResolved: resolvedAt === NEVER ? null : timeInWords(resolvedAt, timeZone),
       teamAvailableNow: config.hours && isWithinHours(config.hours, world.now),
       now: timeInWords(now, timeZone),
     });

@@ -1,7 +1,8 @@
-import { withBranches } from '../../domain/config.ts';
 import { withoutSignature } from '../../connectors/mail/signature.ts';
+import { withBranches } from '../../domain/config.ts';
 import type { Message } from '../../domain/events.ts';
 import type { Memory, Run, Turn } from '../../domain/runner/run.ts';
+import { writesOf } from '../../domain/writes.ts';
 import { holdsRequest } from '../../matching/courtesies.ts';
 import { messagesById } from '../../store/messages.ts';
 import type { TaskContext } from '../context.ts';
@@ -45,7 +46,7 @@ export async function procedureInputOf(context: TaskContext, turn: Turn, run: Ru
     scope: { ...templateScope(context, given), task: run.brief?.task },
     language: ticket.fields.language,
     isSpecialist: run.brief !== null,
-    hasWritten: turn.writes.length > 0,
+    hasWritten: writesOf(ticket, turn).length > 0,
     findCorrection,
   };
 }
@@ -53,7 +54,9 @@ export async function procedureInputOf(context: TaskContext, turn: Turn, run: Ru
 /** The messages that a specialist's router had in earlier turns, since the last one that led to a write. */
 function earlierIds({ ticket }: TaskContext, { run }: Turn): string[] {
   const told = messageIdsIn(run.memory.dialogue);
-  const lastUsed = told.findLastIndex((id) => ticket.writes.some(({ messageId }) => messageId === id));
+  const lastUsed = told.findLastIndex((id) =>
+    ticket.writes.some(({ messageId, state }) => messageId === id && state !== 'refused'),
+  );
   return told.slice(lastUsed + 1).slice(-MAX_EARLIER_MESSAGES);
 }
 

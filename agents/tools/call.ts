@@ -41,7 +41,8 @@ const HELD_BACK = {
 export async function callTool(task: TaskOf<'call'>, context: TaskContext): Promise<TaskResult> {
   const { ticket, world, doubt } = context;
   const { id, turn, run, call } = task;
-  const { args, approvedBy } = call;
+  const { args } = call;
+  const { approvedBy } = call.stage;
   // Once an attempt may have landed, it is too late to take the consent back.
   if (
     lacksVerification(world, ticket, turn, call.tool) ||
@@ -94,7 +95,7 @@ async function write(
 ): Promise<Outcome | { elsewhere: PastWrite[] }> {
   const { store, ticket, world, doubt } = context;
   const recorded = byId(ticket.writes, taskId);
-  if ((doubt || recorded?.mayBeSent) && !tool.idempotent)
+  if (doubt && !tool.idempotent)
     throw RemoteError.saying(`${tool.id} was interrupted, and is never sent twice`, { lasting: true });
   const attempt = { ticket_id: ticket.id, task_id: taskId, id: randomUUID() };
   let isSent = false;

@@ -4,6 +4,7 @@ import type { Message } from '../../domain/events.ts';
 import { jointQuestionOf } from '../../domain/runner/calls.ts';
 import type { Verdict } from '../../domain/runner/consent.ts';
 import type { TaskOf, TaskResult } from '../../domain/tasks.ts';
+import { writesOf } from '../../domain/writes.ts';
 import { isPlainNo, isPlainYes } from '../../matching/courtesies.ts';
 import { MAX_READ_CHARACTERS, messagesById } from '../../store/messages.ts';
 import type { TaskContext } from '../context.ts';
@@ -41,7 +42,7 @@ async function verdictOn(
 
   // A corrected value is a no to this call. The procedure then goes back to the step that asked for the
   // value.
-  if (turn.writes.length === 0 && correctionIn(config, run.memory, unjudged)) return 'no';
+  if (writesOf(ticket, turn).length === 0 && correctionIn(config, run.memory, unjudged)) return 'no';
 
   const question = {
     question: call.consent?.asked ?? call.consent?.question ?? jointQuestionOf(call),

@@ -2,12 +2,11 @@ import type { ToolSettings } from '../../config/schema/tools.ts';
 import { holds, isDecidable, missingValueIn, renderText } from '../../config/templates.ts';
 import { isSomebodyElse, SOMEBODY_ELSE } from '../../domain/identity.ts';
 import type { Json, JsonObject } from '../../domain/json.ts';
-import type { CallAction, Outcome } from '../../domain/runner/actions.ts';
+import type { Batch, CallAction, Outcome, Preparation } from '../../domain/runner/actions.ts';
 import { isWrite, lacksVerification, mayCall } from '../../domain/runner/guards.ts';
-import type { GuardedCall } from '../../domain/runner/run.ts';
 import type { TaskOf, TaskResult } from '../../domain/tasks.ts';
 import { inLanguage } from '../../domain/texts.ts';
-import { isSameCall } from '../../domain/writes.ts';
+import { isSameCall, writesOf } from '../../domain/writes.ts';
 import type { TaskContext } from '../context.ts';
 import { templateScope } from '../scope.ts';
 import { finalArguments, type Refusable, withBound } from './arguments.ts';
@@ -17,19 +16,19 @@ import { invoke } from './invoke.ts';
 import { optionalArguments } from './parameters.ts';
 import { toolFor, toolNamed } from './versions.ts';
 
-type Demands = Pick<GuardedCall, 'confirm' | 'approval'>;
+type Demands = Pick<Preparation, 'confirm' | 'approval'>;
 
 /** Fixes a call's arguments, and works out what the customer and an approver must be shown. */
 export async function prepareCall(task: TaskOf<'prepare'>, context: TaskContext): Promise<TaskResult> {
   const prepared = await prepare(context, task.call, task.id);
   if ('refusal' in prepared) return { kind: 'prepare', ...prepared };
-  const call = { ...task.call, ...prepared, approvedBy: null };
+  const call = { ...task.call, ...prepared };
   const asks = call.confirm !== null && call.confirm !== call.consent?.question;
   const batch = asks ? await batchAfter(task, context, call) : [];
   const elsewhere = isWrite(context.world, task.turn, call.tool)
     ? await writesElsewhere(context.store.db, context, call)
     : [];
-  return { kind: 'prepare', call: { ...call, elsewhere, ...(batch.length > 0 && { batch }) } };
+  return { kind: 'prepare', ...prepared, batch, elsewhere };
 }
 
 async function prepare(
@@ -59,9 +58,9 @@ async function batchAfter(
   { id, turn, run }: TaskOf<'prepare'>,
   context: TaskContext,
   first: CallAction,
-): Promise<NonNullable<GuardedCall['batch']>> {
+): Promise<Batch> {
   const { config } = context;
-  const batch: NonNullable<GuardedCall['batch']> = [];
+  const batch: Batch = [];
   for (const call of run.queue) {
     if (call.type !== 'call' || call.consent) break;
     const mayAsk =
@@ -73,7 +72,7 @@ async function batchAfter(
       prepared && 'args' in prepared
         ? { call: { ...call, args: prepared.args }, question: prepared.confirm }
         : null;
-    const earlier = [...turn.writes, first, ...batch.map((each) => each.call)];
+    const earlier = [...writesOf(context.ticket, turn), first, ...batch.map((each) => each.call)];
     const isNew = final && !earlier.some((each) => isSameCall(each, final.call));
     batch.push(isNew ? final : { call, question: null });
   }

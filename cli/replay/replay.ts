@@ -55,7 +55,7 @@ export async function replayTicket(
     // Arguments must match exactly: a call with one more is a different call.
     mocks: new Mocks(tools, sameJson),
     loadConfig: (url) => load({ chat: 'live', tools: {} }, url),
-    watch: (ticket) => budget.require(usageOf(ticket)),
+    watch: (ticket) => budget.require(usageOf(ticket.spent)),
   };
   return withPlayer(sandbox, setup, async (player) => {
     await copyReviews(sandbox, player.config, reviews);

@@ -46,7 +46,7 @@ export async function runTrial(
     now,
     mocks,
     loadConfig: (url) => simulation.load({ chat: 'live', tools }, url),
-    watch: (ticket) => budget.require(sumOf([usageOf(ticket), cast?.usage])),
+    watch: (ticket) => budget.require(sumOf([usageOf(ticket.spent), cast?.usage])),
   };
   return withPlayer(sandbox, setup, async (player) => {
     const actors = (cast = new Cast(player.config, simulation.cast));

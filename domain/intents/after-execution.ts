@@ -2,7 +2,7 @@ import { agentOf, byId } from '../config.ts';
 import type { Json } from '../json.ts';
 import { giveBaton } from '../ownership/dispatch.ts';
 import type { Action } from '../runner/actions.ts';
-import { asOwner, giveOutcome, type News, type OwnerTurn, runsOf, type Turn } from '../runner/run.ts';
+import { asOwner, giveOutcome, type News, type OwnerTurn, runsOf, type TurnState } from '../runner/run.ts';
 import { record, type Transition } from '../world.ts';
 import { MAX_DRAFT_MESSAGES, startDraft } from './drafts.ts';
 import { questionOf } from './proposal.ts';
@@ -30,7 +30,7 @@ export function continueAfterExecution(transition: Transition, executed: OwnerTu
   if (isOwner) {
     const { actor } = rest.run;
     const { replied, madeHumanOnly } = executed;
-    if (questionOf({ rest }) !== null) ticket.needsHuman = false;
+    if (questionOf({ rest }) !== null) ticket.team.calls = [];
     rest.run.intentId = intent.id;
     record(transition, { type: 'started', actor, role: 'owner', configVersion: config.version });
     giveBaton(transition, {
@@ -50,7 +50,7 @@ export function continueAfterExecution(transition: Transition, executed: OwnerTu
  * Gives the drafted turn the real results of its calls, which it has either gone on without or is waiting
  * for.
  */
-function takeResults(rest: Turn, actions: Action[], news: News[]): void {
+function takeResults(rest: TurnState, actions: Action[], news: News[]): void {
   const valueOf = (callRef: string): Json => {
     const outcome = news
       .filter((each) => each.type === 'outcome')
@@ -66,6 +66,6 @@ function takeResults(rest: Turn, actions: Action[], news: News[]): void {
   }
 }
 
-export function goesOnAsOwner(transition: Transition, { run }: Turn): boolean {
+export function goesOnAsOwner(transition: Transition, { run }: TurnState): boolean {
   return agentOf(transition.config, run.actor)?.mode === 'auto';
 }

@@ -39,10 +39,10 @@ export function beginAnalysis(transition: Transition): void {
   const { suggesting } = ticket;
   if (whySwitchedOff(transition)) suggesting.analysis = null;
   const mustWait =
-    ticket.beside.unscreened.length > 0 ||
+    ticket.automations.unscreened.length > 0 ||
     ticket.baton.state === 'routing' ||
     isInBurst(transition) ||
-    ownerTurn(ticket)?.role === 'execution';
+    ownerTurn(ticket)?.execution;
   if (suggesting.analysis && !mustWait) suggesting.analysis.taskId ??= nextId(transition);
 }
 
@@ -121,21 +121,21 @@ export function finishAnalysis(
   for (const agent of agents)
     startDraft(transition, agent, found?.messageIds ?? analysis.messageIds, options);
   const [drafter] = suggesting.drafts;
-  for (const messageIds of analysis.unrouted ?? [])
+  for (const messageIds of analysis.unrouted)
     if (drafter) record(transition, { type: 'taken_up', agent: drafter.agent, messageIds });
 }
 
 /** Merges the request into any analysis under way, which then starts again. */
 function requestAnalysis(
-  { ticket: { suggesting, teamActs } }: Transition,
+  { ticket: { suggesting, team } }: Transition,
   messageIds: string[],
   wholeTicket: boolean,
 ): void {
   const earlier = suggesting.analysis;
   suggesting.analysis = {
     taskId: null,
-    teamActs,
-    unrouted: earlier?.unrouted?.slice(-MAX_DRAFT_MESSAGES),
+    teamActs: team.acts,
+    unrouted: earlier?.unrouted.slice(-MAX_DRAFT_MESSAGES) ?? [],
     messageIds: [...(earlier?.messageIds ?? []), ...messageIds].slice(-MAX_DRAFT_MESSAGES),
     wholeTicket: wholeTicket || (earlier?.wholeTicket ?? false),
   };

@@ -14,7 +14,7 @@ import {
   type Turn,
 } from '../runner/run.ts';
 import { proceed } from '../runner/runner.ts';
-import { idsOf, type MessageRef, ownerTurn, type Ticket } from '../ticket.ts';
+import { idsOf, type MessageRef, momentOf, ownerTurn, type Ticket } from '../ticket.ts';
 import { record, type Transition } from '../world.ts';
 import { type Continuation, type Intent, isSuggestion, openIntentOf } from './intent.ts';
 import { applyToIntents } from './lifecycle.ts';
@@ -27,9 +27,9 @@ export const MAX_DRAFT_MESSAGES = 50;
 
 interface DraftOptions {
   keepsPlan?: boolean;
-  isRerun?: boolean | undefined;
-  /** The ticket's `teamActs` when the draft was asked for, which may be before a teammate replied. */
-  teamActs?: number | undefined;
+  isRerun?: boolean;
+  /** The count of the team's acts when the draft was asked for, which may be before a teammate replied. */
+  teamActs?: number;
 }
 
 /**
@@ -49,31 +49,26 @@ export function startDraft(
   transition: Transition,
   agentId: string,
   messageIds: string[],
-  { keepsPlan = false, isRerun = false, teamActs = transition.ticket.teamActs }: DraftOptions = {},
+  { keepsPlan = false, isRerun = false, teamActs = transition.ticket.team.acts }: DraftOptions = {},
 ): void {
   const { ticket, config } = transition;
-  const { suggesting, lastMessage, fields } = ticket;
+  const { suggesting, fields } = ticket;
+  const { lastMessageId } = momentOf(ticket);
   const agent = byId(config.agents, agentId);
   const intent = openIntentOf(transition, agentId);
   const earlier = suggesting.drafts.find((each) => each.agent === agentId);
   suggesting.drafts = suggesting.drafts.filter((each) => each !== earlier);
   if (!agent || (intent && !isSuggestion(intent)) || whyCannotDraft(transition, agent, intent)) return;
 
-  const all = [intent?.messageIds ?? [], earlier?.turn.messageIds ?? [], messageIds, lastMessage?.id ?? []];
+  const all = [intent?.messageIds ?? [], earlier?.turn.messageIds ?? [], messageIds, lastMessageId ?? []];
   const given = [...new Set(all.flat())].slice(-MAX_DRAFT_MESSAGES);
   if (intent?.kind === 'plan' && !keepsPlan) applyToIntents(transition, 'ended', [intent]);
   if (intent) addMissedMessage(ticket, intent);
   const turn = intent?.continuation
-    ? continuedTurn(transition, agent, structuredClone(intent.continuation))
-    : newTurn(transition, asDraft(), newRun({ kind: 'agent', id: agentId }, agent.steps), given);
+    ? continuedTurn(transition, agent, structuredClone(intent.continuation), isRerun)
+    : newTurn(transition, asDraft(isRerun), newRun({ kind: 'agent', id: agentId }, agent.steps), given);
   if (turn)
-    suggesting.drafts.push({
-      agent: agentId,
-      turn: { ...turn, isRerun },
-      lastMessageId: lastMessage?.id ?? null,
-      teamActs,
-      contract: fields.contract,
-    });
+    suggesting.drafts.push({ agent: agentId, turn, lastMessageId, teamActs, contract: fields.contract });
 }
 
 export function runDrafts(transition: Transition): void {
@@ -110,7 +105,7 @@ export function addMessage(continuation: Continuation, message: MessageRef): voi
  * that.
  */
 function addMissedMessage(ticket: Ticket, { proposal, continuation }: Intent): void {
-  const { lastMessage } = ticket;
+  const { lastMessage } = ticket.conversation;
   if (!lastMessage || !continuation || !proposal || !missesMessage(ticket, proposal)) return;
   if (!byId(continuation.messages, lastMessage.id)) addMessage(continuation, lastMessage);
 }
@@ -126,14 +121,17 @@ function wouldEndRunningPlan(ticket: Ticket, { proposed, run }: Turn): boolean {
 function continuedTurn(
   transition: Transition,
   agent: Agent,
-  { turn, executedAt, questionId, messages }: Continuation,
+  { turn: rest, executedAt, questionId, messages }: Continuation,
+  isRerun: boolean,
 ): DraftTurn | null {
+  const configVersion = transition.config.version;
+  const turn = { ...rest, configVersion, ...asDraft(isRerun) };
   const ids = idsOf(messages);
   const { actor, status } = turn.run;
   const pausing = pausingRun(turn);
   if (ids.length === 0 && (pausing || status.is === 'ended')) return null;
   if (status.is === 'ended')
-    return newTurn(transition, asDraft(), newRun(actor, agent.onFollowUp, turn.run), ids);
+    return newTurn(transition, asDraft(isRerun), newRun(actor, agent.onFollowUp, turn.run), ids);
 
   if (pausing?.request.for === 'confirmation') {
     const answers = messages.filter((message) => canAgree(message, executedAt));
@@ -145,7 +143,6 @@ function continuedTurn(
   if (ids.length > 0) giveMessages(turn, ids);
   // A teammate stands between two proposals, so each has the whole step limit.
   Object.assign(turn.run, { earlierCalls: turn.run.modelCalls, isLastCall: false });
-  const configVersion = transition.config.version;
   record(transition, { type: 'started', actor, role: 'proposal', configVersion });
-  return { ...turn, configVersion, ...asDraft() };
+  return turn;
 }

@@ -4,7 +4,7 @@ import { whyNoApprover } from '../ownership/answers.ts';
 import { whyBlocked } from '../ownership/blockers.ts';
 import { giveBaton } from '../ownership/dispatch.ts';
 import { stopOwner } from '../ownership/endings.ts';
-import type { Action } from '../runner/actions.ts';
+import type { Action, Sending } from '../runner/actions.ts';
 import { beginSteps } from '../runner/plans.ts';
 import { asOwner, newRun, newTurn, type Turn } from '../runner/run.ts';
 import { stateOf } from '../view.ts';
@@ -57,6 +57,8 @@ export function execute(transition: Transition, intent: Intent, request: Execute
   const turn = newTurn(transition, { ...asOwner([], null), role: 'execution', execution }, run, [
     ...proposer.messageIds,
   ]);
+  // The writes that it makes are those of the drafted turn, which goes on afterwards.
+  turn.id = proposal.rest?.id ?? turn.id;
   giveBaton(transition, turn);
   if (proposer.kind === 'plan') {
     proposer.configVersion = transition.config.version;
@@ -66,7 +68,9 @@ export function execute(transition: Transition, intent: Intent, request: Execute
     beginToRun(transition, intent);
     const content = { reply: replyOf(proposal), isEdited, effects: effectsOf(proposal) };
     intent.execution = { state: 'running', by, ...content, failure: null };
-    run.queue = [...proposal.actions, ...closingQuestion(transition, turn, proposal)];
+    const stage: Sending = { at: 'send', approvedBy: by ?? 'a teammate' };
+    const approved = proposal.actions.map((action) => ('stage' in action ? { ...action, stage } : action));
+    run.queue = [...approved, ...closingQuestion(transition, turn, proposal)];
   }
   return null;
 }

@@ -1,12 +1,14 @@
 import { byId, type Config } from '../config.ts';
-import { runsOf, type Turn } from '../runner/run.ts';
+import { runsOf, type TurnState } from '../runner/run.ts';
 import { type MessageRef, ownerTurn, type Ticket } from '../ticket.ts';
-import type { Dating, Proposal } from './proposal.ts';
+import type { Moment, Proposal } from './proposal.ts';
 
 export const INTENT_KINDS = ['agent', 'plan', 'step'] as const;
 export const INTENT_STATES = ['not_executed', 'in_progress', 'terminated'] as const;
 export const VISIBILITIES = ['shown', 'hidden', 'soft_deleted'] as const;
+export const STEP_PROGRESS = ['open', 'running', 'done', 'failed', 'stopped'] as const;
 
+export type StepProgress = (typeof STEP_PROGRESS)[number];
 export type IntentState = (typeof INTENT_STATES)[number];
 export type Visibility = (typeof VISIBILITIES)[number];
 
@@ -27,9 +29,9 @@ interface AnyIntent {
   /** The customer messages that its proposal is for. */
   messageIds: string[];
   /** Why its last draft gave no proposal. It counts only while there is none. */
-  failedDraft?: (Dating & { at: number; reason: string }) | undefined;
+  failedDraft: (Moment & { at: number; reason: string }) | null;
   /** The last proposal that a teammate had carried out. */
-  execution?: ExecutionRecord | undefined;
+  execution: ExecutionRecord | null;
 }
 
 export interface ExecutionRecord {
@@ -68,23 +70,21 @@ export interface StepIntent extends AnyIntent {
 export interface PlanStep {
   planId: string;
   task: string;
-  /** It was begun, and has neither failed nor been stopped. `progressOfStep` says where it stands. */
-  executed: boolean;
+  /** How far its last try got. */
+  progress: StepProgress;
   report: string | null;
-  /** Why its last try failed. */
-  failure?: string | null;
-  /** That try was stopped from outside. */
-  isStopped?: boolean;
-  /** Those of all its tries. `isDone` is null while one is being sent, and false if its outcome is unknown. */
-  writes?: { id: string; tool: string; isDone: boolean | null }[];
+  /** Why that try failed, or was stopped. */
+  failure: string | null;
+  /** What all its tries have changed, or may have. Null while there is no record of that. */
+  changes: { tool: string; isDone: boolean }[] | null;
 }
 
 /** Where a suggesting agent's executed proposal left off. Its next proposal is drafted from here. */
 export interface Continuation {
-  turn: Turn;
+  turn: TurnState;
   executedAt: number;
   /** The action that carried its last reply. */
-  questionId?: string | undefined;
+  questionId: string | null;
   /** What the customer has written since. */
   messages: MessageRef[];
 }

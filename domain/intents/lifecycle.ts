@@ -1,5 +1,12 @@
 import { record, type Transition } from '../world.ts';
-import { type Intent, type IntentState, isInSuggestedPlan, stepsOf } from './intent.ts';
+import {
+  type Intent,
+  type IntentState,
+  isInSuggestedPlan,
+  type StepIntent,
+  type StepProgress,
+  stepsOf,
+} from './intent.ts';
 
 // What each event does to the intents that it reaches. Three changes are not in these tables: hiding is
 // derived in `visibilityOf`, an update in place is a new draft, and erasure deletes the whole ticket.
@@ -51,10 +58,16 @@ export function setState(transition: Transition, intent: Intent, state: IntentSt
   recordChange(transition, intent, state);
 }
 
-/** In a suggested plan the step is open again, for a teammate to try. */
-export function failStep(transition: Transition, intent: Intent, failure: string, isStopped = false): void {
-  if (intent.step) Object.assign(intent.step, { executed: false, failure, isStopped });
-  setState(transition, intent, isInSuggestedPlan(transition.ticket, intent) ? 'not_executed' : 'terminated');
+/** In a suggested plan, a step that is not done is open again, for a teammate to try. */
+export function endStep(
+  transition: Transition,
+  intent: StepIntent,
+  progress: StepProgress,
+  failure: string | null,
+): void {
+  Object.assign(intent.step, { progress, failure });
+  const isOpenAgain = progress !== 'done' && isInSuggestedPlan(transition.ticket, intent);
+  setState(transition, intent, isOpenAgain ? 'not_executed' : 'terminated');
 }
 
 export function recordChange(

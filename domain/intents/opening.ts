@@ -35,6 +35,8 @@ export function addIntent(
     messageIds: [],
     proposal: null,
     continuation: null,
+    failedDraft: null,
+    execution: null,
   };
   endRivalsOf(transition, intent);
   ticket.intents.push(intent);
@@ -63,7 +65,7 @@ export function beginToRun(transition: Transition, intent: Intent): void {
     configVersion: transition.config.version,
     proposal: null,
     continuation: null,
-    failedDraft: undefined,
+    failedDraft: null,
   });
   setState(transition, intent, 'in_progress');
 }
@@ -81,7 +83,14 @@ export function addPlan(
     own && isOpen(own) ? own : addIntent(transition, agent, 'not_executed', { kind: 'plan', step: null });
   plan.kind = 'plan';
   for (const { agent: specialist, task } of steps) {
-    const step = { planId: plan.id, task, executed: false, report: null };
+    const step: PlanStep = {
+      planId: plan.id,
+      task,
+      progress: 'open',
+      report: null,
+      failure: null,
+      changes: null,
+    };
     addIntent(transition, specialist, 'not_executed', { kind: 'step', step });
   }
   return plan;

@@ -1,43 +1,43 @@
 import { type Config, describeTarget } from '../config.ts';
 import type { Action } from '../runner/actions.ts';
 import { haveGuardsChanged } from '../runner/guards.ts';
-import { pausingRun, type Turn } from '../runner/run.ts';
-import type { Ticket } from '../ticket.ts';
+import { pausingRun, type TurnState } from '../runner/run.ts';
+import { momentOf, type Ticket } from '../ticket.ts';
 
 /** What an agent would do, worked out without doing it. */
-export interface Proposal extends Dating {
+export interface Proposal extends Moment {
   /** Changes with the content, so that a teammate can execute the very draft that they read. */
   id: string;
   actions: Action[];
   /** What an owner would have paused for. Executing approves these. */
   approvals: string[];
   /** What the teammate should know about what was done before. */
-  remarks?: string[] | undefined;
+  remarks: string[];
   /** Since when a teammate could have executed it, or the proposal that it updates. */
-  at?: number | undefined;
+  at: number;
   /** The turn as it stands after these actions. Null for a plan. */
-  rest: Turn | null;
+  rest: TurnState | null;
 }
 
-/** How the ticket stood when a draft began. If either value has changed since, its proposal is outdated. */
-export interface Dating {
+/** A point in the conversation. It has passed once the customer or the team has spoken again. */
+export interface Moment {
   lastMessageId: string | null;
-  teamActs?: number | undefined;
+  teamActs: number;
 }
 
 /** The customer has written since it was drafted. */
-export function missesMessage({ lastMessage }: Ticket, draft: Dating): boolean {
-  return draft.lastMessageId !== (lastMessage?.id ?? null);
+export function missesMessage(ticket: Ticket, { lastMessageId }: Moment): boolean {
+  return lastMessageId !== momentOf(ticket).lastMessageId;
 }
 
 /** Why it may no longer be executed, if that is so. */
 export function whyOutdated(config: Config, ticket: Ticket, proposal: Proposal): string | null {
   if (missesMessage(ticket, proposal)) return 'It is older than the latest customer message.';
-  if ((proposal.teamActs ?? 0) !== ticket.teamActs)
+  if (proposal.teamActs !== ticket.team.acts)
     return 'A teammate has replied since, or the ticket was resolved.';
   const changed = proposal.actions
-    .filter((action) => action.type === 'call')
-    .find((call) => haveGuardsChanged(config, call, proposal.rest?.configVersion ?? 0));
+    .filter((action) => 'stage' in action)
+    .find((call) => haveGuardsChanged(config, call));
   return changed ? `The tool ${changed.tool} has changed since.` : null;
 }
 
@@ -56,7 +56,7 @@ export function replyOf(proposal: Proposal): string | null {
 }
 
 /** What a proposal does besides writing to the customer, a line for each. */
-export function effectsOf({ actions, approvals, remarks = [] }: Proposal): string[] {
+export function effectsOf({ actions, approvals, remarks }: Proposal): string[] {
   return [...actions.flatMap(describeEffect), ...approvals.map((text) => `Approve: ${text}`), ...remarks];
 }
 

@@ -3,47 +3,49 @@ import { agentOf, takesFollowUps } from '../config.ts';
 import { send } from '../outbox.ts';
 import { handoffNoticeOf } from '../ownership/notices.ts';
 import type { Action, PlannedStep } from '../runner/actions.ts';
-import { configOf, end, type Failure, type Turn } from '../runner/run.ts';
+import { configOf, end, type Failure, type Turn, type TurnState } from '../runner/run.ts';
 import { endingInsteadOfSaying } from '../runner/runner.ts';
 import type { Draft, MessageRef } from '../ticket.ts';
 import { nextId, record, type Transition } from '../world.ts';
 import { type Intent, isSuggestion, openIntentOf, stepsOf } from './intent.ts';
 import { applyToIntents } from './lifecycle.ts';
 import { addIntent, addPlan } from './opening.ts';
-import { type Dating, effectsOf, type Proposal, questionOf, replyOf } from './proposal.ts';
+import { effectsOf, type Moment, type Proposal, questionOf, replyOf } from './proposal.ts';
 
 // A finished draft becomes an intent's proposal, and a private note for the team.
 
 export function storeProposal(transition: Transition, { turn, lastMessageId, teamActs }: Draft): void {
-  const dating = { lastMessageId, teamActs };
+  const moment = { lastMessageId, teamActs };
   const { actor } = turn.run;
   const open = openIntentOf(transition, actor.id);
   // Meanwhile it has become the owner, or is being consulted.
-  if (!turn.proposed || (open && !isSuggestion(open))) return;
-  const { approvals, remarks, plan } = turn.proposed;
+  if (open && !isSuggestion(open)) return;
+  const { role: _role, isRerun: _isRerun, proposed, ...rest } = turn;
+  const { approvals, remarks, plan } = proposed;
   // A plan is still open here only after a refresh, which keeps it rather than replace it with another.
-  if (plan) return open?.kind === 'plan' ? undefined : storePlan(transition, turn, plan, dating, open);
+  if (plan) return open?.kind === 'plan' ? undefined : storePlan(transition, turn, plan, moment, open);
 
   const question = questionOf({ rest: turn });
   const ending = question === null ? null : endingInsteadOfSaying(transition, question);
   if (ending) end(turn.run, ending);
   const { status } = turn.run;
   if (status.is === 'ended' && status.ending.type === 'fail')
-    return storeFailure(transition, turn, status.ending, dating, open);
+    return storeFailure(transition, turn, status.ending, moment, open);
 
   const intent = open?.kind === 'agent' ? open : addIntent(transition, actor.id, 'not_executed');
-  intent.failedDraft = undefined;
-  const actions = [...turn.proposed.actions, ...handoffOf(transition, turn)];
+  intent.failedDraft = null;
+  const actions = [...proposed.actions, ...handoffOf(transition, turn)];
   const proposal = {
     id: nextId(transition),
     actions,
     approvals,
     remarks,
-    ...dating,
-    rest: { ...turn, proposed: null },
+    ...moment,
+    at: transition.now,
+    rest,
   };
   if (actions.length === 0 && approvals.length === 0 && questionOf(proposal) === null)
-    return storeNothing(transition, intent, proposal.rest);
+    return storeNothing(transition, intent, rest);
 
   replaceProposal(transition, intent, proposal);
   intent.messageIds = turn.messageIds;
@@ -52,7 +54,7 @@ export function storeProposal(transition: Transition, { turn, lastMessageId, tea
 /** A proposal that reads like the last one keeps its id and is not posted again, unless the team has acted since. */
 function replaceProposal(transition: Transition, intent: Intent, proposal: Proposal): void {
   const earlier = intent.proposal?.teamActs === proposal.teamActs ? intent.proposal : null;
-  proposal.at = earlier?.at || transition.now;
+  proposal.at = earlier?.at ?? proposal.at;
   Object.assign(intent, { proposal });
   const how = `To carry it out, add the note: /execute ${proposal.id}`;
   if (earlier && describe(earlier) === describe(proposal)) proposal.id = earlier.id;
@@ -63,13 +65,13 @@ function replaceProposal(transition: Transition, intent: Intent, proposal: Propo
 export function continueFrom(
   transition: Transition,
   intent: Intent,
-  turn: Turn,
+  turn: TurnState,
   messages: MessageRef[],
 ): void {
   const agent = agentOf(transition.config, turn.run.actor);
   const goesOn = turn.run.status.is !== 'ended' || (agent !== undefined && takesFollowUps(agent));
   intent.proposal = null;
-  const questionId = transition.ticket.lastReplyId;
+  const questionId = transition.ticket.conversation.lastReplyId;
   intent.continuation = goesOn ? { turn, executedAt: transition.now, questionId, messages } : null;
 }
 
@@ -77,12 +79,20 @@ function storePlan(
   transition: Transition,
   { run, messageIds }: Turn,
   steps: PlannedStep[],
-  dating: Dating,
+  moment: Moment,
   open: Intent | undefined,
 ): void {
   const plan = addPlan(transition, run.actor.id, steps, open?.state === 'not_executed' ? open : undefined);
   plan.messageIds = messageIds;
-  plan.proposal = { id: plan.id, actions: [], approvals: [], ...dating, at: transition.now, rest: null };
+  plan.proposal = {
+    id: plan.id,
+    actions: [],
+    approvals: [],
+    remarks: [],
+    ...moment,
+    at: transition.now,
+    rest: null,
+  };
   const lines = stepsOf(transition.ticket, plan).map(
     ({ id, agent, step }, index) => `${index + 1}. ${agent}: ${step?.task} (${id})`,
   );
@@ -95,13 +105,13 @@ function storeFailure(
   transition: Transition,
   { run: { actor }, messageIds }: Turn,
   { reason, isAlerted }: Failure,
-  dating: Dating,
+  moment: Moment,
   open?: Intent,
 ): void {
   record(transition, { type: 'failed', actor, reason });
   if (!isAlerted) alert(transition, `${actor.id} could not draft a proposal`, reason);
   if (open?.kind === 'plan') return;
-  const failedDraft = { ...dating, at: transition.now, reason };
+  const failedDraft = { ...moment, at: transition.now, reason };
   Object.assign(open ?? addIntent(transition, actor.id, 'not_executed'), {
     proposal: null,
     messageIds,
@@ -109,7 +119,7 @@ function storeFailure(
   });
 }
 
-function storeNothing(transition: Transition, intent: Intent, turn: Turn): void {
+function storeNothing(transition: Transition, intent: Intent, turn: TurnState): void {
   record(transition, { type: 'draft.dropped', actor: turn.run.actor, reason: 'it has nothing to propose' });
   if (intent.state === 'in_progress') continueFrom(transition, intent, turn, []);
   if (!intent.continuation) applyToIntents(transition, 'ended', [intent]);

@@ -3,8 +3,8 @@ import { end, pausingRun, runsOf } from '../runner/run.ts';
 import { ownerTurn, type Ticket } from '../ticket.ts';
 import type { Transition } from '../world.ts';
 import { type Intent, intentsAtWork, isOpen, shownIntents, stepsOf, whyDiscontinued } from './intent.ts';
-import { applyToIntents, failStep, setState } from './lifecycle.ts';
-import { followStepWrites, STOPPED } from './steps.ts';
+import { applyToIntents, endStep, setState } from './lifecycle.ts';
+import { STOPPED } from './steps.ts';
 
 // These run after every input and bring intents in line with what is running, so that the many ways of ending
 // a run need not each update its intent.
@@ -14,12 +14,11 @@ export const MAX_INTENTS = 200;
 
 export function terminateFinishedIntents(transition: Transition): void {
   const { ticket } = transition;
-  followStepWrites(ticket);
   const atWork = intentsAtWork(ticket);
   const inProgress = ticket.intents.filter(({ state }) => state === 'in_progress');
   for (const intent of inProgress) {
     if (intent.kind === 'plan' || atWork.includes(intent) || intent.continuation) continue;
-    if (intent.kind === 'step') failStep(transition, intent, whyStopped(transition), true);
+    if (intent.kind === 'step') endStep(transition, intent, 'stopped', whyStopped(transition));
     else setState(transition, intent, 'terminated');
   }
   const finished = inProgress.filter((intent) => intent.kind === 'plan' && !goesOn(ticket, intent));

@@ -7,11 +7,12 @@ import {
   intentsAtWork,
   isOpen,
   lostItsAgent,
+  type StepProgress,
   type Visibility,
   visibilityOf,
 } from './intent.ts';
 import { effectsOf, type Proposal, replyOf, whyOutdated } from './proposal.ts';
-import { progressOfStep, type StepProgress, whyNotDone } from './steps.ts';
+import { whyNotDone } from './steps.ts';
 
 export interface IntentView extends Pick<Intent, 'id' | 'kind' | 'agent' | 'state' | 'contract'> {
   visibility: Visibility;
@@ -44,8 +45,8 @@ interface ProposalView {
 export function intentViews(config: Config, ticket: Ticket): IntentView[] {
   const stopped = intentsAtWork(ticket).filter((intent) => lostItsAgent(config, intent));
   return ticket.intents.map((stored) => {
-    const intent: Intent = stopped.includes(stored) ? { ...stored, state: 'terminated' } : stored;
-    const progress = intent.kind === 'step' ? progressOfStep(intent) : null;
+    const intent = stopped.includes(stored) ? asStopped(stored) : stored;
+    const progress = intent.step?.progress ?? null;
     const failedDraft = isOpen(intent) && !intent.proposal ? intent.failedDraft : undefined;
     const { id, kind, agent, state, contract, step, proposal } = intent;
     const visibility = visibilityOf(config, ticket, intent);
@@ -62,15 +63,21 @@ export function intentViews(config: Config, ticket: Ticket): IntentView[] {
       task: step?.task ?? null,
       executed: progress && progress === 'done',
       progress,
-      failure: intent.kind === 'step' ? whyNotDone(intent) : (failedDraft?.reason ?? null),
+      failure: intent.kind === 'step' ? whyNotDone(ticket, intent) : (failedDraft?.reason ?? null),
       proposal: proposal && proposalView(config, ticket, proposal),
       execution: executionView(ticket, intent),
     };
   });
 }
 
+function asStopped(intent: Intent): Intent {
+  return intent.kind === 'step'
+    ? { ...intent, state: 'terminated', step: { ...intent.step, progress: 'stopped' } }
+    : { ...intent, state: 'terminated' };
+}
+
 function executionView(ticket: Ticket, { id, execution }: Intent): IntentView['execution'] {
-  if (execution?.state !== 'running') return execution ?? null;
+  if (execution?.state !== 'running') return execution;
   const turn = ownerTurn(ticket);
   return turn?.execution && turn.run.intentId === id ? execution : { ...execution, state: 'stopped' };
 }

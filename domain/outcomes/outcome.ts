@@ -1,5 +1,5 @@
 import type { Config } from '../config.ts';
-import type { Ticket } from '../ticket.ts';
+import { needsHuman, type Ticket } from '../ticket.ts';
 import { stateOf } from '../view.ts';
 import type { Course } from './course.ts';
 
@@ -23,10 +23,10 @@ export function determineOutcome({ policy }: Config, ticket: Ticket, course: Cou
   if (course.openedAt === null) return OPEN;
   const outcome = classify(course);
   if (ticket.fields.status === 'resolved') return { outcome, from: 0 };
-  const { baton, needsHuman } = ticket;
+  const { baton } = ticket;
   const isBusy =
     stateOf(ticket) === 'working' || (baton.state === 'paused' && baton.pause.reason !== 'customer');
-  if (isBusy || needsHuman || rests === 'unanswered' || rests === 'speaking') return OPEN;
+  if (isBusy || needsHuman(ticket) || rests === 'unanswered' || rests === 'speaking') return OPEN;
   return {
     outcome,
     from: rests === 'dropped' ? 0 : lastWordAt + Math.min(policy.quietAfter, policy.followUpWindow),

@@ -1,9 +1,10 @@
 import { byId, isModelDriven } from '../config.ts';
 import type { Refusal } from '../events.ts';
 import { normalize } from '../fields.ts';
+import type { GuardedCall, Sending } from '../runner/actions.ts';
 import { beginPreparing, giveCallOutcome, passNextGuard } from '../runner/calls.ts';
 import { canAgree, decline, judgeAnswers } from '../runner/consent.ts';
-import { configOf, giveOutcome, type GuardedCall, pausingRun, type Run, type Turn } from '../runner/run.ts';
+import { configOf, giveOutcome, pausingRun, type Run, type Turn } from '../runner/run.ts';
 import { idsOf, type MessageRef } from '../ticket.ts';
 import { nextId, record, type Transition } from '../world.ts';
 import { newWrite, rejectWrite } from '../writes.ts';
@@ -37,7 +38,7 @@ export function answerPause(transition: Transition, paused: Paused): void {
     resume(transition, paused, 'the customer wrote');
     const unasked = `The question about ${request.call.tool} did not reach the customer.`;
     if (pause.shownAt === null) return decline(transition, turn, run, request.call, unasked);
-    judgeAnswers(transition, turn, run, request.call, answers, transition.ticket.lastReplyId);
+    judgeAnswers(transition, turn, run, request.call, answers, transition.ticket.conversation.lastReplyId);
   }
 }
 
@@ -56,7 +57,8 @@ export function decideApproval(
   if (whyNot) return { kind: 'conflict', reason: whyNot };
   const { turn } = baton;
   const { run, request } = pausing;
-  const call = request.call && { ...request.call, approval: null, approvedBy: by ?? 'a teammate' };
+  const stage: Sending = { at: 'send', approvedBy: by ?? 'a teammate' };
+  const call = request.call && { ...request.call, stage };
   const hasCustomerWritten = transition.ticket.waiting.length > 0;
   record(transition, { type: 'approval.decided', pauseId, approved, by });
   turn.hadApproval = true;
@@ -69,12 +71,12 @@ export function decideApproval(
   return null;
 }
 
-function reject(transition: Transition, turn: Turn, run: Run, call: GuardedCall): void {
+function reject(transition: Transition, turn: Turn, run: Run, call: GuardedCall<Sending>): void {
   rejectWrite(transition, newWrite(nextId(transition), turn, run, call, transition.now));
   giveCallOutcome(transition, turn, run, call, REJECTED);
 }
 
-/** 0.1.0 did not record the customer's yes, so nothing can tell whether a later message takes it back. */
+/** With no yes on record, nothing can tell whether a later message takes it back. */
 function hasUnrecordedConsent(transition: Transition, turn: Turn, { tool, consent }: GuardedCall): boolean {
   return !consent && byId(configOf(transition, turn).tools, tool)?.confirm !== undefined;
 }

@@ -21,11 +21,11 @@ export function whyBlocked({ config }: Pick<World, 'config'>, ticket: Ticket): s
 
 /** Why no owner may start. On a handed-off ticket, a teammate may still execute a proposal. */
 export function whyNoOwner(world: Pick<World, 'config'>, ticket: Ticket): string | null {
-  const { baton, teamActs, needsHuman } = ticket;
+  const { baton, team } = ticket;
   const waitsForTeam =
     world.config.policy.afterHandoff === 'wait' &&
     baton.state === 'handed_off' &&
-    (baton.teamActs === undefined ? needsHuman : baton.teamActs === teamActs);
+    baton.teamActs === team.acts;
   return whyBlocked(world, ticket) ?? (waitsForTeam ? BLOCKED.handedOff : null);
 }
 

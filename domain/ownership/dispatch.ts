@@ -20,10 +20,11 @@ const MASKED_ANSWER = 'the number that it asked for looks like a card number, so
 
 export function dispatchWaiting(transition: Transition): void {
   const { ticket } = transition;
-  const { baton, waiting, answeredBy } = ticket;
+  const { baton, waiting } = ticket;
+  const { answeredBy } = ticket.routing;
   if (waiting.length === 0 || baton.state === 'working' || baton.state === 'routing') return;
   // Rules come first, because they may change who is allowed to answer.
-  if (ticket.beside.unscreened.length > 0) return;
+  if (ticket.automations.unscreened.length > 0) return;
   const blocker = whyNoOwner(transition, ticket);
   if (blocker)
     return applyDecision(transition, waiting.splice(0), { ...NO_WINNER, stage: 'blocked', reason: blocker });
@@ -75,14 +76,14 @@ function awaitsInterrupters(transition: Transition): boolean {
   const { ticket, config } = transition;
   const messageIds = idsOf(ticket.waiting.filter(({ isForOwner }) => !isForOwner));
   if (messageIds.length === 0 || interruptersOf(config, ticket).every(({ whyOut }) => whyOut)) return false;
-  ticket.interruption ??= { taskId: nextId(transition), messageIds };
+  ticket.routing.interruption ??= { taskId: nextId(transition), messageIds };
   return true;
 }
 
 export function finishInterruption(transition: Transition, messageIds: string[], decision: Decision): void {
   const { ticket, config } = transition;
   const winner = winnerOf(decision);
-  ticket.interruption = null;
+  ticket.routing.interruption = null;
   // A rule or a new configuration may have ruled the winner out while it was being matched.
   const mayStill = interruptersOf(config, ticket).some(({ id, whyOut }) => id === winner?.id && !whyOut);
   if (winner && mayStill) {
@@ -104,7 +105,8 @@ export function finishInterruption(transition: Transition, messageIds: string[],
 export function dropStaleInterruption({ ticket, config }: Transition): void {
   const isWanted = (ids: string[]): boolean =>
     interruptersOf(config, ticket).length > 0 && ids.every((id) => byId(ticket.waiting, id));
-  if (ticket.interruption && !isWanted(ticket.interruption.messageIds)) ticket.interruption = null;
+  if (ticket.routing.interruption && !isWanted(ticket.routing.interruption.messageIds))
+    ticket.routing.interruption = null;
 }
 
 export function finishRouting(transition: Transition, decision: Decision): void {
@@ -112,25 +114,23 @@ export function finishRouting(transition: Transition, decision: Decision): void 
   if (ticket.baton.state !== 'routing') return;
   const { messages } = ticket.baton;
   ticket.baton = { state: 'idle' };
-  ticket.sittingOut = null;
+  ticket.routing.sittingOut = null;
   applyDecision(transition, messages, decision);
 }
 
 export function giveBaton({ ticket }: Transition, turn: OwnerTurn): void {
   ticket.baton = { state: 'working', turn };
-  ticket.answeredBy = null;
+  ticket.routing.answeredBy = null;
   const owner = ownerOf(ticket);
   if (owner?.kind !== 'agent') return;
-  ticket.lastAgent = owner.id;
-  if (!ticket.everAssigned.includes(owner.id)) ticket.everAssigned.push(owner.id);
+  ticket.routing.agents = [...ticket.routing.agents.filter((id) => id !== owner.id), owner.id];
 }
 
 function applyDecision(transition: Transition, messages: MessageRef[], decision: Decision): void {
   record(transition, { type: 'routed', messageIds: idsOf(messages), ...decision });
   const winner = winnerOf(decision);
   const { analysis } = transition.ticket.suggesting;
-  if (analysis && decision.stage === 'none')
-    analysis.unrouted = [...(analysis.unrouted ?? []), idsOf(messages)];
+  if (analysis && decision.stage === 'none') analysis.unrouted.push(idsOf(messages));
   if (winner) startTurn(transition, winner, messages, null);
   else needHumanToAnswer(transition, decision.reason);
 }

@@ -2,6 +2,7 @@ import { alert } from '../alerts.ts';
 import { agentOf, byId, type Config, isModelDriven, type Step, withBranches } from '../config.ts';
 import { needHuman } from '../needs-human.ts';
 import { BATON_ITSELF, send } from '../outbox.ts';
+import { approverOf } from '../runner/actions.ts';
 import { isWrite } from '../runner/guards.ts';
 import { configOf, type Run, runsOf, type Turn } from '../runner/run.ts';
 import type { Ticket } from '../ticket.ts';
@@ -32,7 +33,7 @@ export function reportAgreedWrites(transition: Transition, turn: Turn, reason: s
       const work = status.is === 'busy' ? status.work : null;
       // A call that is being sent reports its own end.
       const isHeld =
-        work?.kind === 'judge' || (work?.kind === 'prepare' && (work.call.consent || work.call.approvedBy));
+        work?.kind === 'judge' || (work?.kind === 'prepare' && (work.call.consent || approverOf(work.call)));
       return [
         ...(isHeld ? [work.call] : []),
         ...queue.filter((action) => action.type === 'call').filter(({ consent }) => consent),
@@ -64,7 +65,8 @@ function toolsToCome(config: Config, ticket: Ticket, { actor, status, queue, mem
   const openSteps = ticket.intents.filter(
     ({ id, state }) => planned.includes(id) && state === 'not_executed',
   );
-  const chosen = [held ?? [], held?.batch?.map(({ call }) => call) ?? [], queue].flat();
+  const batch = held?.stage.at === 'confirm' ? held.stage.batch : [];
+  const chosen = [held ?? [], batch.map(({ call }) => call), queue].flat();
   // Nothing says what a model has in mind, but it does not wait in order to do nothing.
   const isBiding = request?.for === 'delay' && queue.length === 0 && isModelDriven(config, actor);
   const agents = [

@@ -12,8 +12,8 @@ export interface Edit {
   at: number;
 }
 
-export function latestEditOf({ edits }: Ticket, messageId: string): Edit | undefined {
-  return edits?.find(({ of }) => of === messageId);
+export function latestEditOf({ conversation }: Ticket, messageId: string): Edit | undefined {
+  return conversation.edits.find(({ of }) => of === messageId);
 }
 
 /** Records an edit, and says whether to act on it: not if it changes nothing, or a newer one came first. */
@@ -22,7 +22,7 @@ export function takeEdit(ticket: Ticket, of: string, { id, at, earlier }: Messag
   if (at < (latest?.at ?? -Infinity)) return false;
   // An edit that changes nothing is still recorded, so that an older one that arrives later is ignored.
   const edit = { of, id: earlier?.isSame ? (latest?.id ?? of) : id, at };
-  const others = (ticket.edits ?? []).filter((each) => each !== latest);
-  ticket.edits = [...others, edit].slice(-MAX_EDITED_MESSAGES);
+  const others = ticket.conversation.edits.filter((each) => each !== latest);
+  ticket.conversation.edits = [...others, edit].slice(-MAX_EDITED_MESSAGES);
   return !earlier?.isSame;
 }

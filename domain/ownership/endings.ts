@@ -5,11 +5,12 @@ import { needHuman, needHumanToAnswer } from '../needs-human.ts';
 import { BATON_ITSELF, send, withdrawConversation } from '../outbox.ts';
 import { whyNoMoreReplies } from '../reply-loops.ts';
 import { type HandoffAction, hasEscalationMarker } from '../runner/actions.ts';
-import { configOf, type Ending, type OwnerTurn, senderOf } from '../runner/run.ts';
+import { capabilitiesOf, configOf, type Ending, type OwnerTurn, senderOf } from '../runner/run.ts';
 import {
   flagForTeam,
   idsOf,
   type MessageRef,
+  needsHuman,
   openMessagesOf,
   ownerOf,
   ownerTurn,
@@ -18,7 +19,7 @@ import {
 } from '../ticket.ts';
 import { counted } from '../words.ts';
 import { record, type Transition } from '../world.ts';
-import { isSameCall } from '../writes.ts';
+import { isSameCall, writesOf } from '../writes.ts';
 import { reportAgreedWrites, reportDroppedWork } from './dropped-writes.ts';
 import { handoffNoticeOf } from './notices.ts';
 import { resolveAgain } from './reopening.ts';
@@ -33,7 +34,7 @@ export function endTurn(transition: Transition, turn: OwnerTurn, ending: Ending)
   if (ending.type === 'handoff') return handOff(transition, turn, ending);
   record(transition, { type: 'failed', actor, reason: ending.reason });
   if (!ending.isAlerted) alert(transition, `${actor.id} failed`, ending.reason);
-  if (turn.execution) return abandon(transition, turn, ending.reason);
+  if (capabilitiesOf(turn).actsForTeammate) return abandon(transition, turn, ending.reason);
   const reason = `${actor.id} failed: ${ending.reason}`;
   handOff(transition, turn, { type: 'handoff', reason, summary: '' });
   flagForTeam(transition, 'failure', reason);
@@ -77,7 +78,7 @@ export function forgetAnswered(transition: Transition, messageIds: string[]): vo
 /** The owner, if it is an agent, is left out of the next routing decision. */
 export function sitOut({ ticket }: Transition): void {
   const owner = ownerOf(ticket);
-  if (owner?.kind === 'agent') ticket.sittingOut = owner.id;
+  if (owner?.kind === 'agent') ticket.routing.sittingOut = owner.id;
 }
 
 export function leaveToTeam(transition: Transition, messages: MessageRef[], reason: string): void {
@@ -96,26 +97,28 @@ function finish(transition: Transition, turn: OwnerTurn, reason: string | null):
   const { ticket } = transition;
   const { actor } = turn.run;
   const messageIds = passOnUnused(ticket, turn);
-  for (const write of ticket.writes) write.isReported ||= turn.writes.some((each) => isSameCall(each, write));
-  if (turn.execution) ticket.executedReplies = [];
+  const { actsForTeammate } = capabilitiesOf(turn);
+  const made = writesOf(ticket, turn);
+  for (const write of ticket.writes) write.isReported ||= made.some((each) => isSameCall(each, write));
+  if (actsForTeammate) ticket.suggesting.executedReplies = [];
   record(transition, { type: 'finished', actor, quietly: !turn.replied, reason, messageIds });
   releaseBaton(transition, turn);
   if (turn.resolves && mayResolve(ticket, turn)) {
     setFields(transition, senderOf(turn), { status: 'resolved' });
-    ticket.needsHuman = false;
+    ticket.team.calls = [];
   }
-  const needsNoReply = !turn.replied && !turn.execution && isModelDriven(configOf(transition, turn), actor);
+  const needsNoReply = !turn.replied && !actsForTeammate && isModelDriven(configOf(transition, turn), actor);
   resolveAgain(transition, actor, needsNoReply);
 }
 
 /** Lets the messages that the turn did not deal with wait again, and returns the ids of the others. */
 function passOnUnused(ticket: Ticket, turn: OwnerTurn): string[] {
-  if (turn.execution) {
+  if (capabilitiesOf(turn).actsForTeammate) {
     // A proposal cannot answer what the customer wrote while it was being carried out.
     ticket.waiting.unshift(...openMessagesOf(turn));
     return [];
   }
-  const { unused = [], run, messageIds } = turn;
+  const { unused, run, messageIds } = turn;
   ticket.waiting.unshift(...unused.map((message) => ({ ...message, unusedBy: run.actor })));
   return messageIds.filter((id) => !byId(unused, id));
 }
@@ -127,22 +130,26 @@ function releaseBaton(transition: Transition, turn: OwnerTurn): void {
   const config = configOf(transition, turn);
   const agent = agentOf(config, actor);
   const until = turn.replied ? now + config.policy.followUpWindow : turn.continues?.until;
-  const said = [...(turn.continues?.said ?? []), ...(turn.said ? [turn.said] : [])].slice(-2);
-  ticket.answeredBy = said.length > 0 ? actor : null;
+  const said = [...(turn.continues?.said ?? []), ...(turn.said.length > 0 ? [turn.said] : [])].slice(-2);
+  ticket.routing.answeredBy = said.length > 0 ? actor : null;
   ticket.baton =
-    agent && takesFollowUps(agent) && !turn.execution && until !== undefined
+    agent && takesFollowUps(agent) && !capabilitiesOf(turn).actsForTeammate && until !== undefined
       ? { state: 'follow_up', followUp: { agent: agent.id, intentId, until, memory, news, said } }
       : { state: 'idle' };
 }
 
 function mayResolve(ticket: Ticket, turn: OwnerTurn): boolean {
-  const { waiting, needsHuman, writes } = ticket;
-  if (!turn.execution && teamCallsOf(ticket).some(({ reason }) => reason === 'unfinished')) return false;
+  const { waiting, writes } = ticket;
+  if (
+    !capabilitiesOf(turn).actsForTeammate &&
+    teamCallsOf(ticket).some(({ reason }) => reason === 'unfinished')
+  )
+    return false;
   // A message that came in meanwhile would reopen the ticket at once.
   if (waiting.length > 0) return false;
-  const isReplyLost = turn.hasLostReply ?? (turn.replied && turn.unanswered.length > 0);
+  const isReplyLost = turn.hasLostReply || (turn.replied && turn.unanswered.length > 0);
   const hasUnknownWrite = writes.some(({ state }) => state === 'unknown');
-  return !(needsHuman && (isReplyLost || hasUnknownWrite));
+  return !(needsHuman(ticket) && (isReplyLost || hasUnknownWrite));
 }
 
 function handOff(transition: Transition, turn: OwnerTurn, handoff: HandoffAction): void {
@@ -153,10 +160,10 @@ function handOff(transition: Transition, turn: OwnerTurn, handoff: HandoffAction
   const to = handoff.to ?? definition?.handoff[0] ?? config.policy.fallback;
   const notice = handoff.notice ?? handoffNoticeOf(transition, turn, handoff.isRejected);
   const { reason } = handoff;
-  const summary = handoff.summary || defaultSummary(turn);
+  const summary = handoff.summary || defaultSummary(ticket, turn);
 
   flagForTeam(transition, 'handoff', `${actor.id} handed off to ${describeTarget(to)}: ${reason}`);
-  ticket.baton = { state: 'handed_off', teamActs: ticket.teamActs };
+  ticket.baton = { state: 'handed_off', teamActs: ticket.team.acts };
   record(transition, { type: 'handed_off', actor, to, reason, summary });
   leaveToTeam(transition, [...openMessagesOf(turn), ...ticket.waiting], 'handed off');
   // The notice goes first: a helpdesk marks a ticket as answered when we post, and the handoff undoes that.
@@ -195,8 +202,11 @@ function closeExecution({ ticket }: Transition, turn: OwnerTurn, ending: Ending)
   kept.failure = ending.type === 'fail' ? ending.reason : null;
 }
 
-function defaultSummary({ run, messageIds, writes }: OwnerTurn): string {
-  const calls = writes.map(({ tool, args }) => `${tool} ${JSON.stringify(args)}`).join('; ');
+function defaultSummary(ticket: Ticket, turn: OwnerTurn): string {
+  const { run, messageIds } = turn;
+  const calls = writesOf(ticket, turn)
+    .map(({ tool, args }) => `${tool} ${JSON.stringify(args)}`)
+    .join('; ');
   const handled = `${run.actor.id} had ${counted(messageIds.length, 'customer message')}`;
   return calls ? `${handled} and called: ${calls}` : `${handled} and changed nothing.`;
 }

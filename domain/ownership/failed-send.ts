@@ -4,7 +4,7 @@ import type { FailureEvent } from '../events.ts';
 import { setFields } from '../fields.ts';
 import { callTeam, needHuman } from '../needs-human.ts';
 import { BATON_ITSELF, withdrawResolution } from '../outbox.ts';
-import { ownerTurn, sequenceIn } from '../ticket.ts';
+import { needsHuman, ownerTurn, sequenceIn } from '../ticket.ts';
 import { record, type Transition } from '../world.ts';
 
 /** The helpdesk took a reply, and then could not get it to the customer. */
@@ -48,6 +48,6 @@ export function connect(transition: Transition, named: string | null | undefined
   ticket.connector = { id };
   const reason = 'the ticket had no connector';
   if (ticket.fields.status === 'replied')
-    sendFailed(transition, { messageId: ticket.lastReplyId ?? '', reason, text: '' });
-  else if (ticket.needsHuman) callTeam(transition);
+    sendFailed(transition, { messageId: ticket.conversation.lastReplyId ?? '', reason, text: '' });
+  else if (needsHuman(ticket)) callTeam(transition);
 }

@@ -1,5 +1,5 @@
 import { isModelDriven } from '../config.ts';
-import { configOf, giveMessages, type OwnerTurn, type Turn } from '../runner/run.ts';
+import { capabilitiesOf, configOf, giveMessages, type OwnerTurn, type Turn } from '../runner/run.ts';
 import { idsOf, ownerTurn, type Ticket } from '../ticket.ts';
 import { record, type Transition } from '../world.ts';
 
@@ -13,8 +13,9 @@ export function giveHeldMessages(transition: Transition, turn: OwnerTurn): strin
   const { actor } = turn.run;
   const messageIds = idsOf(held);
   record(transition, { type: 'routed', messageIds, stage: 'existing', winner: actor.id, candidates: [] });
-  if (isModelDriven(configOf(transition, turn), actor) && !turn.execution) turn.unanswered.push(...held);
-  else turn.unused = [...(turn.unused ?? []), ...held];
+  if (isModelDriven(configOf(transition, turn), actor) && !capabilitiesOf(turn).actsForTeammate)
+    turn.unanswered.push(...held);
+  else turn.unused.push(...held);
   giveMessages(turn, [...messageIds]);
   return messageIds;
 }
@@ -22,7 +23,7 @@ export function giveHeldMessages(transition: Transition, turn: OwnerTurn): strin
 /** A step of the procedure has used these messages, so its next reply answers them. */
 export function markUsed(ticket: Ticket, turn: Turn, messageIds: string[]): void {
   const holder = ownerTurn(ticket);
-  if (holder !== turn || !holder.unused) return;
+  if (holder !== turn) return;
   holder.unanswered.push(...holder.unused.filter(({ id }) => messageIds.includes(id)));
   holder.unused = holder.unused.filter(({ id }) => !messageIds.includes(id));
 }

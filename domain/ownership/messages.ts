@@ -56,7 +56,7 @@ export function receiveMessage(transition: Transition, event: MessageEvent): voi
   } else {
     // A clock that runs ahead must not make the customer's next messages look late.
     const writtenAt = Math.min(message.at, transition.now);
-    ticket.lastTeammateReplyAt = Math.max(ticket.lastTeammateReplyAt ?? writtenAt, writtenAt);
+    ticket.team.repliedAt = Math.max(ticket.team.repliedAt, writtenAt);
     if (!historical) teammateReplied(transition, writtenAt);
   }
 }
@@ -87,11 +87,12 @@ function asLatestVersion({ ticket }: Transition, event: MessageEvent): MessageEv
 function customerWrote(transition: Transition, event: MessageEvent, at: number): void {
   const { id, text, attachments, thirdParty, isThanks, edits, repliesTo } = event;
   const { ticket, now } = transition;
+  const { conversation, automations } = ticket;
   const leave = (reason: string): void =>
     record(transition, { type: 'left_to_team', messageIds: [id], reason });
-  if (ticket.beside.unscreened.length < MAX_WAITING_MESSAGES) ticket.beside.unscreened.push(id);
-  if (!ticket.catchUp.isDone && !ticket.catchUp.taskId) beginCatchUp(transition);
-  if (at < (ticket.lastTeammateReplyAt ?? -Infinity)) return leave('a teammate replied after it was written');
+  if (automations.unscreened.length < MAX_WAITING_MESSAGES) automations.unscreened.push(id);
+  if (!conversation.catchUp.isDone && !conversation.catchUp.taskId) beginCatchUp(transition);
+  if (at < ticket.team.repliedAt) return leave('a teammate replied after it was written');
 
   noteReopening(transition, at, isThanks ?? false);
   // A helpdesk reopens a ticket for a message, but not for an edit.
@@ -101,7 +102,7 @@ function customerWrote(transition: Transition, event: MessageEvent, at: number):
   ticket.fields.status = 'open';
   updateFields(transition, { status: 'open' }, at, null);
   withdrawResolution(transition, 'the customer wrote again');
-  ticket.lastMessage = {
+  conversation.lastMessage = {
     id,
     writtenAt: at,
     arrivedAt: now,
@@ -110,16 +111,16 @@ function customerWrote(transition: Transition, event: MessageEvent, at: number):
     edits,
     repliesTo,
   };
-  ticket.executedReplies = [];
+  ticket.suggesting.executedReplies = [];
   countEcho(transition, text);
-  analyseMessage(transition, ticket.lastMessage);
+  analyseMessage(transition, conversation.lastMessage);
   if (ticket.baton.state === 'paused' && ticket.baton.pause.reason === 'approval') callTeamAgain(transition);
   // An edit replaces its earlier version if that is still waiting.
   if (edits) ticket.waiting = ticket.waiting.filter((each) => (each.edits ?? each.id) !== edits);
   if (ticket.waiting.length < MAX_WAITING_MESSAGES) {
     const awaitsText = (text.trim() === '' && attachments.some(isAudio)) || undefined;
     ticket.waiting.push({
-      ...ticket.lastMessage,
+      ...conversation.lastMessage,
       isThanks,
       awaitsText,
       isMaskedAnswer: event.isMaskedAnswer,

@@ -1,7 +1,7 @@
 import { definitionOf } from '../config.ts';
 import { send } from '../outbox.ts';
 import { whyNoMoreReplies } from '../reply-loops.ts';
-import { configOf, type OwnerTurn, senderOf, type Turn } from '../runner/run.ts';
+import { capabilitiesOf, configOf, type OwnerTurn, senderOf, type Turn } from '../runner/run.ts';
 import { inLanguage, type Text } from '../texts.ts';
 import type { Transition } from '../world.ts';
 
@@ -17,8 +17,8 @@ const NOT_APPROVED: Text = [
 export function sendApprovalNotice(transition: Transition, turn: OwnerTurn): void {
   const { approvalNotice } = configOf(transition, turn).policy;
   const givenCount = turn.messageIds.length;
-  if (!approvalNotice || turn.execution || turn.noticedAfter === givenCount || whyNoMoreReplies(transition))
-    return;
+  if (capabilitiesOf(turn).actsForTeammate) return;
+  if (!approvalNotice || turn.noticedAfter === givenCount || whyNoMoreReplies(transition)) return;
   turn.noticedAfter = givenCount;
   const text = inLanguage(approvalNotice, transition.ticket.fields.language);
   send(transition, { ...senderOf(turn), isNotice: true }, { type: 'reply', text });
@@ -26,7 +26,7 @@ export function sendApprovalNotice(transition: Transition, turn: OwnerTurn): voi
 
 /** For a handoff that brings no notice of its own. A customer who was asked to wait always hears of a rejection. */
 export function handoffNoticeOf(transition: Transition, turn: Turn, isRejected = false): string | undefined {
-  if (turn.role === 'execution') return undefined;
+  if (capabilitiesOf(turn).actsForTeammate) return undefined;
   const config = configOf(transition, turn);
   const { approvalNotice, rejectionNotice } = config.policy;
   const usual = definitionOf(config, turn.run.actor)?.handoffNotice;

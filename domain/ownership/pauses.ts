@@ -2,16 +2,8 @@ import { alert } from '../alerts.ts';
 import type { Refusal } from '../events.ts';
 import { send } from '../outbox.ts';
 import { ENDED } from '../reasons.ts';
-import {
-  configOf,
-  end,
-  giveOutcome,
-  type GuardedCall,
-  type OwnerTurn,
-  pausingRun,
-  runsOf,
-  senderOf,
-} from '../runner/run.ts';
+import type { GuardedCall } from '../runner/actions.ts';
+import { configOf, end, giveOutcome, type OwnerTurn, pausingRun, runsOf, senderOf } from '../runner/run.ts';
 import { endingInsteadOfSaying } from '../runner/runner.ts';
 import { isOwnId, type Ownership, type Pause, sequenceIn, type Ticket } from '../ticket.ts';
 import { nextId, nextSequence, record, type Transition } from '../world.ts';

@@ -1,5 +1,6 @@
 import type { Actor } from '../config.ts';
 import { setFields } from '../fields.ts';
+import { needsHuman, NEVER } from '../ticket.ts';
 import type { Transition } from '../world.ts';
 
 // A message reopens a resolved ticket. If it turns out to ask for nothing, the ticket is resolved again.
@@ -9,11 +10,12 @@ const SAME_MOMENT_MS = 2000;
 
 /** Notes whether this message reopens a resolved ticket. Call it before the message changes the status. */
 export function noteReopening({ ticket }: Transition, writtenAt: number, isThanks: boolean): void {
-  const { fields, fieldTimes, resolvedAt, lastMessage, lastTeammateReplyAt, reopening } = ticket;
-  const lastWordAt = Math.max(lastMessage?.writtenAt ?? -Infinity, lastTeammateReplyAt ?? -Infinity);
+  const { fields, fieldTimes, conversation, team } = ticket;
+  const { resolvedAt, lastMessage, reopening } = conversation;
+  const lastWordAt = Math.max(lastMessage?.writtenAt ?? NEVER, team.repliedAt);
   const isJustReopened =
-    (resolvedAt ?? -Infinity) > lastWordAt && (fieldTimes.status ?? -Infinity) >= writtenAt - SAME_MOMENT_MS;
-  if (fields.status === 'resolved' || isJustReopened) ticket.reopening = { isThanks };
+    resolvedAt > lastWordAt && (fieldTimes.status ?? -Infinity) >= writtenAt - SAME_MOMENT_MS;
+  if (fields.status === 'resolved' || isJustReopened) ticket.conversation.reopening = { isThanks };
   else if (reopening) reopening.isThanks &&= isThanks;
 }
 
@@ -23,11 +25,11 @@ export function noteReopening({ ticket }: Transition, writtenAt: number, isThank
  */
 export function resolveAgain(transition: Transition, owner: Actor, needsNoReply: boolean): void {
   const { ticket } = transition;
-  const { reopening, needsHuman, waiting } = ticket;
+  const { reopening } = ticket.conversation;
   if (!reopening) return;
-  const isSettled = (reopening.isThanks || needsNoReply) && !needsHuman;
-  if (isSettled && waiting.length > 0) return;
-  ticket.reopening = null;
+  const isSettled = (reopening.isThanks || needsNoReply) && !needsHuman(ticket);
+  if (isSettled && ticket.waiting.length > 0) return;
+  ticket.conversation.reopening = null;
   if (isSettled && ticket.fields.status !== 'resolved')
     setFields(transition, { by: owner, conversational: true }, { status: 'resolved' });
 }

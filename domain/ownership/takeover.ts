@@ -1,6 +1,6 @@
 import type { TakeoverEvent } from '../events.ts';
 import { callsTeam, isAssignment } from '../outbox.ts';
-import { ownerOf, type Pause, type TeamTimes, type Ticket } from '../ticket.ts';
+import { momentOf, ownerOf, type Pause, teamCallsOf, type Ticket } from '../ticket.ts';
 import { nextId, nextSequence, record, type Transition } from '../world.ts';
 import { leaveToTeam } from './endings.ts';
 import { letOwnersStart, stepIn, writtenUpTo } from './team.ts';
@@ -22,7 +22,7 @@ export function applyTakeoverEvent(transition: Transition, { type, id, at, by }:
 
 /** For a helpdesk that reports a move into the team's queue, but not who made it. */
 export function noteMoveToTeam({ ticket, now }: Transition, at: number): void {
-  ticket.teamTimes = withLatest(ticket, 'movedAt', Math.min(at, now));
+  ticket.team.movedAt = Math.max(ticket.team.movedAt, Math.min(at, now));
 }
 
 /**
@@ -31,12 +31,12 @@ export function noteMoveToTeam({ ticket, now }: Transition, at: number): void {
  */
 export function inferTakeover(transition: Transition): void {
   const { ticket } = transition;
-  const { movedAt, takenOverAt = -Infinity, calledAt = -Infinity, assignedAt } = ticket.teamTimes ?? {};
+  const { movedAt, takenOverAt, calledAt, assignedAt } = ticket.team;
   const { assignee } = ticket.fields;
-  if (movedAt === undefined || movedAt <= takenOverAt || assignee === null) return;
+  if (movedAt <= takenOverAt || assignee === null) return;
   const isOwnMove =
     calledAt > returnedAt(ticket) ||
-    movedAt <= (assignedAt ?? -Infinity) + CLOCK_SKEW_MS ||
+    movedAt <= assignedAt + CLOCK_SKEW_MS ||
     ticket.outbox.some((delivery) => callsTeam(delivery) || isAssignment(delivery));
   if (!isOwnMove) takeOver(transition, movedAt, assignee);
 }
@@ -45,7 +45,7 @@ export function inferTakeover(transition: Transition): void {
 function takeOver(transition: Transition, at: number, by: string | null): boolean {
   const { ticket, config, now } = transition;
   if (at < returnedAt(ticket)) return false;
-  ticket.teamTimes = withLatest(ticket, 'takenOverAt', at);
+  ticket.team.takenOverAt = Math.max(ticket.team.takenOverAt, at);
   record(transition, { type: 'taken_over', by });
   const owner = ownerOf(ticket);
   stepIn(transition, TOOK_OVER);
@@ -61,29 +61,26 @@ function takeOver(transition: Transition, at: number, by: string | null): boolea
     ticket.baton = { state: 'taken_over', owner, pause };
   }
   const left = ticket.waiting.filter(writtenUpTo(at));
-  const { lastMessage, teamActs } = ticket;
   if (left[0])
-    ticket.leftInTakeover = { at: left[0].arrivedAt, lastMessageId: lastMessage?.id ?? null, teamActs };
+    ticket.team.calls = [
+      ...teamCallsOf(ticket),
+      { reason: 'takeover', at: left[0].arrivedAt, ...momentOf(ticket) },
+    ];
   leaveToTeam(transition, left, TOOK_OVER);
   return true;
 }
 
 /** Returns false if a teammate has replied or taken over since `at`, so that the ticket stays with them. */
 function handBack(transition: Transition, at: number, by: string | null): boolean {
-  const { ticket } = transition;
-  ticket.teamTimes = withLatest(ticket, 'handedBackAt', at);
-  const { takenOverAt = -Infinity } = ticket.teamTimes;
-  if (at < Math.max(takenOverAt, ticket.lastTeammateReplyAt ?? -Infinity)) return false;
+  const { team } = transition.ticket;
+  team.handedBackAt = Math.max(team.handedBackAt, at);
+  if (at < Math.max(team.takenOverAt, team.repliedAt)) return false;
   record(transition, { type: 'handed_back', by });
   letOwnersStart(transition);
   return true;
 }
 
 /** When the ticket last left the team's queue. */
-function returnedAt({ teamTimes, resolvedAt }: Ticket): number {
-  return Math.max(teamTimes?.handedBackAt ?? -Infinity, resolvedAt ?? -Infinity);
-}
-
-function withLatest({ teamTimes }: Ticket, name: keyof TeamTimes, at: number): TeamTimes {
-  return { ...teamTimes, [name]: Math.max(at, teamTimes?.[name] ?? at) };
+function returnedAt({ team, conversation }: Ticket): number {
+  return Math.max(team.handedBackAt, conversation.resolvedAt);
 }

@@ -5,7 +5,7 @@ import { applyToIntents } from '../intents/lifecycle.ts';
 import { callTeam } from '../needs-human.ts';
 import { callsTeam, markReplied, withdrawConversation } from '../outbox.ts';
 import { ENDED } from '../reasons.ts';
-import { type MessageRef, openMessagesOf, ownerOf, ownerTurn, teamCallsOf } from '../ticket.ts';
+import { type MessageRef, needsHuman, openMessagesOf, ownerOf, ownerTurn, teamCallsOf } from '../ticket.ts';
 import { record, type Transition } from '../world.ts';
 import { isInDoubt } from '../writes.ts';
 import { reportDroppedWork } from './dropped-writes.ts';
@@ -18,20 +18,20 @@ const RESOLVED = 'the ticket was resolved';
 
 export function teammateReplied(transition: Transition, writtenAt: number): void {
   const { ticket, config, now } = transition;
-  ticket.teamActs++;
+  const { lastMessage } = ticket.conversation;
+  ticket.team.acts++;
   stepIn(transition, ENDED.teammateReplied);
   const isEarlier = writtenUpTo(writtenAt);
   leaveToTeam(transition, ticket.waiting.filter(isEarlier), ENDED.teammateReplied);
   // A reply that arrives late is no answer to what the customer has written since.
-  const isLate = ticket.lastMessage !== null && !isEarlier(ticket.lastMessage);
+  const isLate = lastMessage !== null && !isEarlier(lastMessage);
   // Nor does a reply make up for a write that was dropped: it may be about something else.
-  if (!isLate) ticket.teamCalls = teamCallsOf(ticket).filter(({ reason }) => reason === 'unfinished');
-  ticket.needsHuman = teamCallsOf(ticket).length > 0;
-  if (ticket.needsHuman && !ticket.outbox.some(callsTeam)) callTeam(transition);
+  if (!isLate) ticket.team.calls = teamCallsOf(ticket).filter(({ reason }) => reason === 'unfinished');
+  if (needsHuman(ticket) && !ticket.outbox.some(callsTeam)) callTeam(transition);
   if (!isLate && ticket.waiting.length === 0) markReplied(transition);
   if (config.policy.afterTeammateReply === 'stop') updateFields(transition, { humanOnly: true }, now, null);
   // A reply that arrives late must not undo a hand-back that came after it.
-  const { handedBackAt = -Infinity, takenOverAt = -Infinity } = ticket.teamTimes ?? {};
+  const { handedBackAt, takenOverAt } = ticket.team;
   if (Math.max(writtenAt, takenOverAt) < handedBackAt) letOwnersStart(transition);
 }
 
@@ -39,7 +39,7 @@ export function teammateReplied(transition: Transition, writtenAt: number): void
 export function stepIn(transition: Transition, reason: string): void {
   const { ticket, config, now } = transition;
   const { baton } = ticket;
-  ticket.answeredBy = ticket.echo = ticket.reopening = null;
+  ticket.routing.answeredBy = ticket.conversation.echo = ticket.conversation.reopening = null;
   withdrawConversation(transition, reason);
   if (baton.state === 'paused') {
     const owner = baton.turn.run.actor;
@@ -62,7 +62,7 @@ export function letOwnersStart(transition: Transition): void {
   const { ticket } = transition;
   if (ticket.baton.state === 'taken_over') closePause(transition, 'a teammate handed the ticket back');
   if (ticket.baton.state === 'handed_off') ticket.baton = { state: 'idle' };
-  ticket.sittingOut = null;
+  ticket.routing.sittingOut = null;
 }
 
 export function writtenUpTo(at: number): (message: MessageRef) => boolean {
@@ -78,16 +78,15 @@ export function ticketResolved(transition: Transition): void {
   if (followUp) ticket.baton = { state: 'follow_up', followUp };
   withdrawConversation(transition, RESOLVED);
   leaveToTeam(transition, ticket.waiting, RESOLVED);
-  ticket.needsHuman = false;
+  ticket.team.calls = [];
 }
 
 /** Clears `needsHuman` without a reply, as after a phone call, or a failed note on a resolved ticket. */
 export function markDealtWith(transition: Transition, by: string | null): Refusal | null {
   const { ticket } = transition;
-  if (!ticket.needsHuman && !ticket.leftInTakeover)
+  if (ticket.team.calls.length === 0)
     return { kind: 'conflict', reason: 'The ticket does not need a human.' };
-  ticket.needsHuman = false;
-  ticket.leftInTakeover = undefined;
+  ticket.team.calls = [];
   record(transition, { type: 'dealt_with', by });
   return null;
 }

@@ -1,5 +1,5 @@
 import type { Actor, Agent, Config } from '../config.ts';
-import { customerKey, type Ticket } from '../ticket.ts';
+import { customerKey, NEVER, type Ticket } from '../ticket.ts';
 import { failingFilter, notAmong } from './filters.ts';
 
 // Each function says why a candidate is out, whatever the message means, or null when it is in.
@@ -9,7 +9,7 @@ export const SITS_OUT = 'It was the previous agent, and sits out this decision.'
 export function whyAgentCannotOwn(config: Config, ticket: Ticket, agent: Agent): string | null {
   if (agent.consultOnly) return 'It is only consulted.';
   if (agent.mode === 'suggest') return 'It only suggests.';
-  if (ticket.sittingOut === agent.id && !config.policy.rematchPreviousAgent) return SITS_OUT;
+  if (ticket.routing.sittingOut === agent.id && !config.policy.rematchPreviousAgent) return SITS_OUT;
   return whyAgentCannotRun(ticket, agent);
 }
 
@@ -31,11 +31,8 @@ export function whyNotAgain({ baton }: Ticket, { kind, id }: Actor): string | nu
   return hasHadAll ? 'It has had this message, and did not use it.' : null;
 }
 
-export function whyClassicCannotAnswer(
-  config: Config,
-  { fields, lastTeammateReplyAt }: Ticket,
-): string | null {
-  if (lastTeammateReplyAt !== null) return 'A teammate has replied on this ticket.';
+export function whyClassicCannotAnswer(config: Config, { fields, team }: Ticket): string | null {
+  if (team.repliedAt !== NEVER) return 'A teammate has replied on this ticket.';
   return (
     notAmong('department', config.classic?.departments, fields.department) ??
     notAmong('channel', config.classic?.channels, fields.channel) ??

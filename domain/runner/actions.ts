@@ -15,6 +15,8 @@ export type Action =
   | { type: 'wait'; ref: string; ms: number }
   | { type: 'approval'; ref: string; text: string }
   | CallAction
+  /** In a proposal, a call has been through its guards already. */
+  | GuardedCall
   | ConsultAction
   | PlanAction
   | { type: 'search'; ref: string; query: string }
@@ -37,16 +39,56 @@ export interface CallAction {
   needsResult?: boolean;
   /** The name under which a procedure keeps its result. */
   save?: string | undefined;
-  /**
-   * The tool's guards when this call passed them, as `guardsOf` writes them. A call stored by 0.1.0 has none.
-   */
-  guards?: string | undefined;
+
   /** The question to which the customer has agreed, and the messages that were judged for it. */
   consent?: Consent | undefined;
+}
+
+/** A call with its final arguments, on its way through its guards. */
+export interface GuardedCall<Stage = Confirming | Approving | Sending> extends CallAction {
+  stage: Stage;
+  /** The tool's guards when the arguments were fixed, as `guardsOf` writes them. */
+  guards: string;
   /** The writes like it on the customer's other tickets, when they were last looked up. */
-  elsewhere?: PastWrite[] | undefined;
+  elsewhere: PastWrite[];
   /** The ids of the earlier writes like it that its approver was told of. */
-  knownRepeats?: string[] | undefined;
+  knownRepeats: string[];
+}
+
+/** It needs the customer's yes, or what they have written since their yes must be judged. */
+export interface Confirming {
+  at: 'confirm';
+  question: string;
+  batch: Batch;
+  /** The question has been put a second time, after an answer that was neither a yes nor a no. */
+  isAskedAgain: boolean;
+  next: Approving | Sending;
+}
+
+export interface Approving {
+  at: 'approve';
+  preview: Json;
+}
+
+export interface Sending {
+  at: 'send';
+  approvedBy: string | null;
+}
+
+/** The calls that were chosen with a call and follow it, whose questions are put together with its own. */
+export type Batch = { call: CallAction; question: string | null }[];
+
+/** A call's final arguments, and what its tool demands for them. */
+export interface Preparation extends Pick<GuardedCall, 'args' | 'elsewhere'> {
+  confirm: string | null;
+  batch: Batch;
+  approval: { preview: Json } | null;
+}
+
+export function approverOf(call: CallAction | GuardedCall): string | null {
+  if (!('stage' in call)) return null;
+  const last = call.stage.at === 'confirm' ? call.stage.next : call.stage;
+  return last.at === 'send' ? last.approvedBy : null;
 }
 
 export interface Consent {

@@ -4,7 +4,7 @@ import { isSomebodyElse, SOMEBODY_ELSE } from '../identity.ts';
 import { reportDroppedWrite } from '../ownership/dropped-writes.ts';
 import type { TaskEnding, TaskOf, TaskResult } from '../tasks.ts';
 import { record, type Transition } from '../world.ts';
-import { endWrite, forgetWrites, isSameCall, type Write } from '../writes.ts';
+import { endWrite, forgetWrites, type Write } from '../writes.ts';
 import type { CallAction, Outcome } from './actions.ts';
 import { giveCallOutcome, passNextGuard } from './calls.ts';
 import { end, hasOnError, type Run, type Turn } from './run.ts';
@@ -17,7 +17,7 @@ export function endCall(transition: Transition, ending: TaskEnding, task: TaskOf
   // The call is still wanted, so the workflow starts its activity again.
   if (result.kind === 'interrupted' && task) return;
   const write = ticket.writes.find(({ id, state }) => id === taskId && state === 'sending');
-  const doubt = Boolean(ending.doubt || write?.mayBeSent);
+  const doubt = Boolean(ending.doubt);
   const wasGivenUp = result.kind === 'call' ? result.isHeldBack : result.kind === 'interrupted';
   if (wasGivenUp && !doubt) return holdBack(transition, write, task, result);
 
@@ -92,13 +92,12 @@ function holdBack(
   }
   if (!task) return;
   const { turn, run, call } = task;
-  turn.writes = turn.writes.filter((each) => !isSameCall(each, call));
   const elsewhere = (result.kind === 'call' && result.elsewhere) || call.elsewhere;
   passNextGuard(transition, turn, run, { ...call, elsewhere });
 }
 
 function entriesFor(task: TaskOf<'call'> | undefined, write: Write | undefined, outcome: Outcome): Entry[] {
-  const made = task ? { ...task.call, actor: task.run.actor, by: task.call.approvedBy } : write;
+  const made = task ? { ...task.call, actor: task.run.actor, by: task.call.stage.approvedBy } : write;
   if (!made) return [];
   const { actor, tool, args, by } = made;
   return [{ type: 'tool.called', actor, tool, args, outcome, approvedBy: by }];

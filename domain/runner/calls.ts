@@ -3,12 +3,30 @@ import { sameJson } from '../json.ts';
 import { giveHeldMessages } from '../ownership/held-messages.ts';
 import { ownerTurn } from '../ticket.ts';
 import { nextId, record, type Transition } from '../world.ts';
-import { beginWrite, describeEarlierCall, doneBefore, isSameCall, newWrite, type Write } from '../writes.ts';
-import type { Action, CallAction, Outcome } from './actions.ts';
+import {
+  beginWrite,
+  describeEarlierCall,
+  doneBefore,
+  isSameCall,
+  newWrite,
+  type Write,
+  writesOf,
+} from '../writes.ts';
+import {
+  type Action,
+  approverOf,
+  type Approving,
+  type Batch,
+  type CallAction,
+  type Confirming,
+  type GuardedCall,
+  type Outcome,
+  type Preparation,
+  type Sending,
+} from './actions.ts';
 import {
   guardsOf,
   hasGuards,
-  isReviewed,
   isWrite,
   lacksVerification,
   mayCall,
@@ -20,36 +38,42 @@ import {
 import { proposeCall } from './proposing.ts';
 import {
   beginWork,
+  capabilitiesOf,
   configOf,
+  type DraftTurn,
   end,
   giveOutcome,
-  type GuardedCall,
   refuse,
-  remark,
   requestPause,
   type Run,
   type Turn,
+  type Work,
 } from './run.ts';
 
 // A call passes its guards in this order: verified, bind and preview, confirm, approval. Its arguments are
 // fixed at `bind`, so the customer and the approver see exactly what will run.
 
-const NO_GUARD_LEFT = { confirm: null, approval: null, approvedBy: null };
+const UNAPPROVED: Sending = { at: 'send', approvedBy: null };
 
-export function beginCall(transition: Transition, turn: Turn, run: Run, call: CallAction): void {
+export function beginCall(
+  transition: Transition,
+  turn: Turn,
+  run: Run,
+  call: CallAction | GuardedCall,
+): void {
   const config = configOf(transition, turn);
   const tool = byId(config.tools, call.tool);
   if (!tool || !mayCall(config, turn, run, call.tool)) {
     refuseCall(transition, turn, run, call, `There is no tool named ${call.tool}.`);
   } else if (lacksVerification(transition, transition.ticket, turn, tool.id)) {
     handOffUnverified(transition, turn, run, call);
-  } else if (isReviewed(turn, run)) {
-    const approvedBy = ownerTurn(transition.ticket)?.execution?.by ?? 'a teammate';
-    passNextGuard(transition, turn, run, { ...call, ...NO_GUARD_LEFT, approvedBy });
+  } else if ('stage' in call) {
+    passNextGuard(transition, turn, run, call);
   } else if (hasGuards(tool) || (turn.proposed && !tool.readOnly)) {
     beginPreparing(transition, run, call);
   } else {
-    passNextGuard(transition, turn, run, { ...call, ...NO_GUARD_LEFT, guards: guardsOf(tool) });
+    const unguarded = { stage: UNAPPROVED, guards: guardsOf(tool), elsewhere: [], knownRepeats: [] };
+    passNextGuard(transition, turn, run, { ...call, ...unguarded });
   }
 }
 
@@ -58,70 +82,65 @@ export function finishPreparing(
   transition: Transition,
   turn: Turn,
   run: Run,
-  before: CallAction & Partial<GuardedCall>,
-  call: GuardedCall,
+  { call: before, guards }: Extract<Work, { kind: 'prepare' }>,
+  { args, confirm, batch, approval, elsewhere }: Preparation,
 ): void {
-  const isSame = sameJson(before.args, call.args);
-  const isAgreed = isSame && (call.confirm === null || call.confirm === before.consent?.question);
-  const approvedBy = isSame ? before.approvedBy : null;
-  passNextGuard(transition, turn, run, {
-    ...call,
-    ...(isAgreed ? { confirm: null, batch: undefined } : { consent: undefined }),
-    ...(approvedBy && { approval: null, approvedBy }),
-  });
+  const earlier = 'stage' in before ? before : null;
+  const isSame = sameJson(before.args, args);
+  const isAgreed = isSame && (confirm === null || confirm === before.consent?.question);
+  const approvedBy = isSame ? approverOf(before) : null;
+  const next: Approving | Sending =
+    approval && !approvedBy ? { at: 'approve', ...approval } : { at: 'send', approvedBy };
+  const asked = earlier?.stage.at === 'confirm' ? earlier.stage : { batch: [], isAskedAgain: false };
+  const stage: GuardedCall['stage'] =
+    isAgreed || confirm === null
+      ? next
+      : { ...asked, ...(batch.length > 0 && { batch }), at: 'confirm', question: confirm, next };
+  const consent = isAgreed ? before.consent : undefined;
+  const knownRepeats = earlier?.knownRepeats ?? [];
+  passNextGuard(transition, turn, run, { ...before, args, stage, guards, consent, elsewhere, knownRepeats });
 }
 
 /** Takes a call one step on: to a refusal, to the next guard that it has not passed, or to being sent. */
 export function passNextGuard(transition: Transition, turn: Turn, run: Run, call: GuardedCall): void {
   const { ticket } = transition;
-  const { ref, tool } = call;
+  const { ref, tool, stage } = call;
   const writes = isWrite(transition, turn, tool);
   const done = writes ? doneBefore(ticket, turn, run, call) : undefined;
   const isForReview = needsReview(transition, ticket, turn, run, call);
 
   if (lacksVerification(transition, ticket, turn, tool)) {
     handOffUnverified(transition, turn, run, call);
-  } else if (turn.writes.some((write) => isSameCall(write, call))) {
+  } else if (writesOf(ticket, turn).some((write) => isSameCall(write, call))) {
     refuse(transition, run, ref, tool, 'This call was already made in this turn, and is not repeated.');
   } else if (done) {
     skip(transition, turn, run, call, done);
   } else if (needsNewGuards(transition, turn, run, call)) {
     guardAgain(transition, turn, run, call);
-  } else if (turn.role === 'automation' && (call.confirm !== null || call.approval || isForReview)) {
+  } else if (!capabilitiesOf(turn).waits && (stage.at !== 'send' || isForReview)) {
     const reason = isForReview
       ? `This call looks like a repeat, and an automation cannot wait for an approval. If ${tool} may run again, give it repeat: true.`
       : 'This call needs a confirmation or an approval, and an automation cannot pause.';
     refuseCall(transition, turn, run, call, reason);
-  } else if (call.confirm !== null) {
-    run.queue = run.queue.filter(
-      (action) => action.type !== 'call' || !call.batch?.some((each) => each.call.ref === action.ref),
-    );
-    requestPause(run, { for: 'confirmation', text: jointQuestionOf(call), call });
+  } else if (stage.at === 'confirm') {
+    askCustomer(run, { ...call, stage });
   } else if (messagesSinceConsent(ticket, turn, call).length > 0) {
-    judgeAgain(transition, turn, run, call);
-  } else if (isForReview || (call.approval && !turn.proposed)) {
-    const text = [approvalRequestText(run, call), describeEarlierCall(transition.config, ticket, call)]
-      .filter(Boolean)
-      .join('\n');
-    const knownRepeats = repeatsOf(transition, ticket, turn, run, call);
-    requestPause(run, { for: 'approval', ref, text, call: { ...call, approvedBy: null, knownRepeats } });
+    judgeAgain(transition, turn, run, { ...call, stage });
+  } else if (turn.proposed && (writes || stage.at === 'approve')) {
+    proposeInstead(transition, turn, run, call);
+  } else if (isForReview || stage.at === 'approve') {
+    askApprover(transition, turn, run, call);
   } else {
-    start(transition, turn, run, call, writes);
+    const taskId = nextId(transition);
+    const cleared = { ...call, stage };
+    if (writes) beginWrite(transition, newWrite(taskId, turn, run, cleared, transition.now));
+    run.status = { is: 'busy', taskId, work: { kind: 'call', call: cleared } };
   }
 }
 
 /** What the customer reads: a line for each call that one yes covers, even if two read the same. */
-export function jointQuestionOf({ confirm, batch = [] }: GuardedCall): string {
-  return [confirm, ...batch.map(({ question }) => question)].filter(Boolean).join('\n');
-}
-
-export function beginJudging(
-  transition: Transition,
-  run: Run,
-  call: GuardedCall,
-  messageIds: string[],
-): void {
-  beginWork(transition, run, { kind: 'judge', call, messageIds });
+export function jointQuestionOf({ stage }: GuardedCall<Confirming>): string {
+  return [stage.question, ...stage.batch.map(({ question }) => question)].filter(Boolean).join('\n');
 }
 
 export function refuseCall(
@@ -152,7 +171,7 @@ export function giveCallOutcome(
   giveOutcome(run, ref, outcome);
   if (!brief) return;
   const writes = isWrite(transition, turn, tool);
-  const failed = brief.failedCalls ?? [];
+  const failed = brief.failedCalls;
   if (outcome.ok) {
     brief.failedCalls = failed.filter(
       (each) => each.isFinal || each.tool !== tool || each.modelCalls === modelCalls,
@@ -166,8 +185,7 @@ export function giveCallOutcome(
 /** Has an activity fix the call's arguments, and work out its confirmation and approval. */
 export function beginPreparing(transition: Transition, run: Run, call: CallAction): void {
   const inForce = byId(transition.config.tools, call.tool);
-  const guards = inForce && guardsOf(inForce);
-  beginWork(transition, run, { kind: 'prepare', call: { ...call, guards } });
+  beginWork(transition, run, { kind: 'prepare', call, guards: inForce ? guardsOf(inForce) : '' });
 }
 
 /** It ends the whole turn, also from inside a consultation, so that no model talks its way around it. */
@@ -182,24 +200,32 @@ function guardAgain(transition: Transition, turn: Turn, run: Run, call: GuardedC
   const refuseWith = (reason: string): void => refuseCall(transition, turn, run, call, reason);
   if (!mayCall(transition.config, turn, run, call.tool))
     refuseWith(`${call.tool} was taken away from ${run.actor.id} in the configuration.`);
-  else if (isReviewed(turn, run)) refuseWith(`The guards of ${call.tool} changed after this was proposed.`);
+  else if (capabilitiesOf(turn, run).isReviewed)
+    refuseWith(`The guards of ${call.tool} changed after this was proposed.`);
   else beginPreparing(transition, run, call);
 }
 
 /** The customer has written since their yes, and may have taken it back. */
-function judgeAgain(transition: Transition, turn: Turn, run: Run, call: GuardedCall): void {
+function judgeAgain(
+  transition: Transition,
+  turn: Turn,
+  run: Run,
+  call: GuardedCall<Approving | Sending>,
+): void {
   const holder = ownerTurn(transition.ticket);
   // An execution does only what was reviewed, and the next proposal takes the message into account.
-  if (!holder || isReviewed(turn, run))
+  if (!holder || capabilitiesOf(turn, run).isReviewed)
     return refuseCall(transition, turn, run, call, `The customer wrote again before ${call.tool} could run.`);
   giveHeldMessages(transition, holder);
-  const judged = call.consent?.messageIds ?? [];
+  const { question = '', messageIds: judged = [] } = call.consent ?? {};
   const messageIds = [...judged, ...messagesSinceConsent(transition.ticket, turn, call)];
-  beginJudging(transition, run, { ...call, batch: takeCovered(run, judged) }, messageIds);
+  const batch = takeCovered(run, judged);
+  const stage: Confirming = { at: 'confirm', question, batch, isAskedAgain: false, next: call.stage };
+  beginWork(transition, run, { kind: 'judge', call: { ...call, stage }, messageIds });
 }
 
 /** Takes the calls that the same yes covered out of the queue, so that one verdict decides them all. */
-function takeCovered({ queue }: Run, messageIds: string[]): GuardedCall['batch'] {
+function takeCovered({ queue }: Run, messageIds: string[]): Batch {
   const questionOf = (action: Action): string | null =>
     action.type === 'call' && action.consent && sameJson(action.consent.messageIds, messageIds)
       ? action.consent.question
@@ -212,32 +238,41 @@ function takeCovered({ queue }: Run, messageIds: string[]): GuardedCall['batch']
 function skip(transition: Transition, turn: Turn, run: Run, call: GuardedCall, { result }: Write): void {
   const { tool, args } = call;
   record(transition, { type: 'write.skipped', actor: run.actor, tool, args });
-  if (turn.proposed)
-    remark(turn.proposed, `Already done, and not repeated: ${tool} with ${JSON.stringify(args)}`);
+  turn.proposed?.remarks.push(`Already done, and not repeated: ${tool} with ${JSON.stringify(args)}`);
   giveCallOutcome(transition, turn, run, call, { ok: true, value: result });
 }
 
-function start(transition: Transition, turn: Turn, run: Run, call: GuardedCall, writes: boolean): void {
-  const { proposed } = turn;
-  if (writes) turn.writes.push({ tool: call.tool, args: call.args });
-  if (proposed && (writes || call.approval)) {
-    const past = describeEarlierCall(transition.config, transition.ticket, call);
-    if (past) remark(proposed, `${call.tool}: ${past}`);
-    const knownRepeats = repeatsOf(transition, transition.ticket, turn, run, call);
-    if (call.approval || knownRepeats.length > 0) proposed.approvals.push(approvalRequestText(run, call));
-    // A read that needs an approval is proposed too, and the draft cannot go on without its result.
-    return proposeCall(transition, proposed, run, {
-      ...call,
-      knownRepeats,
-      needsResult: call.needsResult || !writes,
-    });
-  }
-  const taskId = nextId(transition);
-  if (writes) beginWrite(transition, newWrite(taskId, turn, run, call, transition.now));
-  run.status = { is: 'busy', taskId, work: { kind: 'call', call } };
+function askCustomer(run: Run, call: GuardedCall<Confirming>): void {
+  const covered = call.stage.batch.map((each) => each.call.ref);
+  run.queue = run.queue.filter((action) => action.type !== 'call' || !covered.includes(action.ref));
+  requestPause(run, { for: 'confirmation', text: jointQuestionOf(call), call });
 }
 
-function approvalRequestText(run: Run, { tool, args, approval }: GuardedCall): string {
-  const preview = approval?.preview ? `\nPreview: ${JSON.stringify(approval.preview)}` : '';
+function askApprover(transition: Transition, turn: Turn, run: Run, call: GuardedCall): void {
+  const { ticket, config } = transition;
+  const text = [approvalRequestText(run, call), describeEarlierCall(config, ticket, call)]
+    .filter(Boolean)
+    .join('\n');
+  const stage: Approving = call.stage.at === 'approve' ? call.stage : { at: 'approve', preview: null };
+  const knownRepeats = repeatsOf(transition, ticket, turn, run, call);
+  requestPause(run, { for: 'approval', ref: call.ref, text, call: { ...call, stage, knownRepeats } });
+}
+
+/** A read that needs an approval is proposed too, and the draft cannot go on without its result. */
+function proposeInstead(transition: Transition, turn: DraftTurn, run: Run, call: GuardedCall): void {
+  const { ticket, config } = transition;
+  const { proposed } = turn;
+  const past = describeEarlierCall(config, ticket, call);
+  if (past) proposed.remarks.push(`${call.tool}: ${past}`);
+  const knownRepeats = repeatsOf(transition, ticket, turn, run, call);
+  if (call.stage.at === 'approve' || knownRepeats.length > 0)
+    proposed.approvals.push(approvalRequestText(run, call));
+  const needsResult = call.needsResult || !isWrite(transition, turn, call.tool);
+  proposeCall(transition, proposed, run, { ...call, knownRepeats, needsResult });
+}
+
+function approvalRequestText(run: Run, { tool, args, stage }: GuardedCall): string {
+  const preview =
+    stage.at === 'approve' && stage.preview ? `\nPreview: ${JSON.stringify(stage.preview)}` : '';
   return `${run.actor.id} wants to call ${tool} with ${JSON.stringify(args)}${preview}`;
 }

@@ -20,11 +20,11 @@ export function applyChecks(
   objection: Objection | null,
 ): void {
   run.status = { is: 'ready' };
-  if (objection && run.stoppedAtCall !== undefined) {
+  if (objection && run.stoppedAtCall !== null) {
     const reason = `${GAVE_UP.failedCheck(objection.check)}: ${objection.reason}`;
     return withhold(transition, turn, run, work, { reason });
   }
-  run.stoppedAtCall = objection ? run.modelCalls : undefined;
+  run.stoppedAtCall = objection ? run.modelCalls : null;
   if (!objection) return;
   const reason = `${objection.reason} Write it again, so that this no longer applies.`;
   run.queue = [];

@@ -4,9 +4,9 @@ import { BATON_ITSELF, send } from '../outbox.ts';
 import { markUsed } from '../ownership/held-messages.ts';
 import { idsOf, type MessageRef } from '../ticket.ts';
 import { record, type Transition } from '../world.ts';
-import type { CallAction, Consent } from './actions.ts';
-import { beginJudging, giveCallOutcome, jointQuestionOf, passNextGuard } from './calls.ts';
-import { configOf, end, type Failure, type GuardedCall, type Run, type Turn } from './run.ts';
+import { approverOf, type CallAction, type Confirming, type GuardedCall } from './actions.ts';
+import { giveCallOutcome, jointQuestionOf, passNextGuard } from './calls.ts';
+import { beginWork, configOf, end, type Failure, type Run, type Turn } from './run.ts';
 
 // What follows from the customer's answer to a confirmation, or from what they wrote after a yes.
 
@@ -28,13 +28,17 @@ export function judgeAnswers(
   transition: Transition,
   turn: Turn,
   run: Run,
-  call: GuardedCall,
+  call: GuardedCall<Confirming>,
   answers: MessageRef[],
-  questionId: string | undefined,
+  questionId: string | null,
 ): void {
   const messageIds = idsOf(answers);
-  if (answers.every(({ repliesTo }) => repliesTo === undefined || repliesTo === questionId))
-    beginJudging(transition, run, call, messageIds);
+  if (
+    answers.every(
+      ({ repliesTo }) => repliesTo === undefined || (repliesTo !== null && repliesTo === questionId),
+    )
+  )
+    beginWork(transition, run, { kind: 'judge', call, messageIds });
   else applyVerdict(transition, turn, run, { call, messageIds }, 'unclear');
 }
 
@@ -42,13 +46,12 @@ export function applyVerdict(
   transition: Transition,
   turn: Turn,
   run: Run,
-  { call, messageIds }: { call: GuardedCall; messageIds: string[] },
+  { call, messageIds }: { call: GuardedCall<Confirming>; messageIds: string[] },
   verdict: Verdict,
 ): void {
-  const { consent } = call;
+  const { consent, stage } = call;
   const isModel = isModelDriven(configOf(transition, turn), run.actor);
-  const question = consent?.question ?? call.confirm ?? '';
-  const others = (call.batch ?? []).flatMap((each) => (each.question === null ? [] : each.call));
+  const others = stage.batch.flatMap((each) => (each.question === null ? [] : each.call));
   for (const each of [call, ...others]) {
     record(transition, {
       type: 'confirmation',
@@ -66,12 +69,11 @@ export function applyVerdict(
       agreed: verdict === 'yes',
     });
   if (verdict !== 'unclear' && !consent) markUsed(transition.ticket, turn, messageIds);
-  if (verdict === 'yes')
-    return agree(transition, turn, run, call, { question, asked: consent?.asked, messageIds });
+  if (verdict === 'yes') return agree(transition, turn, run, call, messageIds);
 
   // An unclear answer is asked about once more, except that a model is told instead: it can respond to what
   // the customer wrote, and call again. An unclear message after a yes always leads to the question again.
-  if (verdict !== 'unclear' || (!consent && (call.isAskedAgain || isModel))) {
+  if (verdict !== 'unclear' || (!consent && (stage.isAskedAgain || isModel))) {
     // Whatever else it chose may have counted on these calls.
     if (isModel) run.queue = [];
     for (const each of others)
@@ -85,9 +87,8 @@ export function applyVerdict(
   tellApprover(transition, call, 'The customer has written since their yes, and is asked again.');
   passNextGuard(transition, turn, run, {
     ...call,
-    confirm: question,
     consent: undefined,
-    isAskedAgain: !consent,
+    stage: { ...stage, isAskedAgain: !consent },
   });
 }
 
@@ -96,18 +97,20 @@ function agree(
   transition: Transition,
   turn: Turn,
   run: Run,
-  { batch = [], ...call }: GuardedCall,
-  consent: Consent,
+  call: GuardedCall<Confirming>,
+  messageIds: string[],
 ): void {
-  const asked = consent.asked ?? (batch.length > 0 ? jointQuestionOf({ ...call, batch }) : undefined);
+  const { batch, next } = call.stage;
+  const asked = call.consent?.asked ?? (batch.length > 0 ? jointQuestionOf(call) : undefined);
   run.queue.unshift(
     ...batch.map(({ call: other, question }) =>
-      question === null ? other : { ...other, consent: { ...consent, question, asked } },
+      question === null ? other : { ...other, consent: { question, asked, messageIds } },
     ),
   );
   // Somebody who agrees is no autoresponder.
-  transition.ticket.echo = null;
-  passNextGuard(transition, turn, run, { ...call, confirm: null, consent: { ...consent, asked } });
+  transition.ticket.conversation.echo = null;
+  const consent = { question: call.stage.question, asked, messageIds };
+  passNextGuard(transition, turn, run, { ...call, stage: next, consent });
 }
 
 function whyNot({ tool, consent }: CallAction, verdict: Verdict): string {
@@ -140,7 +143,10 @@ export function decline(
 }
 
 /** A teammate who approved the call would otherwise assume that it has run. */
-function tellApprover(transition: Transition, { tool, approvedBy }: GuardedCall, why: string): void {
-  if (approvedBy)
-    send(transition, BATON_ITSELF, { type: 'note', text: `${tool} was approved, but has not run. ${why}` });
+function tellApprover(transition: Transition, call: GuardedCall, why: string): void {
+  if (approverOf(call))
+    send(transition, BATON_ITSELF, {
+      type: 'note',
+      text: `${call.tool} was approved, but has not run. ${why}`,
+    });
 }

@@ -51,7 +51,7 @@ export function collectReports(
 }
 
 function rememberSpecialist(ticket: Ticket, { actor: { id }, memory, news }: Run): void {
-  const others = (ticket.specialists ?? []).filter((each) => each.id !== id);
+  const others = ticket.specialists.filter((each) => each.id !== id);
   // A procedure starts from the top at each consultation. If it ended on a question, it may reuse its
   // answers.
   const kept = memory.awaiting
@@ -72,11 +72,11 @@ export function newConsultation(
   const router = agentOf(config, turn.run.actor);
   const specialist = byId(config.agents, action.agent);
   // The step of a plan is told what the earlier ones did, and starts afresh.
-  const earlier = step ? null : byId(transition.ticket.specialists ?? [], action.agent);
+  const earlier = step ? null : byId(transition.ticket.specialists, action.agent);
   const run = newRun({ kind: 'agent', id: action.agent }, specialist?.steps, structuredClone(earlier));
   run.news.push({ type: 'task', text: action.task });
   run.intentId = step?.id ?? null;
-  run.brief = { task: action.task, report: [] };
+  run.brief = { task: action.task, report: [], failedCalls: [] };
   if (!specialist || (router?.instructions !== undefined && !router.specialists.includes(specialist.id))) {
     end(run, { type: 'fail', reason: 'it is not one of the specialists' });
   } else if (!isRunnable(specialist)) {

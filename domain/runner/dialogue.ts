@@ -5,8 +5,8 @@ import type { JsonObject } from '../json.ts';
  * prompt cache keeps matching.
  */
 export type DialogueItem =
-  | { role: 'customer'; messageIds: string[]; situation?: Situation }
-  | { role: 'task'; text: string; situation?: Situation }
+  | { role: 'customer'; messageIds: string[]; situation: Situation }
+  | { role: 'task'; text: string; situation: Situation }
   | { role: 'model'; text: string | null; calls: FunctionCall[]; native?: Native }
   | { role: 'result'; callId: string; text: string }
   /** Why the text before it was not sent. */

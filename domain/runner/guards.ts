@@ -2,8 +2,8 @@ import { agentOf, byId, type Config, type Tool } from '../config.ts';
 import { idsOf, ownerTurn, type Ticket } from '../ticket.ts';
 import type { World } from '../world.ts';
 import { pastWritesOf } from '../writes.ts';
-import type { CallAction } from './actions.ts';
-import type { GuardedCall, Run, Turn } from './run.ts';
+import { approverOf, type CallAction, type GuardedCall } from './actions.ts';
+import { capabilitiesOf, type Run, type Turn } from './run.ts';
 
 // A turn keeps its configuration, and a call may wait for days. These say what has changed meanwhile.
 
@@ -24,27 +24,16 @@ export function guardsOf({ bind, preview, confirm, approval }: Tool): string {
   return JSON.stringify({ bind, preview, confirm, approval });
 }
 
-/** `version` is that of the configuration on which the call was chosen. */
-export function haveGuardsChanged(config: Config, call: CallAction, version: number): boolean {
+export function haveGuardsChanged(config: Config, call: GuardedCall): boolean {
   const tool = byId(config.tools, call.tool);
-  if (!tool || tool.isMissing) return !tool;
-  return call.guards === undefined
-    ? version !== config.version && hasGuards(tool)
-    : call.guards !== guardsOf(tool);
-}
-
-/**
- * Whether the run carries out a proposal that a teammate has read. Such a proposal may hold calls that the
- * agent's specialists chose, of tools that the agent does not have.
- */
-export function isReviewed(turn: Turn, run: Run): boolean {
-  return turn.role === 'execution' && !run.brief;
+  return !tool || (!tool.isMissing && call.guards !== guardsOf(tool));
 }
 
 export function mayCall(config: Config, turn: Turn, run: Run, toolId: string): boolean {
   const agent = agentOf(config, run.actor);
   const isOffered = agent?.instructions === undefined || agent.tools.includes(toolId);
-  const mayBeSpecialists = isReviewed(turn, run) && Boolean(agent?.specialists.length);
+  // A proposal may hold calls that the agent's specialists chose, of tools that the agent does not have.
+  const mayBeSpecialists = capabilitiesOf(turn, run).isReviewed && Boolean(agent?.specialists.length);
   return (
     byId(config.tools, toolId) !== undefined && agent?.enabled !== false && (isOffered || mayBeSpecialists)
   );
@@ -52,20 +41,19 @@ export function mayCall(config: Config, turn: Turn, run: Run, toolId: string): b
 
 /** The messages that have arrived since the customer agreed to this call, any of which may take that back. */
 export function messagesSinceConsent(ticket: Ticket, turn: Turn, { consent }: CallAction): string[] {
-  if (!consent || turn !== ownerTurn(ticket)) return [];
+  const holder = ownerTurn(ticket);
+  if (!consent || turn !== holder) return [];
   const lastJudged = turn.messageIds.indexOf(consent.messageIds.at(-1) ?? '');
   // An execution's own messages were all taken into account when it was drafted.
-  const given =
-    turn.role === 'execution' && turn.execution.proposal ? [] : turn.messageIds.slice(lastJudged + 1);
+  const given = holder.execution?.proposal ? [] : turn.messageIds.slice(lastJudged + 1);
   return [...given, ...idsOf(ticket.waiting.filter(({ thirdParty }) => !thirdParty))];
 }
 
 /** Whether the configuration in force asks more of this write than it has passed. */
-export function needsNewGuards(world: World, turn: Turn, run: Run, call: CallAction): boolean {
+export function needsNewGuards(world: World, turn: Turn, run: Run, call: GuardedCall): boolean {
   return (
     isWrite(world, turn, call.tool) &&
-    (!mayCall(world.config, turn, run, call.tool) ||
-      haveGuardsChanged(world.config, call, turn.configVersion))
+    (!mayCall(world.config, turn, run, call.tool) || haveGuardsChanged(world.config, call))
   );
 }
 
@@ -86,13 +74,13 @@ export function lacksVerification(world: World, { fields }: Ticket, turn: Turn, 
 export function needsReview(world: World, ticket: Ticket, turn: Turn, run: Run, call: GuardedCall): boolean {
   if (turn.proposed || !isWrite(world, turn, call.tool)) return false;
   const repeats = repeatsOf(world, ticket, turn, run, call);
-  return call.approvedBy === null
+  return approverOf(call) === null
     ? repeats.length > 0 || isUnreviewed(world, turn, run)
-    : repeats.some((id) => !call.knownRepeats?.includes(id));
+    : repeats.some((id) => !call.knownRepeats.includes(id));
 }
 
 /** The ids of the writes that this one would do a second time. */
-export function repeatsOf(world: World, ticket: Ticket, turn: Turn, run: Run, call: CallAction): string[] {
+export function repeatsOf(world: World, ticket: Ticket, turn: Turn, run: Run, call: GuardedCall): string[] {
   if (versionsOf(world, turn, call.tool).every(({ repeat }) => repeat)) return [];
   const since = world.now - world.config.policy.followUpWindow;
   return pastWritesOf(world.config, ticket, call, taskIdOf(run))
@@ -114,5 +102,8 @@ function taskIdOf({ status }: Run): string | undefined {
  */
 export function isUnreviewed(world: World, turn: Turn, run: Run): boolean {
   const configs = [world.configAt(turn.configVersion), world.config];
-  return turn.role === 'owner' && configs.some((config) => agentOf(config, run.actor)?.mode === 'suggest');
+  return (
+    capabilitiesOf(turn).isUnattended &&
+    configs.some((config) => agentOf(config, run.actor)?.mode === 'suggest')
+  );
 }

@@ -1,6 +1,6 @@
 import { agentOf, byId } from '../config.ts';
 import { type Intent, shownIntents, stepsOf, whyDiscontinued } from '../intents/intent.ts';
-import { failStep, setState } from '../intents/lifecycle.ts';
+import { endStep, setState } from '../intents/lifecycle.ts';
 import { addPlan, beginToRun } from '../intents/opening.ts';
 import { changesOf } from '../intents/steps.ts';
 import { needHuman } from '../needs-human.ts';
@@ -9,6 +9,7 @@ import { record, type Transition } from '../world.ts';
 import type { Outcome, PlanAction } from './actions.ts';
 import { newConsultation, reportOf } from './consultations.ts';
 import {
+  capabilitiesOf,
   configOf,
   type Consultation,
   end,
@@ -67,15 +68,16 @@ export function collectStep(
   record(transition, { type: 'consulted', actor: run.actor, specialist: agent, task, outcome });
   const said = textOf(outcome);
   const intent = byId(transition.ticket.intents, specialist.intentId ?? '');
-  if (intent?.step) intent.step.report = said.slice(0, MAX_KEPT_REPORT_CHARACTERS);
   const failure = whyStepFailed(specialist, specialist.status.ending, said);
   const isStopped = whyDiscontinued(transition.config, transition.ticket, specialist.intentId) !== null;
-  if (intent && failure !== null)
-    failStep(transition, intent, failure.slice(0, MAX_KEPT_REPORT_CHARACTERS), isStopped);
-  else if (intent) setState(transition, intent, 'terminated');
-  const changes = intent?.step && failure !== null ? changesOf(intent.step) : [];
+  if (intent?.kind === 'step') {
+    intent.step.report = said.slice(0, MAX_KEPT_REPORT_CHARACTERS);
+    const progress = failure === null ? 'done' : isStopped ? 'stopped' : 'failed';
+    endStep(transition, intent, progress, failure && failure.slice(0, MAX_KEPT_REPORT_CHARACTERS));
+  }
+  const changes = intent?.kind === 'step' && failure !== null ? changesOf(transition.ticket, intent) : [];
   const report = [said, ...changes].join('\n');
-  if (turn.role === 'execution') {
+  if (capabilitiesOf(turn).actsForTeammate) {
     const text = `${agent} was asked: ${task}\n\n${report || 'It had nothing to report.'}${failure === null ? '' : STEP_FAILED}`;
     send(transition, { by: run.actor, conversational: false }, { type: 'note', text });
     if (failure !== null) needHuman(transition, 'failure', `A step of ${agent} failed: ${failure}`);
@@ -99,7 +101,12 @@ function nextStep(transition: Transition, turn: Turn, run: Run, progress: PlanPr
       value: { reports, stepsNotRun: stepIds.length - reports.length },
     });
   beginToRun(transition, next);
-  Object.assign(next.step, { executed: true, failure: null, report: null, writes: next.step.writes ?? [] });
+  Object.assign(next.step, {
+    progress: 'running',
+    failure: null,
+    report: null,
+    changes: next.step.changes ?? [],
+  });
   const action = { type: 'consult', ref, agent: next.agent, task: next.step.task } as const;
   run.status = {
     is: 'consulting',
@@ -119,7 +126,7 @@ function objectionTo(transition: Transition, turn: Turn, { steps }: PlanAction):
 
 /** A step has failed unless it came to its end with its calls done, whatever its report says. */
 function whyStepFailed({ brief }: Run, ending: Ending, report: string): string | null {
-  return ending.type === 'end' ? (brief?.failedCalls?.[0]?.error ?? null) : report;
+  return ending.type === 'end' ? (brief?.failedCalls[0]?.error ?? null) : report;
 }
 
 function textOf(outcome: Outcome<{ report: string }>): string {

@@ -1,7 +1,7 @@
 import { describeEffect } from '../intents/proposal.ts';
 import { nextId, type Transition } from '../world.ts';
-import type { Action } from './actions.ts';
-import { giveOutcome, type GuardedCall, type Proposed, type Run } from './run.ts';
+import type { Action, GuardedCall } from './actions.ts';
+import { giveOutcome, type Proposed, type Run } from './run.ts';
 
 // In a draft, whatever has a side effect is written down instead of done.
 
@@ -35,17 +35,7 @@ export function propose(proposed: Proposed, run: Run, action: Action): boolean {
 /** A procedure that goes on to use the result cannot be drafted further until the call is made. */
 export function proposeCall(transition: Transition, proposed: Proposed, run: Run, call: GuardedCall): void {
   const callRef = nextId(transition);
-  proposed.actions.push({
-    type: 'call',
-    ref: callRef,
-    tool: call.tool,
-    args: call.args,
-    save: run.brief ? undefined : call.save,
-    guards: call.guards,
-    consent: call.consent,
-    elsewhere: call.elsewhere,
-    knownRepeats: call.knownRepeats,
-  });
+  proposed.actions.push({ ...call, ref: callRef, save: run.brief ? undefined : call.save });
   if (call.needsResult) run.status = { is: 'deferred', ref: call.ref, callRef };
   else giveOutcome(run, call.ref, { ok: true, value: ACCEPTED });
 }

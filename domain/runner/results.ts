@@ -24,14 +24,13 @@ export function applyWorkResult(
     run.queue = [...result.actions];
     run.news = [];
     run.status = { is: 'ready' };
-    // A model, or a procedure run by 0.1.0, reports no `usedMessageIds`. Unless it is a specialist, it used
-    // them all.
+    // A model does not say which messages it used. Unless it is a specialist, it used them all.
     markUsed(transition.ticket, turn, result.usedMessageIds ?? (run.brief ? [] : turn.messageIds));
   } else if (work.kind === 'check' && result.kind === 'check') {
     applyChecks(transition, turn, run, work, result.objection);
   } else if (work.kind === 'prepare' && result.kind === 'prepare') {
     if ('refusal' in result) refuseCall(transition, turn, run, work.call, result.refusal);
-    else finishPreparing(transition, turn, run, work.call, result.call);
+    else finishPreparing(transition, turn, run, work, result);
   } else if (work.kind === 'judge' && result.kind === 'judge') {
     applyVerdict(transition, turn, run, work, result.agreed ? 'yes' : result.unclear ? 'unclear' : 'no');
   } else if (work.kind === 'search' && result.kind === 'search') {

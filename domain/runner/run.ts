@@ -1,10 +1,21 @@
 import type { Actor, AskStep, Config, Step } from '../config.ts';
 import type { Proposal } from '../intents/proposal.ts';
-import type { Json, JsonObject } from '../json.ts';
+import type { JsonObject } from '../json.ts';
 import type { Sender } from '../outbox.ts';
 import type { FollowUp, MessageRef } from '../ticket.ts';
 import { nextId, record, type Transition } from '../world.ts';
-import type { Action, CallAction, ConsultAction, HandoffAction, Outcome, PlannedStep } from './actions.ts';
+import type {
+  Action,
+  Approving,
+  CallAction,
+  Confirming,
+  ConsultAction,
+  GuardedCall,
+  HandoffAction,
+  Outcome,
+  PlannedStep,
+  Sending,
+} from './actions.ts';
 import type { DialogueItem } from './dialogue.ts';
 
 // A turn is one stretch of work on a ticket, from its start to its ending. A run is one actor's part in it: a
@@ -14,53 +25,53 @@ import type { DialogueItem } from './dialogue.ts';
 export type Turn = OwnerTurn | DraftTurn | AutomationTurn;
 
 /** A turn that holds the baton: an owner's, or the execution of what a teammate accepted. */
-export type OwnerTurn = AnyTurn &
+export type OwnerTurn = TurnState &
   Holding &
   ({ role: 'owner'; execution: null } | { role: 'execution'; execution: Execution });
 
-/** It runs beside the owner and has no side effects. `proposed` collects them, until the draft is stored. */
-export interface DraftTurn extends AnyTurn {
+/** It runs beside the owner and has no side effects. `proposed` collects them. */
+export interface DraftTurn extends TurnState {
   role: 'proposal';
-  proposed: Proposed | null;
+  proposed: Proposed;
   /** A re-run or a reset asked for it, and not the customer. */
-  isRerun?: boolean;
+  isRerun: boolean;
 }
 
-export interface AutomationTurn extends AnyTurn {
+export interface AutomationTurn extends TurnState {
   role: 'automation';
   proposed: null;
 }
 
-interface AnyTurn {
+/** What a turn has in any role. It keeps this from a draft to its execution, and on to what follows. */
+export interface TurnState {
+  id: string;
   configVersion: number;
   run: Run;
   /** The customer messages that it was given. */
   messageIds: string[];
-  /** Calls with side effects that have started. None may start twice. */
-  writes: { tool: string; args: JsonObject }[];
   replied: boolean;
   resolves: boolean;
   /** It made the ticket human-only itself, and may still finish what it is doing. */
   madeHumanOnly: boolean;
   /** A limit kept one of its runs from calling a model. That has its own alert, so the turn's failure needs none. */
-  hasMetLimit?: true;
+  hasMetLimit: boolean;
 }
 
-interface Holding {
+export interface Holding {
   proposed: null;
   /** The helpdesk took a reply, and could not send it. */
-  hasLostReply?: true;
+  hasLostReply: boolean;
   /** Messages given to the owner since its last delivered reply. They are passed on if it is stopped. */
   unanswered: MessageRef[];
   /** Messages that a procedure was given and has not taken as an answer. Its replies do not answer them. */
-  unused?: MessageRef[];
+  unused: MessageRef[];
   /** The follow-up that this turn continues, which stays as it was unless the agent replies. */
   continues: FollowUp | null;
   hadApproval: boolean;
   /** How many messages it had been given when it last sent the approval notice. */
-  noticedAfter?: number;
+  noticedAfter: number | null;
   /** The replies that a procedure has sent in this turn. */
-  said?: string[];
+  said: string[];
 }
 
 /** Who had it executed, and what. The proposal is null for a plan's steps. */
@@ -74,7 +85,56 @@ export interface Proposed {
   approvals: string[];
   plan: PlannedStep[] | null;
   /** What the teammate should know about what was done before. */
-  remarks?: string[];
+  remarks: string[];
+}
+
+/** All that sets the roles apart. One runner serves them all. */
+interface Capabilities {
+  forbidden: Action['type'][];
+  /** It speaks in the conversation: its replies are answers, it waits for them to land, and a teammate cuts it short. */
+  converses: boolean;
+  /** It may wait for a yes, an approval, or the end of an outage. */
+  waits: boolean;
+  /**
+   * A teammate set it going, and has the ticket. It reports to them in notes, and hands nothing off. It adds no
+   * notice, takes up no further message, and opens no follow-up.
+   */
+  actsForTeammate: boolean;
+  /** It carries out what a teammate has read, and chooses nothing itself. */
+  isReviewed: boolean;
+  /** What it chooses is done with no teammate in between. */
+  isUnattended: boolean;
+}
+
+const AGENT = {
+  forbidden: [],
+  converses: true,
+  waits: true,
+  actsForTeammate: false,
+  isReviewed: false,
+  isUnattended: false,
+};
+
+export const CAPABILITIES: Record<Turn['role'], Capabilities> = {
+  owner: { ...AGENT, isUnattended: true },
+  proposal: AGENT,
+  execution: { ...AGENT, actsForTeammate: true, isReviewed: true },
+  automation: {
+    ...AGENT,
+    forbidden: ['ask', 'wait', 'approval', 'consult', 'plan', 'handoff'],
+    converses: false,
+    waits: false,
+  },
+};
+
+/** A specialist works within the turn that consults it, and otherwise can what that turn can. */
+const SPECIALIST: Partial<Capabilities> = {
+  forbidden: ['wait', 'consult', 'plan', 'resolve'],
+  isReviewed: false,
+};
+
+export function capabilitiesOf(turn: Turn, run: Run = turn.run): Capabilities {
+  return { ...CAPABILITIES[turn.role], ...(run.brief && SPECIALIST) };
 }
 
 /** One actor choosing and carrying out actions: the one whose turn it is, or a specialist that it consults. */
@@ -82,7 +142,7 @@ export interface Run {
   actor: Actor;
   intentId: string | null;
   /** Set for a specialist: what it was asked, and what it has said so far. */
-  brief: { task: string; report: string[]; failedCalls?: FailedCall[] } | null;
+  brief: { task: string; report: string[]; failedCalls: FailedCall[] } | null;
   memory: Memory;
   /** What has happened since it last chose. */
   news: News[];
@@ -90,11 +150,11 @@ export interface Run {
   queue: Action[];
   modelCalls: number;
   /** The model calls made before the customer's last message, which no longer count towards `maxSteps`. */
-  earlierCalls?: number;
+  earlierCalls: number;
   /** It is past its step limit or the budget, and has this one call left to tell the customer what it did. */
-  isLastCall?: boolean;
+  isLastCall: boolean;
   /** The model call whose text a check has stopped. Its next text is its last try. */
-  stoppedAtCall?: number | undefined;
+  stoppedAtCall: number | null;
   status: RunStatus;
 }
 
@@ -106,7 +166,7 @@ interface FailedCall {
   isFinal: boolean;
 }
 
-type RunStatus =
+export type RunStatus =
   | { is: 'ready' }
   | { is: 'busy'; taskId: string; work: Work }
   | { is: 'sending'; deliveryId: string }
@@ -120,21 +180,10 @@ type RunStatus =
 export type Work =
   | { kind: 'choose' }
   | { kind: 'check'; text: string; ref?: string | undefined }
-  | { kind: 'prepare'; call: CallAction & Partial<GuardedCall> }
-  | { kind: 'judge'; call: GuardedCall; messageIds: string[] }
-  | { kind: 'call'; call: GuardedCall }
+  | { kind: 'prepare'; call: CallAction | GuardedCall; guards: string }
+  | { kind: 'judge'; call: GuardedCall<Confirming>; messageIds: string[] }
+  | { kind: 'call'; call: GuardedCall<Sending> }
   | { kind: 'search'; ref: string; query: string };
-
-/** A call with its final arguments, and the guards that it has yet to pass. */
-export interface GuardedCall extends CallAction {
-  confirm: string | null;
-  approval: { preview: Json } | null;
-  approvedBy: string | null;
-  /** Its question has been put a second time, after an answer that was neither a yes nor a no. */
-  isAskedAgain?: boolean;
-  /** The calls that were chosen with it and follow it, whose questions are put together with its own. */
-  batch?: { call: CallAction; question: string | null }[] | undefined;
-}
 
 export interface Consultation extends ConsultAction {
   run: Run;
@@ -148,11 +197,11 @@ export interface PlanProgress {
   isCutShort: boolean;
 }
 
-type PauseRequest =
+export type PauseRequest =
   | { for: 'answer'; ref: string; text: string; takesAnything?: true | undefined }
-  | { for: 'confirmation'; text: string; call: GuardedCall }
+  | { for: 'confirmation'; text: string; call: GuardedCall<Confirming> }
   | { for: 'delay'; ref: string; ms: number }
-  | { for: 'approval'; ref: string; text: string; call: GuardedCall | null };
+  | { for: 'approval'; ref: string; text: string; call: GuardedCall<Approving> | null };
 
 export type Ending =
   { type: 'end'; reason?: string | undefined } | HandoffAction | ({ type: 'fail' } & Failure);
@@ -181,9 +230,9 @@ export interface Memory {
   /** The step whose outcome is awaited, and how often it has been tried. */
   awaiting: { step: Step; attempts: number } | null;
   /** The questions that have been answered since its last write, oldest first. */
-  answered?: Answered[] | undefined;
+  answered: Answered[];
   /** Answers from before it started over, which spare the customer the same question. */
-  reusable?: Answered[] | undefined;
+  reusable: Answered[];
   dialogue: DialogueItem[];
 }
 
@@ -203,7 +252,7 @@ export interface Answered {
  * chose.
  */
 export function newRun(actor: Actor, steps: Step[] = [], earlier?: Pick<Run, 'memory' | 'news'> | null): Run {
-  const { saved = {}, dialogue = [], answered, reusable } = earlier?.memory ?? {};
+  const { saved = {}, dialogue = [], answered = [], reusable = [] } = earlier?.memory ?? {};
   return {
     actor,
     intentId: null,
@@ -212,6 +261,9 @@ export function newRun(actor: Actor, steps: Step[] = [], earlier?: Pick<Run, 'me
     news: earlier?.news.filter(({ type }) => type === 'outcome') ?? [],
     queue: [],
     modelCalls: 0,
+    earlierCalls: 0,
+    isLastCall: false,
+    stoppedAtCall: null,
     status: { is: 'ready' },
   };
 }
@@ -222,19 +274,20 @@ export function newTurn<const Part extends Pick<Turn, 'role'>>(
   part: Part,
   run: Run,
   messageIds: string[],
-): AnyTurn & Part {
+): TurnState & Part {
   const configVersion = transition.config.version;
   record(transition, { type: 'started', actor: run.actor, role: part.role, configVersion });
   run.news.push({ type: 'messages', ids: [...messageIds] });
   return {
     ...part,
+    id: nextId(transition),
     configVersion,
     run,
     messageIds,
-    writes: [],
     replied: false,
     resolves: false,
     madeHumanOnly: false,
+    hasMetLimit: false,
   };
 }
 
@@ -242,20 +295,31 @@ export function asOwner(
   unanswered: MessageRef[],
   continues: FollowUp | null,
 ): Holding & { role: 'owner'; execution: null } {
-  return { role: 'owner', proposed: null, unanswered, continues, hadApproval: false, execution: null };
+  return {
+    role: 'owner',
+    execution: null,
+    proposed: null,
+    unanswered,
+    unused: [],
+    continues,
+    said: [],
+    hasLostReply: false,
+    hadApproval: false,
+    noticedAfter: null,
+  };
 }
 
-export function asDraft(): Pick<DraftTurn, 'role' | 'proposed'> {
-  return { role: 'proposal', proposed: { actions: [], approvals: [], plan: null } };
+export function asDraft(isRerun: boolean): Omit<DraftTurn, keyof TurnState> {
+  return { role: 'proposal', proposed: { actions: [], approvals: [], plan: null, remarks: [] }, isRerun };
 }
 
 /** The turn's own run, and those of the specialists that it is consulting. */
-export function runsOf({ run }: Turn): Run[] {
+export function runsOf({ run }: TurnState): Run[] {
   return [run, ...(run.status.is === 'consulting' ? run.status.consultations.map((each) => each.run) : [])];
 }
 
 /** The run that a pause is, or will be, for. With several specialists waiting, they take turns. */
-export function pausingRun(turn: Turn): { run: Run; request: PauseRequest } | undefined {
+export function pausingRun(turn: TurnState): { run: Run; request: PauseRequest } | undefined {
   return runsOf(turn).flatMap((run) =>
     run.status.is === 'pausing' ? [{ run, request: run.status.request }] : [],
   )[0];
@@ -267,7 +331,7 @@ export function configOf(transition: Transition, turn: Turn): Config {
 
 /** Everything in a turn is sent in the name of its own run, never a specialist's. */
 export function senderOf(turn: Turn): Sender {
-  return { by: turn.run.actor, conversational: turn.role !== 'automation' };
+  return { by: turn.run.actor, conversational: capabilitiesOf(turn).converses };
 }
 
 /** Has an activity do this for the run, which waits for its result. */
@@ -285,18 +349,13 @@ export function giveOutcome(run: Run, ref: string, outcome: Outcome): void {
   run.status = { is: 'ready' };
 }
 
-export function giveMessages(turn: Turn, ids: string[]): void {
+export function giveMessages(turn: TurnState, ids: string[]): void {
   turn.messageIds.push(...ids);
   turn.run.news.push({ type: 'messages', ids });
   // What it chose before it saw these messages may no longer fit, and is dropped. Calls that the customer
   // agreed to stay: the messages are judged against that yes before they run.
   turn.run.queue = turn.run.queue.filter((action) => action.type === 'call' && action.consent);
   for (const run of runsOf(turn)) Object.assign(run, { earlierCalls: run.modelCalls, isLastCall: false });
-}
-
-/** Adds a line that the teammate sees with the proposal. */
-export function remark(proposed: Proposed, text: string): void {
-  proposed.remarks = [...(proposed.remarks ?? []), text];
 }
 
 export function refuse(transition: Transition, run: Run, ref: string, action: string, reason: string): void {

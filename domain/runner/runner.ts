@@ -6,19 +6,20 @@ import { type Limit, limitOnModels, limitOnReplies } from '../limits.ts';
 import { send } from '../outbox.ts';
 import { GAVE_UP } from '../reasons.ts';
 import type { Transition } from '../world.ts';
+import { writesOf } from '../writes.ts';
 import { type Action, hasEscalationMarker } from './actions.ts';
 import { beginCall } from './calls.ts';
 import { beginConsultations, collectReports } from './consultations.ts';
-import { isReviewed, isUnreviewed } from './guards.ts';
+import { isUnreviewed } from './guards.ts';
 import { beginPlan, collectStep } from './plans.ts';
 import { propose, reportInstead } from './proposing.ts';
 import {
   beginWork,
+  capabilitiesOf,
   configOf,
   end,
   type Ending,
   refuse,
-  remark,
   requestPause,
   type Run,
   senderOf,
@@ -27,15 +28,6 @@ import {
 
 // The runner carries out the actions that a model or a procedure has chosen. It enforces the limits and
 // guards, so those hold whatever a model says.
-
-/** The actions that each role may not take. Otherwise the runner treats all roles alike. */
-export const FORBIDDEN: Record<Turn['role'] | 'specialist', Action['type'][]> = {
-  owner: [],
-  proposal: [],
-  execution: [],
-  specialist: ['wait', 'consult', 'plan', 'resolve'],
-  automation: ['ask', 'wait', 'approval', 'consult', 'plan', 'handoff'],
-};
 
 /** Carries out a run's actions until it has to wait for something, or ends. */
 export function proceed(transition: Transition, turn: Turn, run: Run = turn.run): void {
@@ -54,7 +46,7 @@ export function proceed(transition: Transition, turn: Turn, run: Run = turn.run)
       if (run.status !== status) continue;
     }
     if (run.status.is !== 'ready') return;
-    const action = isReviewed(turn, run) ? nextReviewed(run) : run.queue.shift();
+    const action = capabilitiesOf(turn, run).isReviewed ? nextReviewed(run) : run.queue.shift();
     if (action) perform(transition, turn, run, action);
     else chooseNext(transition, turn, run);
   }
@@ -63,7 +55,7 @@ export function proceed(transition: Transition, turn: Turn, run: Run = turn.run)
 function finishSending({ entries }: Transition, turn: Turn, run: Run, deliveryId: string): void {
   const isLost = entries.some((entry) => entry.type === 'undelivered' && entry.actionId === deliveryId);
   // The rest of a proposal assumes that the customer has read this reply.
-  if (isLost && turn.role === 'execution')
+  if (isLost && capabilitiesOf(turn).isReviewed)
     end(run, { type: 'fail', reason: 'the helpdesk did not confirm its reply' });
   else run.status = { is: 'ready' };
 }
@@ -111,7 +103,7 @@ function chooseNext(transition: Transition, turn: Turn, run: Run): void {
  */
 function endingInsteadOfCalling(transition: Transition, turn: Turn, run: Run): Ending | null {
   const { ticket } = transition;
-  const { actor, modelCalls, earlierCalls = 0, isLastCall } = run;
+  const { actor, modelCalls, earlierCalls, isLastCall } = run;
   const isRewrite = run.stoppedAtCall === modelCalls;
   const limit = limitOnModels(transition, ticket, { turn, reportsWrites: isRewrite || !isLastCall });
   if (limit) {
@@ -121,16 +113,16 @@ function endingInsteadOfCalling(transition: Transition, turn: Turn, run: Run): E
   if (isRewrite) return null;
   const maxSteps = agentOf(configOf(transition, turn), actor)?.maxSteps ?? 1;
   const isPastSteps = modelCalls - earlierCalls >= maxSteps;
-  if (isPastSteps && (isLastCall || turn.writes.length === 0))
+  if (isPastSteps && (isLastCall || writesOf(ticket, turn).length === 0))
     return { type: 'fail', reason: GAVE_UP.stepLimit(maxSteps) };
   if (isPastSteps || limitOnModels(transition, ticket, { turn })) run.isLastCall = true;
   return null;
 }
 
 function perform(transition: Transition, turn: Turn, run: Run, action: Action): void {
-  const role = run.brief ? 'specialist' : turn.role;
-  if (FORBIDDEN[role].includes(action.type)) {
-    const reason = `A ${role} may not ${action.type}.`;
+  const { forbidden, converses } = capabilitiesOf(turn, run);
+  if (forbidden.includes(action.type)) {
+    const reason = `A ${run.brief ? 'specialist' : turn.role} may not ${action.type}.`;
     return 'ref' in action && action.ref !== undefined
       ? refuse(transition, run, action.ref, action.type, reason)
       : end(run, { type: 'fail', reason });
@@ -163,7 +155,7 @@ function perform(transition: Transition, turn: Turn, run: Run, action: Action): 
       return;
     case 'set':
       if (action.fields.humanOnly) turn.madeHumanOnly = true;
-      if (action.fields.contract !== undefined && turn.role !== 'automation')
+      if (action.fields.contract !== undefined && converses)
         moveWorkToContract(transition, action.fields.contract);
       return setFields(transition, senderOf(turn), action.fields);
     case 'resolve':
@@ -206,13 +198,12 @@ function reply(transition: Transition, turn: Turn, run: Run, text: string): void
   }
   const ending = endingInsteadOfSaying(transition, text) ?? endingInsteadOfRepeating(turn, text);
   if (ending) return end(run, ending);
-  if (turn.proposed && transition.ticket.executedReplies.includes(text))
-    return remark(turn.proposed, `Already sent, and not repeated: ${text}`);
+  if (turn.proposed && transition.ticket.suggesting.executedReplies.includes(text))
+    return void turn.proposed.remarks.push(`Already sent, and not repeated: ${text}`);
   if (turn.proposed) return void turn.proposed.actions.push({ type: 'reply', text });
   const deliveryId = send(transition, senderOf(turn), { type: 'reply', text });
   turn.replied = true;
-  if (turn.role === 'owner' && !isModelDriven(configOf(transition, turn), run.actor))
-    turn.said = [...(turn.said ?? []), text];
+  if (turn.role === 'owner' && !isModelDriven(configOf(transition, turn), run.actor)) turn.said.push(text);
   // An automation does not wait, because routing waits for rules.
-  if (turn.role !== 'automation') run.status = { is: 'sending', deliveryId };
+  if (capabilitiesOf(turn).converses) run.status = { is: 'sending', deliveryId };
 }

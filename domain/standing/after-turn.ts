@@ -2,7 +2,6 @@ import { byId } from '../config.ts';
 import { explain, nameOf, readableReason } from '../explain.ts';
 import type { Entry } from '../history.ts';
 import { type StepIntent, stepsOf } from '../intents/intent.ts';
-import { progressOfStep } from '../intents/steps.ts';
 import { isReplyOnItsWay } from '../outbox.ts';
 import { whyNoOwner } from '../ownership/blockers.ts';
 import { ENDED } from '../reasons.ts';
@@ -120,7 +119,7 @@ export function carriedOut({ ticket, history }: TicketFacts, who: string): strin
 }
 
 export function progressOf(steps: StepIntent[]): string {
-  return `${steps.filter((step) => progressOfStep(step) === 'done').length} of its ${counted(steps.length, 'step')} done`;
+  return `${steps.filter(({ step }) => step.progress === 'done').length} of its ${counted(steps.length, 'step')} done`;
 }
 
 function tookBaton({ history }: TicketFacts, reply: Entry): string {

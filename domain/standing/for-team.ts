@@ -50,7 +50,7 @@ function planned({ ticket }: TicketFacts, plan: Intent): Standing {
     ? standing('waiting', `The plan of ${plan.agent} is waiting for a teammate, with ${progress}`)
     : standing(
         'trouble',
-        `Step ${failed + 1} of the plan of ${plan.agent} ${steps[failed]?.step.isStopped ? 'was stopped' : 'failed'}`,
+        `Step ${failed + 1} of the plan of ${plan.agent} ${steps[failed]?.step.progress === 'stopped' ? 'was stopped' : 'failed'}`,
         `The plan has ${progress}`,
         'Execute the step to try again',
       );

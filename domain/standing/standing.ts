@@ -34,7 +34,8 @@ export function standingOf(facts: TicketFacts): Standing {
 }
 
 /** An owner has dealt with a later message. The team is still needed for the earlier one. */
-function isOvertaken({ ticket: { lastMessage }, history }: TicketFacts, { reason, at }: Wait): boolean {
+function isOvertaken({ ticket, history }: TicketFacts, { reason, at }: Wait): boolean {
+  const { lastMessage } = ticket.conversation;
   if (reason === 'suggestion' || !lastMessage || at >= lastMessage.arrivedAt) return false;
   const since = history.slice(history.findLastIndex(({ type }) => type === 'routed'));
   return since.some(({ type }) => type === 'finished') && !since.some(({ type }) => type === 'undelivered');

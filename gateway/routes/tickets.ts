@@ -2,7 +2,7 @@ import { createRoute, type OpenAPIHono, z } from '@hono/zod-openapi';
 import { ticketIdSchema } from '../../client/events.ts';
 import { PROPOSAL_ENDS } from '../../domain/outcomes/course.ts';
 import { TICKET_OUTCOMES } from '../../domain/outcomes/outcome.ts';
-import { upgraded } from '../../domain/upgrade.ts';
+import { upgraded } from '../../domain/upgrade/upgrade.ts';
 import { STATES } from '../../domain/view.ts';
 import { WAIT_REASONS } from '../../domain/waiting.ts';
 import { listHistory, listTickets } from '../../store/listings.ts';
@@ -162,7 +162,7 @@ export function ticketRoutes(app: OpenAPIHono, context: Context): void {
     const { items, next } = await listTickets(store.db, { ...query, needsHuman });
     const config = await store.configs.latest();
     const rows = items.map(({ ticket, lastMessage, ...listed }): TicketRow => ({
-      ...summaryOf(config, { ticket: upgraded(ticket), ...listed }),
+      ...summaryOf(config, { ticket: upgraded(ticket, config), ...listed }),
       lastMessage: lastMessage && { ...lastMessage, at: new Date(lastMessage.at).toISOString() },
     }));
     // The stored queue can lag a new configuration by a minute, so each row is checked against the latest.

@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
 import { metricsText } from '../../plumbing/metrics.ts';
 import { migrate } from '../../store/migrations.ts';
-import { newTicket } from '../../domain/ticket.ts';
 import { useBaton } from '../support/baton.js';
+import { storedBy } from '../upgrade/stored.js';
 import { calls, JUDGE, judges, says } from '../support/model-stand-in.js';
 import { runCli } from '../support/processes.js';
 
@@ -240,7 +240,14 @@ describe('what 0.2.0 stored', () => {
     for (const [id, costs] of Object.entries(STORED)) {
       const cost = costs.reduce((sum, each) => sum + each);
       const usage = { inputTokens: 100 * costs.length, cachedTokens: 0, outputTokens: 0, cost };
-      const ticket = { ...newTicket(id, 'abc'), connector: { id: null }, tokens: usage.inputTokens, usage };
+      const ticket = {
+        ...storedBy('0.2.0', 'follow-up'),
+        id,
+        baton: { state: 'idle' },
+        connector: { id: null },
+        tokens: usage.inputTokens,
+        usage,
+      };
       await sql`
         insert into tickets (id, ticket, updated_at, revision, listed_revision, waiting_for, waiting_since)
         values (${id}, ${JSON.stringify({ ...ticket, needsHuman: true })}, now(), 1, 1, '{unrouted}', now())`.execute(

@@ -1,3 +1,4 @@
+import { SCHEMA_VERSION } from '../../domain/ticket.ts';
 import { sql } from 'kysely';
 import { migrate, requireMigrated } from '../../store/migrations.ts';
 import { useBaton } from '../support/baton.js';
@@ -64,7 +65,7 @@ test('a ticket that a newer release stored is left for one', async () => {
   await ticket.send(CUSTOMER);
   await until(() => isRetrying(ticket));
   expect(await ticket.view()).toMatchObject({ status: 503, detail: expect.stringMatching(/newer release/) });
-  await rewrite(ticket, { schemaVersion: 2 });
+  await rewrite(ticket, { schemaVersion: SCHEMA_VERSION });
   await ticket.settled();
   expect(ticket.replies()).toHaveLength(2);
 });

@@ -17,7 +17,8 @@ function missed(messages, known, { isResolved = false, ...state } = {}) {
   const times = new Map(known.map((id) => [id, Date.parse(messages.find((each) => each.id === id).at)]));
   const id = known.at(-1);
   const lastMessage = id ? { id, writtenAt: times.get(id) } : null;
-  const ticket = { ...newTicket('cw:1', 'key'), lastMessage, ...state };
+  const blank = newTicket('cw:1', 'key');
+  const ticket = { ...blank, ...state, conversation: { ...blank.conversation, lastMessage, ...state } };
   return missedEvents(ticket, { messages, isResolved }, times, NOW);
 }
 

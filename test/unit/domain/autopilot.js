@@ -4,6 +4,7 @@ import { intentViews } from '../../../domain/intents/view.ts';
 import { route } from '../../../domain/routing/route.ts';
 import { pendingTasks } from '../../../domain/tasks.ts';
 import { refusalOf } from '../../../domain/transition.ts';
+import { writesOf } from '../../../domain/writes.ts';
 import { configFrom, Scenario } from './scenario.js';
 
 /** A scenario in which procedures, routing and analysis run by themselves. Agents go by their filters. */
@@ -63,24 +64,24 @@ export class Autopilot extends Scenario {
           scope: { ticket: ticket.fields, message: messages.at(-1) },
           language: ticket.fields.language,
           isSpecialist: task.run.brief !== null,
-          hasWritten: task.turn.writes.length > 0,
+          hasWritten: writesOf(ticket, task.turn).length > 0,
           findCorrection: () => null,
         });
       }
       case 'prepare':
         return {
-          call: {
-            ...task.call,
-            confirm: null,
-            approval: null,
-            approvedBy: null,
-            ...this.guards[task.call.tool],
-          },
+          args: task.call.args,
+          confirm: null,
+          batch: [],
+          approval: null,
+          elsewhere: [],
+          ...this.guards[task.call.tool],
         };
       case 'judge':
         return { agreed: fromCustomer.at(-1).text === 'Yes' };
       case 'call': {
-        const { tool, args, approvedBy } = task.call;
+        const { tool, args } = task.call;
+        const { approvedBy } = task.call.stage;
         this.called.push(
           [tool, JSON.stringify(args), approvedBy && `by ${approvedBy}`].filter(Boolean).join(' '),
         );

@@ -33,8 +33,8 @@ describe('a ticket in follow-up', () => {
   ])('is ended by %s, and the agent sits out one decision', (_, when) => {
     const it = when(answered('tracking'));
     expect(it.view).toMatchObject({ state: 'idle', owner: null, lastAgent: 'tracking' });
-    expect(it.customerWrites('m2').ticket.sittingOut).toBe('tracking');
-    expect(it.routedTo(null).customerWrites('m3').ticket.sittingOut).toBeNull();
+    expect(it.customerWrites('m2').ticket.routing.sittingOut).toBe('tracking');
+    expect(it.routedTo(null).customerWrites('m3').ticket.routing.sittingOut).toBeNull();
     expect(it.routedTo('tracking').task('choose').turn.continues).toBeNull();
   });
 

@@ -69,7 +69,7 @@ describe('an owner that waits for an approval', () => {
     expect(heldMessageIds).toEqual(['m2']);
     expect(it.sent('approval.requested')).toMatchObject([{ pauseId, tool: 'refund', args: { order: 7 } }]);
     it.decides(true, { by: 'sam' });
-    expect(it.task('call').call).toMatchObject({ args: { order: 7 }, approvedBy: 'sam' });
+    expect(it.task('call').call).toMatchObject({ args: { order: 7 }, stage: { approvedBy: 'sam' } });
     it.returns('done').decides(true, { pauseId });
     expect(it.pending).toEqual(['choose']);
     expect(it.entries('refused')).toHaveLength(1);
@@ -155,7 +155,7 @@ describe('a pause that a teammate has taken over', () => {
     const it = when(asking('tracking').teammateReplies().customerWrites('m2').delivered());
     expect(it.view.state).toBe('idle');
     expect(it.pending).toEqual([]);
-    expect(it.ticket.sittingOut).toBe('tracking');
+    expect(it.ticket.routing.sittingOut).toBe('tracking');
     expect(it.customerWrites('m3').task('route').messageIds).toEqual(['m3']);
   });
 });

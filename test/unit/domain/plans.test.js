@@ -291,11 +291,4 @@ describe.each(['auto', 'suggest'])('a step of a plan in mode %s that does not fi
       failure: expect.stringContaining('cancel was carried out'),
     });
   });
-
-  test('reads as stopped where 0.2.0 left it executed', async () => {
-    const ticket = (await running('repay')).event({ type: 'intents.reset' });
-    const { planId, task } = ticket.ticket.intents[2].step;
-    ticket.ticket.intents[2].step = { planId, task, executed: true, report: null, failure: null };
-    expect(stepOf(ticket)).toMatchObject({ executed: false, failure: 'It was stopped before it finished.' });
-  });
 });

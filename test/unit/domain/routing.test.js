@@ -115,7 +115,7 @@ describe('eligibility', () => {
     [true, 'a'],
   ])('with rematchPreviousAgent %s, the winner after a is %s', async (rematchPreviousAgent, winner) => {
     const document = { agents: agent('a'), policy: { rematchPreviousAgent } };
-    expect((await decide(document, { ticket: { sittingOut: 'a' } })).winner).toBe(winner);
+    expect((await decide(document, { ticket: { routing: { sittingOut: 'a' } } })).winner).toBe(winner);
   });
 
   test('a rollout takes its share of customers, the same ones on every ticket', async () => {
@@ -132,7 +132,7 @@ describe('eligibility', () => {
   });
 
   test.each([
-    [/teammate has replied/, { ticket: { lastTeammateReplyAt: 0 } }],
+    [/teammate has replied/, { ticket: { team: { repliedAt: 0 } } }],
     [/department/, { fields: { department: 'Sales', channel: 'sms' } }],
     [/channel/, { fields: { department: 'support', channel: 'sms' } }],
   ])('Classic AI stops at the first check that fails: %s', async (reason, situation) => {

@@ -216,8 +216,8 @@ export class Scenario {
     return this.lands(task, { actions, memory: task.run.memory });
   }
   prepared(guards) {
-    const unguarded = { confirm: null, approval: null, approvedBy: null };
-    return this.completes('prepare', { call: { ...this.task('prepare').call, ...unguarded, ...guards } });
+    const unguarded = { confirm: null, batch: [], approval: null, elsewhere: [] };
+    return this.completes('prepare', { args: this.task('prepare').call.args, ...unguarded, ...guards });
   }
   returns(value, identity = null) {
     return this.completes('call', { outcome: { ok: true, value }, identity });

@@ -30,7 +30,7 @@ describe('an explicit takeover', () => {
 
     handsBack(scenario).customerWrites('m3');
     expect(scenario.task('route').messageIds).toEqual(['m3']);
-    expect(scenario.ticket.sittingOut).toBeNull();
+    expect(scenario.ticket.routing.sittingOut).toBeNull();
   });
 
   test('withdraws a reply, and does not make the ticket look answered', () => {

@@ -17,7 +17,7 @@ describe('a working owner that finishes', () => {
     const it = answered('tracking');
     expect(it.view).toMatchObject({ state: 'follow_up', status: 'replied', activeAgent: null });
     expect(it.view.lastAgent).toBe('tracking');
-    expect(it.ticket.everAssigned).toEqual(['tracking']);
+    expect(it.ticket.routing.agents).toEqual(['tracking']);
     expect(it.deadline).toEqual({ at: it.now + 30 * DAY, for: 'follow-up' });
     expect(it.sent('ticket.updated')).toEqual([]);
   });
@@ -97,7 +97,7 @@ describe('work is stopped', () => {
     it.teammateReplies().lands(choosing, { actions: [reply(), END], memory: choosing.run.memory });
     expect(it.view.state).toBe('idle');
     expect(it.pending).toEqual([]);
-    expect(it.ticket.sittingOut).toBe('assistant');
+    expect(it.ticket.routing.sittingOut).toBe('assistant');
     expect(it.entries('left_to_team')).toMatchObject([{ messageIds: ['m1', 'm2'] }]);
   });
 
@@ -229,7 +229,7 @@ describe('a handoff', () => {
   test('leaves a later message to be routed by itself, with nobody sitting out', () => {
     const it = working().chooses(handoff()).delivered().customerWrites('m2');
     expect(it.task('route').messageIds).toEqual(['m2']);
-    expect(it.ticket.sittingOut).toBe(null);
+    expect(it.ticket.routing.sittingOut).toBe(null);
   });
 
   test('reaches the helpdesk before the next owner starts, so stopping that owner cannot withdraw it', () => {

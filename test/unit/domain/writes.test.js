@@ -1,6 +1,5 @@
 import { isSomebodyElse } from '../../../domain/identity.ts';
 import { withdrawnWrites } from '../../../domain/tasks.ts';
-import { upgraded } from '../../../domain/upgrade.ts';
 import { Autopilot } from './autopilot.js';
 import { awaitingApproval, call, END, reply, SHOP, withAgent, working } from './scenario.js';
 
@@ -76,13 +75,6 @@ test('an owner that may now only suggest needs an approval for its write', () =>
   expect(it.view.pause).toMatchObject({ reason: 'approval' });
 });
 
-test('a write that a worker of 0.1.0 began or ended is taken to have been sent', () => {
-  const { ticket } = cancelling();
-  for (const changes of [{ writes: [] }, { baton: { state: 'idle' } }])
-    expect(upgraded({ ...ticket, ...changes }).writes).toMatchObject([{ tool: 'cancel', mayBeSent: true }]);
-  expect(upgraded(cancelling().teammateReplies().ticket).writes[0].mayBeSent).toBeUndefined();
-});
-
 describe('a write that a teammate stops', () => {
   const stopped = (doubt) => {
     const it = cancelling();
@@ -98,7 +90,7 @@ describe('a write that a teammate stops', () => {
   test('troubles nobody if none had', () => {
     const it = stopped(null);
     expect(notes(it)).toEqual([]);
-    expect(it.ticket).toMatchObject({ writes: [], needsHuman: false });
+    expect(it.ticket).toMatchObject({ writes: [], team: { calls: [] } });
   });
 });
 

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { nextDeadline } from '../../../../domain/deadlines.ts';
 import { pendingTasks } from '../../../../domain/tasks.ts';
+import { needsHuman } from '../../../../domain/ticket.ts';
 import { stateOf } from '../../../../domain/view.ts';
 
 // Each checker holds one promise. `afterStep` sees every transition, and `atRest` a drained ticket.
@@ -134,8 +135,8 @@ function teamIsTold() {
         isPublicFrom('teammate', input) || entries.some(isTakeover) || after.fields.status === 'resolved';
       if (teamActed) return;
       for (const { type, winner, action, reason } of entries) {
-        const needsHuman = ['handed_off', 'escalated', 'undelivered'].includes(type) || winner === null;
-        if (needsHuman) assert(after.needsHuman, `${type} left needsHuman unset`);
+        const callsTeam = ['handed_off', 'escalated', 'undelivered'].includes(type) || winner === null;
+        if (callsTeam) assert(needsHuman(after), `${type} left needsHuman unset`);
         if (type === 'withdrawn') assert.notEqual(action.type, 'handoff', `a handoff was lost: ${reason}`);
       }
     },

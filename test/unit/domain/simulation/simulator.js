@@ -97,10 +97,11 @@ export class Simulator extends Scenario {
     const tools = configs.flatMap((config) => config.tools.filter(({ id }) => id === call.tool));
     const approval = tools.some((tool) => tool.approval) ? { preview: null } : null;
     return {
-      ...call,
+      args: call.args,
       confirm: tools.find((tool) => tool.confirm)?.confirm ?? null,
       approval,
-      approvedBy: null,
+      batch: [],
+      elsewhere: [],
     };
   }
 
@@ -120,7 +121,7 @@ export class Simulator extends Scenario {
         usedMessageIds: unclear ? [] : task.turn.messageIds,
         entries: [{ type: 'model.called', tokens: 10 }],
       }),
-      prepare: () => ({ call: this.preparedCall(task) }),
+      prepare: () => this.preparedCall(task),
       judge: () => ({ agreed: yes, unclear: !yes && unclear }),
       call: () => this.callResult(task, doubt),
       search: () => ({ passages: [] }),

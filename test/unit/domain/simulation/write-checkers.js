@@ -1,3 +1,4 @@
+import { needsHuman } from '../../../../domain/ticket.ts';
 import assert from 'node:assert/strict';
 import { pendingTasks } from '../../../../domain/tasks.ts';
 
@@ -21,7 +22,7 @@ function everyWriteIsOnRecord() {
         );
         assert(ending, 'a write that was sent has no recorded end');
         assert(!input.doubt || ending.outcome.unknown, 'an unknown outcome is recorded as known');
-        if (input.doubt) assert(after.needsHuman, 'nobody is told of an unknown outcome');
+        if (input.doubt) assert(needsHuman(after), 'nobody is told of an unknown outcome');
       }
       open = after.writes.filter(({ state }) => state === 'sending').length;
     },
@@ -64,7 +65,7 @@ function theGuardsInForceHold() {
       if (!task || !result.sent || !isWrite(result.sent)) return;
       const tool = world.config.tools.find(({ id }) => id === result.sent.tool);
       assert(tool, 'a tool that was taken away is called');
-      assert(!tool.approval || result.sent.approvedBy, `${tool.id} runs unapproved`);
+      assert(!tool.approval || result.sent.stage.approvedBy, `${tool.id} runs unapproved`);
       if (!tool.confirm) return;
       const latest = before.waiting.findLast(({ thirdParty }) => !thirdParty);
       assert(
