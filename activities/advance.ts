@@ -1,6 +1,8 @@
 import { ApplicationFailure } from '@temporalio/common';
+import { z } from 'zod';
 import { requestErasure } from '../client/erasure.ts';
 import { MAX_ID_CHARACTERS, ticketIdSchema } from '../client/events.ts';
+import type { Fault } from '../domain/causes.ts';
 import { Postponed } from '../domain/errors.ts';
 import { isReport } from '../domain/events.ts';
 import { park, withoutFacts, withoutWork } from '../domain/parking.ts';
@@ -20,6 +22,13 @@ import { traceArrival, withTrace } from './tracing.ts';
 
 /** An activity that takes a shortcut may store a transition between this one's read and its write. */
 const MAX_READS = 2;
+
+const fault: z.ZodType<Fault> = z.object({
+  summary: z.string(),
+  status: z.number().optional(),
+  isLasting: z.boolean(),
+  isModel: z.boolean(),
+});
 
 interface Intake {
   ticketId: string;
@@ -122,7 +131,9 @@ function endingOrTick(arrival: Arrival, { taskId, result, paid, doubt }: LoadedT
   if (arrival.type !== 'task') return { type: 'tick' };
   const { id, failure } = arrival;
   const otherwise: TaskResult =
-    failure === null ? { kind: 'interrupted' } : { kind: 'failed', reason: failure };
+    failure === null
+      ? { kind: 'interrupted' }
+      : { kind: 'failed', why: { code: 'error', text: failure, fault: fault.safeParse(arrival.fault).data } };
   const ending = result ?? otherwise;
   const entries = [...paid, ...(ending.entries ?? [])];
   return { type: 'result', taskId: taskId ?? id, result: { ...ending, entries }, doubt };

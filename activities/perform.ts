@@ -63,7 +63,7 @@ export async function perform(
     beforeActing: () => checkStillWanted(temporal, activity),
     beforeModelCall() {
       limit = limitOn(assignment, context.entries) ?? undefined;
-      if (limit) throw new LimitReached(limit.reason);
+      if (limit) throw new LimitReached(limit);
     },
     entries: [],
     alerts: [],

@@ -2,9 +2,10 @@ import { Context } from '@temporalio/activity';
 import { ApplicationFailure, type ApplicationFailureOptions } from '@temporalio/common';
 import { byId } from '../domain/config.ts';
 import { Superseded } from '../domain/errors.ts';
+import { reasonOf } from '../domain/reasons.ts';
 import { pendingTasks, type TaskKind } from '../domain/tasks.ts';
 import { transition } from '../domain/transition.ts';
-import { describeFailure, RemoteError, summarizeFailure } from '../plumbing/http.ts';
+import { describeFailure, faultOf, RemoteError, summarizeFailure } from '../plumbing/http.ts';
 import { storable } from '../store/database.ts';
 import { loadTicket, saveTaskResult } from '../store/tickets.ts';
 import { RETRIED_FOR_AN_HOUR, type TaskRef } from '../workflows/contract.ts';
@@ -82,7 +83,7 @@ async function carryOut(
   await saveTaskResult(services.store.db, ticket.id, task.id, result);
   // So that Temporal Web shows it as failed too.
   if (result.kind === 'failed')
-    throw new RemoteError(result.reason, {
+    throw new RemoteError(reasonOf(result.why), {
       lasting: true,
       summary: "The task failed. The ticket's history says why.",
     });
@@ -92,7 +93,7 @@ async function carryOut(
 function toFailure(error: unknown, { secrets, isLast }: Try): ApplicationFailure {
   const failure = ApplicationFailure.create({
     message: storable(summarizeFailure(error, secrets)),
-    details: [storable(describeFailure(error, secrets))],
+    details: [storable(describeFailure(error, secrets)), faultOf(error, secrets) ?? null],
     ...retryOf(error, isLast),
   });
   // Temporal's own logger prints every enumerable field of an error.

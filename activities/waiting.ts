@@ -2,13 +2,14 @@ import { Context } from '@temporalio/activity';
 import ms from 'ms';
 import type { TaskContext } from '../agents/context.ts';
 import { NoRoom } from '../agents/models/capacity.ts';
-import { alertText } from '../domain/alert-text.ts';
+import type { Cause } from '../domain/causes.ts';
 import { Postponed } from '../domain/errors.ts';
 import type { Entry } from '../domain/history.ts';
 import { LimitReached } from '../domain/limits.ts';
+import { alertText } from '../domain/reasons.ts';
 import { capabilitiesOf, hasOnError } from '../domain/runner/run.ts';
 import type { Task, TaskResult } from '../domain/tasks.ts';
-import { describeFailure, Outage, summarizeFailure } from '../plumbing/http.ts';
+import { describeFailure, faultOf, Outage, summarizeFailure } from '../plumbing/http.ts';
 import { recordWait, waitOf } from '../store/outages.ts';
 
 // A task waits for a model or a tool by failing. Temporal tries it again, and no slot is held meanwhile.
@@ -38,8 +39,9 @@ export async function waitOut(
   const ref = { ticketId: ticket.id, taskId: task.id };
   const secrets = [...config.secrets, ...world.config.secrets];
   const reason = describeFailure(error, secrets);
+  const why: Cause = { code: 'error', text: reason, fault: faultOf(error, secrets) };
   const limitMs = patienceOf(task, context);
-  if (error instanceof LimitReached) return { kind: 'failed', reason, isAlerted: true };
+  if (error instanceof LimitReached) return { kind: 'failed', why: error.why, isAlerted: true };
   if (error instanceof NoRoom) {
     await recordWait(store.db, ref, { reason, at: startedAt, isDown: false });
     throw new Waiting(reason, undefined);
@@ -51,9 +53,9 @@ export async function waitOut(
   const givesUp = downMs + (error.retryAfterMs ?? 0) >= limitMs;
   const isWorthAlert = givesUp || (downMs >= ALERT_AFTER_MS && error.status !== TOO_MANY_REQUESTS);
   const what = `${error.service} is not answering`;
-  const cause = `${alertText(what, reason, config)} Tickets wait for it for ${ms(limitMs, { long: true })}, and then go to the team.`;
+  const cause = `${alertText(what, why)} Tickets wait for it for ${ms(limitMs, { long: true })}, and then go to the team.`;
   const isAlerted = isWorthAlert && (await outages.report(context, error.service, cause));
-  if (givesUp) return { kind: 'failed', reason, isAlerted };
+  if (givesUp) return { kind: 'failed', why, isAlerted };
   throw new Waiting(summarizeFailure(error, secrets), error.retryAfterMs);
 }
 

@@ -53,7 +53,7 @@ export async function chooseAsClassic(context: TaskContext, turn: Turn, run: Run
   const text = cleanText(completion.text);
   return {
     actions: flaw
-      ? [{ type: 'fail', reason: flaw }]
+      ? [{ type: 'fail', why: { code: 'flawed_answer', text: flaw } }]
       : [
           ...gateText(config, { type: 'reply', text }, await needsChecking(context, { text, turn, run })),
           { type: 'end' },

@@ -86,7 +86,7 @@ async function seed(db) {
         select id, 1, (${blank}::jsonb || jsonb_build_object(
             'id', id, 'routing', ${blank}::jsonb -> 'routing' || jsonb_build_object('agents', array[agent]),
             'team', ${blank}::jsonb -> 'team' || jsonb_build_object('calls', case when is_handed_off then jsonb_build_array(
-              jsonb_build_object('reason', 'handoff', 'at', floor(extract(epoch from at) * 1000), 'cause', 'It was handed off')
+              jsonb_build_object('reason', 'handoff', 'at', floor(extract(epoch from at) * 1000), 'why', jsonb_build_object('code', 'handed_off'))
             ) else '[]' end),
             'baton', jsonb_build_object('state', case when is_handed_off then 'handed_off' else 'idle' end),
             'fields', ${blank}::jsonb -> 'fields' || jsonb_build_object('subject', 'Order ' || n, 'customer',

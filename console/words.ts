@@ -29,7 +29,6 @@ export const OUTCOME_TONES = {
   open: 'idle',
 };
 
-const ISO_TIME = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z/g;
 const DAY_AND_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium' });
 
@@ -38,10 +37,6 @@ export function showTime(iso: string): string {
   const date = new Date(iso);
   if (Number.isNaN(date.getTime())) return iso;
   return (date.toDateString() === new Date().toDateString() ? TIME : DAY_AND_TIME).format(date);
-}
-
-export function withLocalTimes(text: string): string {
-  return text.replaceAll(ISO_TIME, showTime);
 }
 
 export function showAge(iso: string): string {

@@ -1,5 +1,6 @@
-import { alertText } from './alert-text.ts';
+import type { Cause } from './causes.ts';
 import type { Limit, Occasion } from './limits.ts';
+import { alertText } from './reasons.ts';
 import { nextId, type Transition } from './world.ts';
 
 // Alerts go to the team's own channels, such as Slack, and never to the helpdesk.
@@ -13,9 +14,8 @@ export interface Alert {
   once?: Occasion | undefined;
 }
 
-/** `failure` may quote a customer, so `alertText` passes on only the parts of it that Baton wrote itself. */
-export function alert(transition: Transition, what: string, failure?: string): void {
-  queue(transition, { cause: failure === undefined ? what : alertText(what, failure, transition.config) });
+export function alert(transition: Transition, what: string, why?: Cause): void {
+  queue(transition, { cause: why ? alertText(what, why) : what });
 }
 
 export function alertOfLimit(transition: Transition, { alert: cause, once }: Limit): void {

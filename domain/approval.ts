@@ -1,8 +1,9 @@
 import { byId, type Config } from './config.ts';
 import type { Json, JsonObject } from './json.ts';
+import type { PastWrite } from './repeats.ts';
 import { pausingRun } from './runner/run.ts';
 import type { Ticket } from './ticket.ts';
-import { describeEarlierCall } from './writes.ts';
+import { describeEarlierCall, earlierCallsToTell } from './writes.ts';
 
 /** What a teammate is asked to allow. */
 interface ApprovalView {
@@ -18,6 +19,8 @@ interface ApprovalView {
     agreedTo: string | null;
     /** What happened when the same call was made or rejected before. */
     past: string | null;
+    /** The same as data, oldest first. */
+    earlier: PastWrite[];
   } | null;
 }
 
@@ -36,6 +39,13 @@ export function approvalOf(config: Config, ticket: Ticket): ApprovalView | null 
       preview: call.stage.preview,
       agreedTo: call.consent?.question ?? null,
       past: describeEarlierCall(config, ticket, call),
+      earlier: earlierCallsToTell(config, ticket, call).map(({ id, state, at, by, ticketId }) => ({
+        id,
+        state,
+        at,
+        by,
+        ticketId,
+      })),
     },
   };
 }

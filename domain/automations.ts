@@ -59,7 +59,7 @@ function startStaticWorkflows(transition: Transition, messageId: string): void {
       record(transition, {
         type: 'failed',
         actor,
-        reason: `${MAX_RUNNING_WORKFLOWS} static workflows are already running`,
+        why: { code: 'too_many_workflows', limit: MAX_RUNNING_WORKFLOWS },
       });
       continue;
     }
@@ -83,9 +83,9 @@ function runToEnd(transition: Transition, turn: Turn): boolean {
   const { actor, status } = turn.run;
   if (status.is !== 'ended') return false;
   if (status.ending.type !== 'end') {
-    record(transition, { type: 'failed', actor, reason: status.ending.reason });
+    record(transition, { type: 'failed', actor, why: status.ending.why });
     if (status.ending.type !== 'fail' || !status.ending.isAlerted)
-      alert(transition, `${actor.id} failed`, status.ending.reason);
+      alert(transition, `${actor.id} failed`, status.ending.why);
   } else if (
     turn.resolves &&
     turn.messageIds.includes(transition.ticket.conversation.lastMessage?.id ?? '')

@@ -3,7 +3,6 @@ import { BATON_ITSELF } from './outbox.ts';
 import { burstEnd } from './ownership/bursts.ts';
 import { sitOut, stopOwner } from './ownership/endings.ts';
 import { closePause, remindOfApproval } from './ownership/pauses.ts';
-import { ENDED } from './reasons.ts';
 import { isAtRest, needsHuman, type Ticket } from './ticket.ts';
 import type { Transition, World } from './world.ts';
 
@@ -31,12 +30,12 @@ export function nextDeadline(world: World, ticket: Ticket): Deadline | null {
 export function expireDeadlines(transition: Transition, now: number): void {
   const { ticket } = transition;
   const { baton } = ticket;
-  if ('pause' in baton && baton.pause.until <= now) closePause(transition, ENDED.pauseDeadline);
+  if ('pause' in baton && baton.pause.until <= now) closePause(transition, { code: 'deadline' });
   else if (baton.state === 'paused' && (baton.pause.remindAt ?? Infinity) <= now)
     remindOfApproval(transition, baton);
   if (baton.state === 'follow_up' && baton.followUp.until <= now) {
     sitOut(transition);
-    stopOwner(transition, ENDED.followUpWindow);
+    stopOwner(transition, { code: 'window_passed' });
   }
   if ((autoResolveAt(transition, ticket) ?? Infinity) <= now)
     setFields(transition, BATON_ITSELF, { status: 'resolved' });

@@ -1,9 +1,10 @@
+import type { Cause } from './causes.ts';
 import { type Actor, describeTarget } from './config.ts';
 import type { FieldChanges, IntentCommand } from './events.ts';
 import type { Entry } from './history.ts';
 import { isJsonObject, type JsonObject } from './json.ts';
 import type { HelpdeskAction } from './outbox.ts';
-import { BLOCKED } from './reasons.ts';
+import { readableReason, reasonOf } from './reasons.ts';
 import type { Candidate, Decision, Stage } from './routing/decision.ts';
 import type { Outcome } from './runner/actions.ts';
 import { costOf, showSpending } from './usage.ts';
@@ -66,25 +67,29 @@ const COMMAND_WORDS: Record<IntentCommand['type'], string> = {
   'intent.remove': 'removed the intent',
 };
 
-/** Reasons are stored as they held at the time, and may hold no longer. */
-const PAST_TENSE: Record<string, string> = {
-  [BLOCKED.humanOnly]: 'agents were switched off for this ticket',
-  [BLOCKED.automationPaused]: 'automation was paused',
-  [BLOCKED.takenOver]: 'a teammate had taken over',
-  [BLOCKED.handedOff]: 'the ticket had been handed off',
-};
+/** An entry as programs get it: with the sentence for its cause, as `reason`. */
+export type ToldEntry<Each = Entry> = Each extends { why: infer Why }
+  ? Each & { reason: Why extends Cause ? string : null }
+  : 'why' extends keyof Each
+    ? Each & { reason?: string }
+    : Each;
+
+export function withReason(entry: Entry): ToldEntry {
+  switch (entry.type) {
+    case 'routed':
+    case 'not_interrupted':
+      return { ...entry, ...(entry.why && { reason: reasonOf(entry.why) }) };
+    case 'finished':
+      return { ...entry, reason: entry.why && reasonOf(entry.why) };
+    default:
+      return 'why' in entry ? { ...entry, reason: reasonOf(entry.why) } : entry;
+  }
+}
 
 /** One sentence with no ids or JSON, followed by any details that belong under it. */
 export function explain(entry: Entry, showTime = (iso: string): string => iso): [string, ...string[]] {
   const claim = entry.claimed ? ' (the name was only claimed)' : '';
   return [sentence(entry, showTime) + claim, ...detailsOf(entry)];
-}
-
-/** A stored reason as it should be read later: in the past tense, and with any JSON put into words. */
-export function readableReason(reason: string): string {
-  return readable(
-    Object.entries(PAST_TENSE).reduce((text, [present, past]) => text.replace(present, past), reason),
-  );
 }
 
 function detailsOf(entry: Entry): string[] {
@@ -122,7 +127,7 @@ function sentence(entry: Entry, showTime: (iso: string) => string): string {
     case 'analysed':
       return describeAnalysis(entry.candidates);
     case 'not_interrupted':
-      return `Nobody interrupted the owner${entry.reason ? `: ${entry.reason}` : ''}`;
+      return `Nobody interrupted the owner${entry.why ? `: ${reasonOf(entry.why)}` : ''}`;
     case 'message':
       if (entry.edits) return 'A message was edited';
       if (entry.thirdParty) return 'A third party wrote';
@@ -130,27 +135,27 @@ function sentence(entry: Entry, showTime: (iso: string) => string): string {
     case 'updated':
       return `${entry.by ? `${entry.by} changed the ticket` : 'The ticket changed'}: ${describeChanges(entry.ticket)}`;
     case 'refused':
-      return `Something was refused: ${readableReason(entry.reason)}`;
+      return `Something was refused: ${readable(entry.reason)}`;
     case 'state':
       return `The ticket is now ${STATE_WORDS[entry.state]}${entry.owner ? ` (${nameOf(entry.owner)})` : ''}`;
     case 'left_to_team':
-      return `${counted(entry.messageIds.length, 'message')} left to the team: ${readableReason(entry.reason)}`;
+      return `${counted(entry.messageIds.length, 'message')} left to the team: ${readableReason(entry.why)}`;
     case 'started':
       return `${who} ${START_WORDS[entry.role]}, on configuration ${entry.configVersion}`;
     case 'finished':
-      return `${who} finished${entry.quietly ? ' quietly' : ''}${entry.reason ? `: ${entry.reason}` : ''}`;
+      return `${who} finished${entry.quietly ? ' quietly' : ''}${entry.why ? `: ${reasonOf(entry.why)}` : ''}`;
     case 'stopped':
-      return `${who} was stopped: ${readableReason(entry.reason)}`;
+      return `${who} was stopped: ${readableReason(entry.why)}`;
     case 'failed':
-      return `${who} failed: ${readableReason(entry.reason)}`;
+      return `${who} failed: ${readableReason(entry.why)}`;
     case 'handed_off':
-      return `${who} handed off to ${describeTarget(entry.to)}: ${readableReason(entry.reason)}`;
+      return `${who} handed off to ${describeTarget(entry.to)}: ${readableReason(entry.why)}`;
     case 'escalated':
-      return `${who} escalated: ${readableReason(entry.reason)}`;
+      return `${who} escalated: ${readableReason(entry.why)}`;
     case 'paused':
       return `${who} paused for ${PAUSE_WORDS[entry.reason]}, until ${showTime(entry.until)} at the latest`;
     case 'pause.closed':
-      return `The pause closed: ${readableReason(entry.reason)}`;
+      return `The pause closed: ${readableReason(entry.why)}`;
     case 'taken_over':
       return `${entry.by ?? 'A teammate'} took over`;
     case 'dealt_with':
@@ -162,7 +167,7 @@ function sentence(entry: Entry, showTime: (iso: string) => string): string {
     case 'confirmation':
       return describeConfirmation(entry);
     case 'follow_up.ended':
-      return `The follow-up of agent ${entry.agent} ended: ${readableReason(entry.reason)}`;
+      return `The follow-up of agent ${entry.agent} ended: ${readableReason(entry.why)}`;
     case 'model.called': {
       const model = entry.model && entry.model !== 'chat' ? ` ${entry.model}` : '';
       const why = entry.fallbackFor ? `, as a fallback: ${entry.fallbackFor}` : '';
@@ -173,7 +178,7 @@ function sentence(entry: Entry, showTime: (iso: string) => string): string {
         ? `The text of ${nameOf(entry.actor)} passed the check ${entry.check}`
         : `The check ${entry.check} stopped the text of ${nameOf(entry.actor)} (${entry.reason}): ${entry.text}`;
     case 'waited':
-      return `${who} waited ${entry.seconds} s: ${readableReason(entry.reason)}`;
+      return `${who} waited ${entry.seconds} s: ${readable(entry.reason)}`;
     case 'tool.called': {
       const approval = entry.approvedBy ? `, approved by ${entry.approvedBy}` : '';
       if (entry.outcome.ok && entry.outcome.dry)
@@ -187,7 +192,7 @@ function sentence(entry: Entry, showTime: (iso: string) => string): string {
     case 'write.skipped':
       return `${who} did not repeat ${describeCall(entry)}, which is done`;
     case 'action.refused':
-      return `${who} was refused ${entry.action}: ${readableReason(entry.reason)}`;
+      return `${who} was refused ${entry.action}: ${readable(entry.reason)}`;
     case 'consulted':
       return `${who} consulted ${entry.specialist}${entry.task && ` on "${entry.task}"`}${failureSuffix(entry.outcome)}`;
     case 'intent':
@@ -199,7 +204,7 @@ function sentence(entry: Entry, showTime: (iso: string) => string): string {
     case 'proposed':
       return `${who} made a proposal`;
     case 'draft.dropped':
-      return `${who} dropped its draft: ${readableReason(entry.reason)}`;
+      return `${who} dropped its draft: ${readableReason(entry.why)}`;
     case 'knowledge.searched': {
       const sources = [...new Set(entry.passages.map(({ source }) => source))].join(', ');
       const found = sources ? `${counted(entry.passages.length, 'passage')} in ${sources}` : 'nothing';
@@ -208,9 +213,9 @@ function sentence(entry: Entry, showTime: (iso: string) => string): string {
     case 'delivered':
       return `${capital(nameOf(entry.by))} sent ${describeAction(entry.action)}`;
     case 'undelivered':
-      return `Could not deliver (${readableReason(entry.reason)}) ${describeAction(entry.action)}`;
+      return `Could not deliver (${readableReason(entry.why)}) ${describeAction(entry.action)}`;
     case 'withdrawn':
-      return `Withdrew (${readableReason(entry.reason)}) ${describeAction(entry.action)}`;
+      return `Withdrew (${readableReason(entry.why)}) ${describeAction(entry.action)}`;
     case 'parked':
       return `Baton could not go on, and left the ticket to the team: ${entry.reason}`;
     case 'alerted':
@@ -232,8 +237,8 @@ function describeConfirmation({
     : `The customer took back their yes to ${tool}`;
 }
 
-function describeDecision({ stage, winner, reason }: Decision): string {
-  return `${winner ? `Routed to ${winner}` : 'Not routed'}: ${readableReason(reason ?? STAGE_WORDS[stage])}`;
+function describeDecision({ stage, winner, why }: Decision): string {
+  return `${winner ? `Routed to ${winner}` : 'Not routed'}: ${why ? readableReason(why) : STAGE_WORDS[stage]}`;
 }
 
 function describeAnalysis(candidates: Candidate[]): string {

@@ -1,3 +1,4 @@
+import type { Cause } from './causes.ts';
 import type { Actor, Target } from './config.ts';
 import type { FieldChanges, IntentCommand, Message } from './events.ts';
 import type { Intent, IntentState } from './intents/intent.ts';
@@ -32,20 +33,20 @@ type Happening =
   | { type: 'refused'; eventId: string | null; reason: string }
   | { type: 'state'; state: State; owner: Actor | null }
   | ({ type: 'routed'; messageIds: string[] } & Decision)
-  | { type: 'not_interrupted'; messageIds: string[]; candidates: Candidate[]; reason?: string | undefined }
-  | { type: 'left_to_team'; messageIds: string[]; reason: string }
+  | { type: 'not_interrupted'; messageIds: string[]; candidates: Candidate[]; why?: Cause | undefined }
+  | { type: 'left_to_team'; messageIds: string[]; why: Cause }
   | { type: 'started'; actor: Actor; role: Turn['role']; configVersion: number }
-  | { type: 'finished'; actor: Actor; quietly: boolean; reason: string | null; messageIds: string[] }
-  | { type: 'stopped'; actor: Actor; reason: string }
-  | { type: 'failed'; actor: Actor; reason: string }
-  | { type: 'handed_off'; actor: Actor; to: Target; reason: string; summary: string }
-  | { type: 'escalated'; actor: Actor; reason: string }
+  | { type: 'finished'; actor: Actor; quietly: boolean; why: Cause | null; messageIds: string[] }
+  | { type: 'stopped'; actor: Actor; why: Cause }
+  | { type: 'failed'; actor: Actor; why: Cause }
+  | { type: 'handed_off'; actor: Actor; to: Target; why: Cause; summary: string }
+  | { type: 'escalated'; actor: Actor; why: Cause }
   | { type: 'paused'; actor: Actor; pauseId: string; reason: Pause['reason']; until: string }
-  | { type: 'pause.closed'; pauseId: string; reason: string }
+  | { type: 'pause.closed'; pauseId: string; why: Cause }
   | { type: 'taken_over' | 'handed_back' | 'dealt_with'; by: string | null }
   | { type: 'approval.decided'; pauseId: string; approved: boolean; by: string | null }
   | { type: 'confirmation'; tool: string; agreed: boolean; unclear?: true; afterYes?: true }
-  | { type: 'follow_up.ended'; agent: string; reason: string }
+  | { type: 'follow_up.ended'; agent: string; why: Cause }
   | ({
       type: 'model.called';
       actor: Actor | null;
@@ -90,9 +91,29 @@ type Happening =
   /** No owner took these messages, and a suggesting agent drafts for them. One for each such decision. */
   | { type: 'taken_up'; agent: string; messageIds: string[] }
   | { type: 'proposed'; actor: Actor; intentId: string }
-  | { type: 'draft.dropped'; actor: Actor; reason: string }
+  | { type: 'draft.dropped'; actor: Actor; why: Cause }
   | { type: 'knowledge.searched'; actor: Actor; query: string; passages: Passage[] }
   | { type: 'delivered'; actionId: string; action: HelpdeskAction; by: Actor | null; answers: string[] }
-  | { type: 'undelivered' | 'withdrawn'; actionId: string; action: HelpdeskAction; reason: string }
+  | { type: 'undelivered' | 'withdrawn'; actionId: string; action: HelpdeskAction; why: Cause }
   | { type: 'parked'; reason: string }
   | { type: 'alerted'; cause: string; error: string | null };
+
+/** What an entry comes to, for those who sum a history up. Null for all that is only detail. */
+export function gistOf(entry: Entry): Gist | null {
+  switch (entry.type) {
+    case 'message':
+      if (entry.from === 'bot' || entry.private || entry.automated) return null;
+      return entry.from === 'customer' ? 'customerWrote' : 'teammateReplied';
+    case 'started':
+      return entry.role === 'owner' || entry.role === 'execution' ? 'tookBaton' : null;
+    case 'finished':
+      return entry.quietly ? 'endedQuietly' : 'answered';
+    case 'handed_off':
+    case 'escalated':
+      return 'handedOff';
+    default:
+      return null;
+  }
+}
+
+type Gist = 'customerWrote' | 'teammateReplied' | 'tookBaton' | 'answered' | 'endedQuietly' | 'handedOff';

@@ -1,3 +1,4 @@
+import type { Cause } from './causes.ts';
 import { BATON_ITSELF, callsTeam, send } from './outbox.ts';
 import { flagForTeam, needsHuman, type TeamCall } from './ticket.ts';
 import type { Transition } from './world.ts';
@@ -5,15 +6,15 @@ import type { Transition } from './world.ts';
 // To call the team is to set `needsHuman`, and to have the helpdesk put the ticket where teammates look for work.
 
 /** Flags the ticket for the team, in Baton and in the helpdesk. */
-export function needHuman(transition: Transition, reason: TeamCall['reason'], cause: string): void {
+export function needHuman(transition: Transition, reason: TeamCall['reason'], why: Cause): void {
   if (needsHuman(transition.ticket)) callTeamAgain(transition);
   else callTeam(transition);
-  flagForTeam(transition, reason, cause);
+  flagForTeam(transition, reason, why);
 }
 
 /** For a customer message that no owner is going to answer. */
-export function needHumanToAnswer(transition: Transition, why: string | undefined): void {
-  needHuman(transition, 'unrouted', `A message has no answer${why ? `: ${why}` : ''}`);
+export function needHumanToAnswer(transition: Transition, why: Cause | undefined): void {
+  needHuman(transition, 'unrouted', { code: 'unanswered', why });
 }
 
 /**

@@ -1,4 +1,5 @@
 import { alert } from './alerts.ts';
+import type { Cause } from './causes.ts';
 import type { Actor, Target } from './config.ts';
 import type { FieldChanges } from './events.ts';
 import type { JsonObject } from './json.ts';
@@ -22,14 +23,6 @@ export type HelpdeskAction =
       args: JsonObject | null;
     }
   | { type: 'ticket.updated'; ticket: FieldChanges & { addedTags?: string[]; needsHuman?: true } };
-
-export const ACTION_WORDS: Record<HelpdeskAction['type'], string> = {
-  reply: 'a reply',
-  note: 'a note',
-  handoff: 'a handoff',
-  'approval.requested': 'a request for approval',
-  'ticket.updated': 'a change',
-};
 
 export interface Delivery {
   id: string;
@@ -70,7 +63,7 @@ export function send(transition: Transition, sender: Sender, action: HelpdeskAct
         : [],
   };
   if (ticket.outbox.length >= MAX_OUTBOX) {
-    markUndelivered(transition, delivery, `more than ${MAX_OUTBOX} actions are waiting for the helpdesk`);
+    markUndelivered(transition, delivery, { code: 'too_many_actions', limit: MAX_OUTBOX });
     return id;
   }
   ticket.outbox.push(delivery);
@@ -112,20 +105,16 @@ function ownerReplied(transition: Transition, { id, isNotice }: Delivery, text: 
   if (turn.execution.proposal) ticket.suggesting.executedReplies.push(text);
 }
 
-export function markUndelivered(transition: Transition, delivery: Delivery, reason: string): void {
+export function markUndelivered(transition: Transition, delivery: Delivery, why: Cause): void {
   const { id, action } = delivery;
   dequeue(transition, id);
   // It may have moved the ticket all the same: part of it may be done, and a connector shows the team a post
   // that was refused.
   rememberOwnMove(transition, delivery, callsTeam(delivery) || 'text' in action);
-  record(transition, { type: 'undelivered', actionId: id, action, reason });
+  record(transition, { type: 'undelivered', actionId: id, action, why });
   // Not through `needHuman`: telling this helpdesk would be one more action for it to refuse.
-  flagForTeam(
-    transition,
-    'undelivered',
-    `The helpdesk did not confirm ${ACTION_WORDS[action.type]}: ${reason}`,
-  );
-  alert(transition, `The helpdesk did not confirm a ${action.type}`, reason);
+  flagForTeam(transition, 'undelivered', { code: 'unconfirmed', action: action.type, why });
+  alert(transition, `The helpdesk did not confirm a ${action.type}`, why);
 }
 
 /** Whether an owner's reply or handoff has yet to reach the helpdesk. */
@@ -135,12 +124,12 @@ export function isReplyOnItsWay({ outbox }: Ticket): boolean {
   );
 }
 
-export function withdrawConversation(transition: Transition, reason: string): void {
-  withdraw(transition, ({ conversational }) => conversational, reason);
+export function withdrawConversation(transition: Transition, why: Cause): void {
+  withdraw(transition, ({ conversational }) => conversational, why);
 }
 
-export function withdrawResolution(transition: Transition, reason: string): void {
-  withdraw(transition, isResolution, reason);
+export function withdrawResolution(transition: Transition, why: Cause): void {
+  withdraw(transition, isResolution, why);
 }
 
 export function markReplied({ ticket, config, now }: Transition): void {
@@ -149,10 +138,10 @@ export function markReplied({ ticket, config, now }: Transition): void {
   ticket.conversation.autoResolveAt = config.autoResolve ? now + config.autoResolve.after : null;
 }
 
-function withdraw(transition: Transition, isUnwanted: (delivery: Delivery) => boolean, reason: string): void {
+function withdraw(transition: Transition, isUnwanted: (delivery: Delivery) => boolean, why: Cause): void {
   for (const { id, action } of transition.ticket.outbox.filter(isUnwanted)) {
     dequeue(transition, id);
-    record(transition, { type: 'withdrawn', actionId: id, action, reason });
+    record(transition, { type: 'withdrawn', actionId: id, action, why });
   }
 }
 

@@ -1,7 +1,9 @@
 import { alert } from './alerts.ts';
+import type { Cause } from './causes.ts';
 import { MAX_DEPTH, prune } from './json.ts';
 import { needHuman } from './needs-human.ts';
 import { BATON_ITSELF, send } from './outbox.ts';
+import { reasonOf } from './reasons.ts';
 import { newTicket, type Ticket } from './ticket.ts';
 import type { Input } from './transition.ts';
 import { factsOf, isOld, type StoredTicket } from './upgrade/upgrade.ts';
@@ -47,10 +49,9 @@ export function park(ticket: Ticket, input: Input, world: World, reason: string)
   transition.ticket.connector ??= { id: world.config.defaultConnector };
   transition.ticket.fields.humanOnly = true;
   record(transition, { type: 'parked', reason });
-  const cause =
-    'Baton could not go on with this ticket, and keeps agents off it until a teammate allows them';
-  send(transition, BATON_ITSELF, { type: 'note', text: `${cause}: ${reason}` });
-  needHuman(transition, 'failure', `${cause}: ${reason}`);
-  alert(transition, `${cause}.`);
+  const why: Cause = { code: 'parked', text: reason };
+  send(transition, BATON_ITSELF, { type: 'note', text: reasonOf(why) });
+  needHuman(transition, 'failure', why);
+  alert(transition, `${reasonOf({ ...why, text: '' })}.`);
   return { ticket: transition.ticket, entries: transition.entries, messages: transition.messages };
 }

@@ -13,7 +13,7 @@ const MIN_SENTENCE_WORDS = 3;
 
 /** An earlier write that a call would repeat. One of another ticket leaves its arguments there. */
 export interface PastWrite extends Pick<Write, 'id' | 'state' | 'at' | 'by'> {
-  ticketId?: string;
+  ticketId?: string | undefined;
 }
 
 /** Whether the two calls have the same `once` arguments, or without those the same arguments apart from prose. */

@@ -1,4 +1,4 @@
-import { GAVE_UP } from './reasons.ts';
+import type { Cause } from './causes.ts';
 import type { Ticket } from './ticket.ts';
 import type { Transition, World } from './world.ts';
 
@@ -38,11 +38,9 @@ export function whyNoMoreReplies({
   ticket,
   repliesInLastHour,
   config,
-}: World & { ticket: Ticket }): string | null {
+}: World & { ticket: Ticket }): Cause | null {
   const { echo } = ticket.conversation;
   const { replyLimit } = config.policy;
-  if (repliesInLastHour >= replyLimit) return GAVE_UP.replyLimit(replyLimit);
-  return echo && echo.times > MAX_SAME_MESSAGES
-    ? `${GAVE_UP.replyLoop(MAX_SAME_MESSAGES)}, as from an autoresponder`
-    : null;
+  if (repliesInLastHour >= replyLimit) return { code: 'reply_limit', limit: replyLimit };
+  return echo && echo.times > MAX_SAME_MESSAGES ? { code: 'reply_loop', limit: MAX_SAME_MESSAGES } : null;
 }

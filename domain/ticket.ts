@@ -1,4 +1,5 @@
 import type { Alert } from './alerts.ts';
+import type { Cause } from './causes.ts';
 import type { Actor } from './config.ts';
 import type { Fields } from './events.ts';
 import type { Intent } from './intents/intent.ts';
@@ -126,9 +127,9 @@ export interface Shortcut {
 /** One reason why the ticket needs a human. */
 export interface TeamCall {
   reason: 'handoff' | 'unrouted' | 'undelivered' | 'failure' | 'unfinished';
-  /** When the first call for this reason was made, and the words of the latest. */
+  /** When the first call for this reason was made, and the cause of the latest. */
   at: number;
-  cause: string;
+  why: Cause;
 }
 
 /** A teammate took over while a message had no answer. It counts if the takeover ends and nobody has spoken. */
@@ -378,8 +379,8 @@ export function momentOf({ conversation, team }: Ticket): Moment {
 export function flagForTeam(
   { ticket: { team }, now }: Transition,
   reason: TeamCall['reason'],
-  cause: string,
+  why: Cause,
 ): void {
   const at = team.calls.find((call) => call.reason === reason)?.at ?? now;
-  team.calls = [...team.calls.filter((call) => call.reason !== reason), { reason, at, cause }];
+  team.calls = [...team.calls.filter((call) => call.reason !== reason), { reason, at, why }];
 }

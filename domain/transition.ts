@@ -1,6 +1,7 @@
 import { alert, alertOfLimit } from './alerts.ts';
 import { finishScreening } from './automations.ts';
 import { beginCatchUp, finishCatchUp } from './catch-up.ts';
+import { said } from './causes.ts';
 import { byId } from './config.ts';
 import { expireDeadlines } from './deadlines.ts';
 import { type Command, isReport, type Refusal, type Report, type TicketEvent } from './events.ts';
@@ -9,17 +10,18 @@ import type { Entry } from './history.ts';
 import { finishAnalysis } from './intents/analysis.ts';
 import { applyIntentCommand } from './intents/commands.ts';
 import { terminateFinishedIntents } from './intents/upkeep.ts';
+import { needHumanToAnswer } from './needs-human.ts';
 import { markDelivered, markReplied, markUndelivered } from './outbox.ts';
 import { decideApproval } from './ownership/answers.ts';
 import { stopDisallowedOwner } from './ownership/blockers.ts';
 import { finishInterruption, finishRouting } from './ownership/dispatch.ts';
 import { forgetAnswered } from './ownership/endings.ts';
-import { needHumanToAnswer } from './needs-human.ts';
 import { connect, sendFailed } from './ownership/failed-send.ts';
 import { receiveMessage, replyAsTeammate } from './ownership/messages.ts';
 import { closePauseOnRequest } from './ownership/pauses.ts';
 import { applyTakeoverEvent, inferTakeover, noteMoveToTeam } from './ownership/takeover.ts';
 import { customerChanged, markDealtWith, ticketResolved } from './ownership/team.ts';
+import { reasonOf } from './reasons.ts';
 import type { Decision } from './routing/decision.ts';
 import { endCall } from './runner/call-endings.ts';
 import { applyWorkResult } from './runner/results.ts';
@@ -43,7 +45,7 @@ export function transition(ticket: Ticket, input: Input, world: World): Change {
   if (input.type === 'event' && input.event.claimed) markClaims(next.entries, input.event);
   if (input.type === 'invalid') record(next, { type: 'refused', eventId: null, reason: input.reason });
   if (input.type === 'invalid' && input.isCustomerMessage)
-    needHumanToAnswer(next, `it was refused (${input.reason})`);
+    needHumanToAnswer(next, { code: 'invalid_event', text: input.reason });
   if (input.type === 'result') applyResult(next, input);
   settle(next);
 
@@ -104,7 +106,7 @@ function applyReport(transition: Transition, event: Report): void {
     case 'message':
       return receiveMessage(transition, event);
     case 'message.failed':
-      return sendFailed(transition, event);
+      return sendFailed(transition, event, { code: 'error', text: event.reason });
     case 'ticket.updated':
       if (event.movedToTeam) noteMoveToTeam(transition, event.at);
       if (event.catchUp) beginCatchUp(transition);
@@ -173,21 +175,26 @@ function recordWithUsage(transition: Transition, entries: Entry[]): void {
 
 function finishTask(transition: Transition, task: Exclude<Task, { kind: 'call' }>, result: TaskResult): void {
   const { ticket } = transition;
-  const failure = result.kind === 'failed' ? result.reason : null;
+  const failure = result.kind === 'failed' ? result.why : null;
+  const why = failure ?? said('no reason given');
   switch (task.kind) {
     case 'deliver':
-      return markUndelivered(transition, task.delivery, failure ?? 'no reason given');
+      return markUndelivered(transition, task.delivery, why);
     case 'catchUp':
       return finishCatchUp(transition, failure);
     case 'alert':
       ticket.alerts = ticket.alerts.filter(({ id }) => id !== task.id);
       if (result.kind === 'alert' && result.isRepeat) return;
-      return record(transition, { type: 'alerted', cause: task.alert.cause, error: failure });
+      return record(transition, {
+        type: 'alerted',
+        cause: task.alert.cause,
+        error: failure && reasonOf(failure),
+      });
     case 'route': {
       const decision: Decision =
         result.kind === 'route'
           ? result.decision
-          : { stage: 'none', winner: null, candidates: [], reason: `routing failed: ${failure}` };
+          : { stage: 'none', winner: null, candidates: [], why: { code: 'routing_failed', why } };
       return task.interrupts
         ? finishInterruption(transition, task.messageIds, decision)
         : finishRouting(transition, decision);
@@ -198,7 +205,7 @@ function finishTask(transition: Transition, task: Exclude<Task, { kind: 'call' }
       record(transition, {
         type: 'refused',
         eventId: task.messageId,
-        reason: `Rules could not be checked: ${failure}`,
+        reason: `Rules could not be checked: ${reasonOf(why)}`,
       });
       return finishScreening(transition, task.messageId, [], []);
     case 'analyse':
@@ -206,7 +213,7 @@ function finishTask(transition: Transition, task: Exclude<Task, { kind: 'call' }
       record(transition, {
         type: 'refused',
         eventId: null,
-        reason: `The ticket could not be analysed: ${failure}`,
+        reason: `The ticket could not be analysed: ${reasonOf(why)}`,
       });
       return finishAnalysis(transition, null);
     default:

@@ -1,3 +1,4 @@
+import type { Cause } from './causes.ts';
 import { byId, type Config } from './config.ts';
 import { type Intent, isOpen, shownIntents } from './intents/intent.ts';
 import { missesMessage, type Moment } from './intents/proposal.ts';
@@ -20,7 +21,7 @@ export type WaitReason = (typeof WAIT_REASONS)[number];
 export interface Wait {
   reason: WaitReason;
   at: number;
-  cause: string;
+  why: Cause;
   /** Whose suggestion it is. */
   agent?: string;
 }
@@ -54,7 +55,7 @@ export function hasLiveSuggestion(ticket: Ticket): boolean {
 function leftAfterTakeover(ticket: Ticket): Wait[] {
   const left = ticket.team.calls.find((call) => call.reason === 'takeover');
   return left && ticket.baton.state === 'idle' && !needsHuman(ticket) && isCurrent(ticket, left)
-    ? [{ reason: 'unrouted', at: left.at, cause: 'A takeover has ended without a reply' }]
+    ? [{ reason: 'unrouted', at: left.at, why: { code: 'takeover_ended' } }]
     : [];
 }
 
@@ -64,8 +65,8 @@ function canExecute({ policy }: Config, ticket: Ticket): boolean {
 
 function waitOfApproval({ baton }: Ticket): Wait[] {
   if (baton.state !== 'paused' || baton.pause.reason !== 'approval') return [];
-  const cause = `${baton.turn.run.actor.id} asks for an approval`;
-  return [{ reason: 'approval', at: baton.pause.openedAt, cause }];
+  const why: Cause = { code: 'asks_approval', agent: baton.turn.run.actor.id };
+  return [{ reason: 'approval', at: baton.pause.openedAt, why }];
 }
 
 function waitOfSuggestion(ticket: Ticket, intent: Intent): Wait | null {
@@ -73,12 +74,12 @@ function waitOfSuggestion(ticket: Ticket, intent: Intent): Wait | null {
   if (!isOpen(intent)) return null;
   if (!proposal) {
     if (!failedDraft || !isCurrent(ticket, failedDraft)) return null;
-    const cause = `${agent} could not draft a proposal: ${failedDraft.reason}`;
-    return { reason: 'failure', at: failedDraft.at, cause };
+    const why: Cause = { code: 'draft_failed', agent, why: failedDraft.why };
+    return { reason: 'failure', at: failedDraft.at, why };
   }
   if (!isCurrent(ticket, proposal)) return null;
-  const cause = `${agent} has ${kind === 'plan' ? 'a plan' : 'a suggestion'}`;
-  return { reason: 'suggestion', at: proposal.at, cause, agent };
+  const why: Cause = { code: kind === 'plan' ? 'has_plan' : 'has_suggestion', agent };
+  return { reason: 'suggestion', at: proposal.at, why, agent };
 }
 
 /** Neither the customer nor the team has spoken since. */

@@ -1,8 +1,10 @@
 import { alert } from './alerts.ts';
+import type { Cause } from './causes.ts';
 import { type Actor, byId, type Config } from './config.ts';
 import { type Json, type JsonObject, sameJson } from './json.ts';
 import { needHuman } from './needs-human.ts';
 import { BATON_ITSELF, send } from './outbox.ts';
+import { reasonOf } from './reasons.ts';
 import { describePastWrite, isAlike, type PastWrite } from './repeats.ts';
 import type { GuardedCall, Outcome, Sending } from './runner/actions.ts';
 import { capabilitiesOf, type Run, type Turn } from './runner/run.ts';
@@ -120,15 +122,15 @@ export function endWrite(
     noteInStep(ticket, write);
     const advice = `Look it up before you repeat it. Its Idempotency-Key is ${write.key}.`;
     tellTeam(transition, write, `may or may not have been carried out: ${outcome.error}\n${advice}`);
-    const cause = `It is unknown whether ${write.tool} was carried out. A note on the ticket has the details.`;
-    needHuman(transition, 'failure', cause);
-    alert(transition, cause);
+    const why: Cause = { code: 'unknown_write', tool: write.tool };
+    needHuman(transition, 'failure', why);
+    alert(transition, reasonOf(why));
   } else {
     write.state = 'refused';
     if (earlier.length === 0) return outcome;
   }
   const error = `It is unknown whether ${write.tool} was carried out: ${outcome.error}`;
-  return { ok: false, unknown: true, error };
+  return { ok: false, unknown: true, error, fault: outcome.fault };
 }
 
 export function forgetWrites(ticket: Ticket, ...writes: Write[]): void {
@@ -163,10 +165,14 @@ export function pastWritesOf(config: Config, { writes }: Ticket, call: GuardedCa
 }
 
 /** What a teammate should know before they let this call run. A later rejection must not hide that it ran. */
-export function describeEarlierCall(config: Config, ticket: Ticket, call: GuardedCall): string | null {
+export function earlierCallsToTell(config: Config, ticket: Ticket, call: GuardedCall): PastWrite[] {
   const past = pastWritesOf(config, ticket, call);
-  const told = new Set([past.findLast(({ state }) => state !== 'rejected'), past.at(-1)]);
-  return [...told].flatMap((write) => (write ? describePastWrite(write) : [])).join(' ') || null;
+  const ran = past.findLast(({ state }) => state !== 'rejected');
+  return past.filter((write) => write === ran || write === past.at(-1));
+}
+
+export function describeEarlierCall(config: Config, ticket: Ticket, call: GuardedCall): string | null {
+  return earlierCallsToTell(config, ticket, call).map(describePastWrite).join(' ') || null;
 }
 
 export function mayHaveRun({ state }: Write): boolean {

@@ -151,7 +151,14 @@ const intent = z
 export const ticketView = ticketSummary
   .extend({
     standing: z
-      .object({ tone: z.enum(TONES), headline: z.string(), detail: z.string() })
+      .object({
+        tone: z.enum(TONES),
+        headline: z.string(),
+        detail: z.string(),
+        detailParts: z
+          .array(z.union([z.string(), z.object({ time })]))
+          .describe('The detail, with each time as a part of its own.'),
+      })
       .describe('Why the ticket stands as it does, for people. The wording may change.'),
     approval: z
       .object({
@@ -165,6 +172,17 @@ export const ticketView = ticketSummary
             preview: z.unknown(),
             agreedTo: text.describe('The question to which the customer said yes.'),
             past: text.describe('What became of the same call before.'),
+            earlier: z
+              .array(
+                z.object({
+                  id: z.string(),
+                  state: z.enum(['sending', 'done', 'unknown', 'refused', 'rejected']),
+                  at: z.number().describe('In milliseconds since 1970.'),
+                  by: text,
+                  ticketId: z.string().optional().describe('Set if it was on another ticket.'),
+                }),
+              )
+              .describe('The calls that `past` tells of.'),
           })
           .nullable()
           .describe("Null when a procedure asks in its own words, which are the pause's text."),
@@ -204,7 +222,8 @@ export const decision = z
 
 export const historyEntry = z.object({ type: z.string(), at: time }).meta({
   id: 'HistoryEntry',
-  description: 'Its other fields depend on `type`. A `routed` entry has those of a Decision.',
+  description:
+    'Its other fields depend on `type`. A `routed` entry has those of a Decision. Where `reason` is a sentence, `why.code` says the same to a program.',
   additionalProperties: true,
 });
 

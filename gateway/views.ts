@@ -1,9 +1,9 @@
 import type { z } from 'zod';
 import { approvalOf } from '../domain/approval.ts';
 import type { Config } from '../domain/config.ts';
-import { readableReason } from '../domain/explain.ts';
 import { intentViews } from '../domain/intents/view.ts';
 import type { TicketOutcome } from '../domain/outcomes/outcome.ts';
+import { readableReason } from '../domain/reasons.ts';
 import { whoCouldAnswer } from '../domain/routing/could-answer.ts';
 import { standingOf } from '../domain/standing/standing.ts';
 import { hasWork, pendingTasks } from '../domain/tasks.ts';
@@ -31,7 +31,7 @@ export function summaryOf(
     ...summarize(ticket),
     waitingFor: reasonsOf(waits),
     waitingSince: oldest ? new Date(oldest.at).toISOString() : null,
-    waitingCause: latest ? readableReason(latest.cause) : null,
+    waitingCause: latest ? readableReason(latest.why) : null,
     outcome,
     updatedAt: updatedAt.toISOString(),
   };

@@ -1,5 +1,6 @@
 import { messageOf } from '../domain/errors.ts';
 import type { MatchCandidate, Matcher, MatchRequest, Score, Trigger } from '../domain/routing/matcher.ts';
+import { RemoteError } from '../plumbing/http.ts';
 import { within } from '../plumbing/within.ts';
 import type { Embedder } from './caching-embedder.ts';
 import { askForRuling, type AskJudge, type Ruling } from './judge.ts';
@@ -149,7 +150,11 @@ function measured(mode: Mode, candidate: MatchCandidate, measurement: Measuremen
 
 function judged(mode: Mode, { candidate, score }: Rating, ruling: Ruling): Score {
   if (ruling.kind === 'failed')
-    return { ...score, reason: `${score.reason.slice(0, -1)}, and ${ruling.cause}.` };
+    return {
+      ...score,
+      reason: `${score.reason.slice(0, -1)}, and ${ruling.cause}.`,
+      ...(ruling.error instanceof RemoteError && { code: 'model_failed' }),
+    };
   const confidence = ruling.confidences.get(candidate.id);
   if (confidence === undefined) return { ...score, reason: 'The chat model did not choose it.' };
   return rate(mode, candidate, confidence, [...ruling.confidences.values()], 'The chat model');

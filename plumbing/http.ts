@@ -1,3 +1,4 @@
+import type { Fault } from '../domain/causes.ts';
 import { codeOf, messageOf, Postponed } from '../domain/errors.ts';
 import { NO_ANSWER } from '../domain/reasons.ts';
 import { withoutSecrets } from './secrets.ts';
@@ -29,6 +30,18 @@ export function summarizeFailure(error: unknown, secrets: string[] = []): string
   return `${error.constructor.name}${code ? ` (${code})` : ''}`;
 }
 
+/** The fields of a failed call to another system. */
+export function faultOf(error: unknown, secrets: string[]): Fault | undefined {
+  if (!(error instanceof RemoteError && (error.summary || error.status))) return undefined;
+  const { status, lasting: isLasting, isModel } = error;
+  return {
+    summary: describeFailure(error.summary ?? `answered ${status}`, secrets),
+    status,
+    isLasting,
+    isModel,
+  };
+}
+
 /** Where an error was thrown, without its message. */
 export function framesOf(error: unknown): string[] {
   if (!(error instanceof Error)) return [];
@@ -47,6 +60,8 @@ export class RemoteError extends Error {
   readonly hadNoEffect: boolean;
   /** What the log may say. Unlike the message, it must quote neither a customer nor the other side. */
   readonly summary: string | undefined;
+  /** Baton sets this on the failure of a chat model. */
+  isModel = false;
 
   constructor(
     message: string,

@@ -4,6 +4,7 @@ import type { Entry } from '../domain/history.ts';
 import type { Json } from '../domain/json.ts';
 import type { Course } from '../domain/outcomes/course.ts';
 import type { Role } from '../domain/roles.ts';
+import type { StoredEntry } from '../domain/upgrade/history.ts';
 import type { StoredResult, StoredTicket } from '../domain/upgrade/upgrade.ts';
 import type { State } from '../domain/view.ts';
 import type { WaitReason } from '../domain/waiting.ts';
@@ -68,7 +69,7 @@ export interface Tables {
     position: Generated<string>;
     at: Date;
     type: Entry['type'];
-    entry: JsonColumn<Entry>;
+    entry: JsonColumn<StoredEntry>;
     /** Its ticket is dry. It is kept here because an erased ticket is gone before its entries are. */
     dry: Generated<boolean>;
   };

@@ -1,7 +1,9 @@
 import { sql } from 'kysely';
 import type { Message } from '../domain/events.ts';
+import { type ToldEntry, withReason } from '../domain/explain.ts';
 import type { Entry } from '../domain/history.ts';
 import type { TicketOutcome } from '../domain/outcomes/outcome.ts';
+import { upgradedEntry } from '../domain/upgrade/history.ts';
 import type { StoredTicket } from '../domain/upgrade/upgrade.ts';
 import { costOf } from '../domain/usage.ts';
 import type { Database } from './database.ts';
@@ -9,7 +11,7 @@ import { outcomeOfTicket } from './outcomes.ts';
 import { conditionsOf, type TicketFilter } from './ticket-filter.ts';
 import { isNotBuried } from './tombstones.ts';
 
-export type DatedEntry = Entry & { at: string };
+export type DatedEntry = ToldEntry & { at: string };
 
 interface Page<Item> {
   items: Item[];
@@ -45,7 +47,7 @@ export async function listHistory(
     .limit(limit + 1)
     .execute();
   const items = rows.slice(0, limit).map(({ at, entry }) => ({
-    ...entry,
+    ...withReason(upgradedEntry(entry)),
     ...(entry.type === 'model.called' && { cost: costOf(entry) }),
     at: at.toISOString(),
   }));
@@ -55,7 +57,7 @@ export async function listHistory(
 export async function latestHistory(db: Database, ticketId: string, limit: number): Promise<Entry[]> {
   const query = db.selectFrom('history').select('entry').where('ticket_id', '=', ticketId);
   const rows = await query.orderBy('position', 'desc').limit(limit).execute();
-  return rows.map(({ entry }) => entry).toReversed();
+  return rows.map(({ entry }) => upgradedEntry(entry)).toReversed();
 }
 
 /**

@@ -1,10 +1,10 @@
 import { type RawBuilder, sql } from 'kysely';
 import type { Config } from '../domain/config.ts';
 import { Postponed } from '../domain/errors.ts';
-import type { Entry } from '../domain/history.ts';
 import { advanceCourse } from '../domain/outcomes/course.ts';
 import { withoutWork } from '../domain/parking.ts';
 import type { Ticket } from '../domain/ticket.ts';
+import { type StoredEntry, upgradedEntry } from '../domain/upgrade/history.ts';
 import { type StoredTicket, upgraded } from '../domain/upgrade/upgrade.ts';
 import { type Database, toJson } from './database.ts';
 import { saveOutcome } from './outcomes.ts';
@@ -20,7 +20,7 @@ interface Row {
   revision: number;
   updated_at: Date;
   messages: { text: string }[] | null;
-  history: { at: number; entry: Entry }[] | null;
+  history: { at: number; entry: StoredEntry }[] | null;
 }
 
 /**
@@ -64,15 +64,14 @@ function statementFor(config: Config, row: Row): RawBuilder<unknown> {
   } catch (error) {
     if (error instanceof Postponed) throw error;
     const ticket = withoutWork(row.ticket);
-    ticket.team.calls = [
-      { reason: 'unrouted', at: row.updated_at.getTime(), cause: 'It was left to the team' },
-    ];
+    ticket.team.calls = [{ reason: 'unrouted', at: row.updated_at.getTime(), why: { code: 'unanswered' } }];
     return rebuildStatement(config, ticket, { ...row, history: [] });
   }
 }
 
 function rebuildStatement(config: Config, ticket: Ticket, row: Row): RawBuilder<unknown> {
-  const course = advanceCourse(null, row.history ?? []);
+  const history = (row.history ?? []).map(({ at, entry }) => ({ at, entry: upgradedEntry(entry) }));
+  const course = advanceCourse(null, history);
   const version = sql`(select coalesce(max(version), 0) from configs where applied_at <= ${new Date(course.openedAt ?? 0)})`;
   return sql`
     with listed as (

@@ -1,6 +1,5 @@
 import {
   ActivityCancellationType,
-  ActivityFailure,
   type ActivityOptions,
   ApplicationFailure,
   isCancellation,
@@ -69,12 +68,15 @@ export async function perform(
     await proxyActivities<TicketActivities>({ ...optionsFor(kind), summary })[kind](ref);
     return { type: 'task', id, failure: null };
   } catch (error) {
-    return { type: 'task', id, failure: isCancellation(error) ? null : reasonOf(error) };
+    return { type: 'task', id, ...(isCancellation(error) ? { failure: null } : failureIn(error)) };
   }
 }
 
-function reasonOf(error: unknown): string {
-  const cause = error instanceof ActivityFailure ? error.cause : undefined;
-  const [reason] = (cause instanceof ApplicationFailure && cause.details) || [];
-  return typeof reason === 'string' ? reason : (rootCause(error) ?? 'it failed');
+/** An activity that ran out of time has its last try's failure further down. */
+function failureIn(error: unknown): { failure: string; fault?: unknown } {
+  for (let cause = error; cause instanceof Error; cause = cause.cause) {
+    const [failure, fault] = (cause instanceof ApplicationFailure && cause.details) || [];
+    if (typeof failure === 'string') return { failure, fault };
+  }
+  return { failure: rootCause(error) ?? 'it failed' };
 }

@@ -45,7 +45,7 @@ export const SEARCH_ATTRIBUTES = {
 /** Something that the ticket has yet to take in. */
 export type Arrival =
   | { type: 'event'; payload: unknown; receivedAt: number }
-  | { type: 'task'; id: string; failure: string | null }
+  | { type: 'task'; id: string; failure: string | null; fault?: unknown }
   | { type: 'tick' };
 
 export interface TaskRef {

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { ToolSettings } from '../../config/schema/tools.ts';
 import { duration } from '../../config/schema/values.ts';
 import type { Settings } from '../../config/settings.ts';
+import { said } from '../../domain/causes.ts';
 import { type Agent, byId, describeTarget, type Target } from '../../domain/config.ts';
 import { normalize } from '../../domain/fields.ts';
 import { isJsonObject, isTooDeep, type JsonObject, TOO_DEEP } from '../../domain/json.ts';
@@ -149,7 +150,7 @@ function parseCall(
       return { type: 'end', ...BUILT_INS.end_quietly.parse(args) };
     case 'hand_off': {
       const { to, reason, summary } = BUILT_INS.hand_off.parse(args);
-      return { type: 'handoff', to: namedTarget(agent.handoff, to), reason, summary };
+      return { type: 'handoff', to: namedTarget(agent.handoff, to), why: said(reason), summary };
     }
     default: {
       // A valid call was dealt with in `endingIn`. Parsing this one throws, which tells the model what is

@@ -1,7 +1,7 @@
 import { modelsFor } from '../../config/models.ts';
 import type { Settings } from '../../config/settings.ts';
+import type { Cause } from '../../domain/causes.ts';
 import type { Agent } from '../../domain/config.ts';
-import { GAVE_UP } from '../../domain/reasons.ts';
 import type { Action } from '../../domain/runner/actions.ts';
 import type { DialogueItem } from '../../domain/runner/dialogue.ts';
 import type { Run, Turn } from '../../domain/runner/run.ts';
@@ -28,7 +28,7 @@ export async function chooseByModel(
   const { config } = context;
   const dialogue = dialogueOf(context, turn, run);
   if (isTooLong(dialogue))
-    return { actions: [{ type: 'fail', reason: GAVE_UP.tooLong }], memory: run.memory };
+    return { actions: [{ type: 'fail', why: { code: 'too_long' } }], memory: run.memory };
   const { lines, saidSince } = await conversation(context, turn, run, dialogue);
   const completion = await complete(
     context,
@@ -72,9 +72,10 @@ function actionsOf(
   const resolves = endings.some((ending) => ending?.resolves);
   const text = endings.find((ending) => ending?.reply)?.reply ?? cleanText(completion.text);
   const isPastLimit = run.isLastCall && !onlyEnds && calls.some(({ name }) => name !== 'hand_off');
-  const flaw = completion.flaw ?? (isPastLimit ? 'it went on calling functions past its limit' : null);
-  if (flaw)
-    return { actions: [{ type: 'fail', reason: flaw }], said: { role: 'model', text: null, calls: [] } };
+  const { flaw } = completion;
+  const why: Cause = flaw ? { code: 'flawed_answer', text: flaw } : { code: 'calls_past_limit' };
+  if (flaw || isPastLimit)
+    return { actions: [{ type: 'fail', why }], said: { role: 'model', text: null, calls: [] } };
 
   if (onlyEnds && (text || resolves || calls.length === 0)) {
     const reply: Action[] = text || !resolves ? [{ type: 'reply', text }] : [];

@@ -50,6 +50,7 @@ export async function complete(
       return completion;
     } catch (error) {
       if (!(error instanceof RemoteError || error instanceof NoRoom)) throw error;
+      if (error instanceof RemoteError) error.isModel = true;
       failures.push(error);
     }
   }

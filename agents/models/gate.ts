@@ -1,5 +1,4 @@
 import type { Settings } from '../../config/settings.ts';
-import { GAVE_UP } from '../../domain/reasons.ts';
 import {
   type Action,
   BUILT_IN_FUNCTIONS,
@@ -51,7 +50,7 @@ export function cleanText(text: string): string {
 export function gateText(config: Settings, saying: Saying, isChecked: boolean): Action[] {
   const { text } = saying;
   if (holdsCall(text, [...BUILT_IN_FUNCTIONS, RESOLVE_FUNCTION, ...config.tools.map(({ id }) => id)]))
-    return [{ type: 'fail', reason: GAVE_UP.callAsText }];
+    return [{ type: 'fail', why: { code: 'call_as_text' } }];
   // An empty text or the escalation marker needs no checks, since the runner never sends either.
   if (!isChecked || text === '' || hasEscalationMarker(text)) return [saying];
   return [{ type: 'check', text, ...(saying.type === 'ask' && { ref: saying.ref }) }, saying];

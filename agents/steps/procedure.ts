@@ -1,10 +1,11 @@
 import { readsName } from '../../config/procedures.ts';
 import { holds, renderText, renderValue } from '../../config/templates.ts';
 import { STRANGER, withoutKnownSignature } from '../../connectors/mail/signature.ts';
+import { type Cause, said } from '../../domain/causes.ts';
 import type { AskStep, SettableFields, Step } from '../../domain/config.ts';
 import type { Message } from '../../domain/events.ts';
 import type { Json, JsonObject } from '../../domain/json.ts';
-import type { Action, Outcome } from '../../domain/runner/actions.ts';
+import { type Action, causeOf, type Outcome } from '../../domain/runner/actions.ts';
 import type { Memory, Run } from '../../domain/runner/run.ts';
 import { inLanguage, type Text } from '../../domain/texts.ts';
 import { holdsRequest } from '../../matching/courtesies.ts';
@@ -53,7 +54,7 @@ export function chooseBySteps(run: Pick<Run, 'memory' | 'news'>, input: Procedur
     procedure.follow();
   } catch (error) {
     // A template or pattern that breaks on this input would break on every retry too.
-    procedure.actions.push({ type: 'fail', reason: `a step could not be evaluated: ${String(error)}` });
+    procedure.actions.push({ type: 'fail', why: { code: 'bad_step', text: String(error) } });
   }
   const { actions, memory, usedMessageIds } = procedure;
   return { actions, memory, usedMessageIds };
@@ -107,8 +108,8 @@ class Procedure {
       'otherwise' in step && !(outcome.declined && step.type === 'call') ? step.otherwise : undefined;
     if (otherwise) this.memory.steps = otherwise;
     else if (outcome.declined)
-      this.#stopAt({ type: 'handoff', reason: outcome.error, summary: '', isRejected: outcome.rejected });
-    else this.#stopAt({ type: 'fail', reason: outcome.error });
+      this.#stopAt({ type: 'handoff', why: causeOf(outcome), summary: '', isRejected: outcome.rejected });
+    else this.#stopAt({ type: 'fail', why: causeOf(outcome) });
   }
 
   follow(): void {
@@ -157,9 +158,10 @@ class Procedure {
       case 'consult':
         return this.#await(step, { type: 'consult', ref, agent: step.agent, task: this.#render(step.task) });
       case 'handoff': {
-        const reason = this.#render(step.reason ?? 'Its procedure hands off here.');
+        const why: Cause =
+          step.reason === undefined ? { code: 'procedure_hands_off' } : said(this.#render(step.reason));
         const notice = step.notice && this.#render(step.notice);
-        return this.#stopAt({ type: 'handoff', to: step.to, reason, summary: this.#summary, notice });
+        return this.#stopAt({ type: 'handoff', to: step.to, why, summary: this.#summary, notice });
       }
       case 'end':
         return this.#stopAt(step);
@@ -181,8 +183,8 @@ class Procedure {
     );
     this.usedMessageIds.push(...misses.map(({ id }) => id));
     if (attempts < MAX_ASKS) return this.#ask(step, attempts + 1);
-    const reason = `The customer was asked ${MAX_ASKS} times: ${this.#render(step.text)}`;
-    this.#stopAt({ type: 'handoff', reason, summary: this.#summary });
+    const why: Cause = { code: 'asked_in_vain', limit: MAX_ASKS, text: this.#render(step.text) };
+    this.#stopAt({ type: 'handoff', why, summary: this.#summary });
   }
 
   /**

@@ -13,7 +13,7 @@ import {
 } from '../../domain/runner/guards.ts';
 import type { TaskOf, TaskResult } from '../../domain/tasks.ts';
 import type { Call } from '../../domain/writes.ts';
-import { RemoteError, summarizeFailure } from '../../plumbing/http.ts';
+import { faultOf, RemoteError, summarizeFailure } from '../../plumbing/http.ts';
 import type { Database } from '../../store/database.ts';
 import { revisionOf } from '../../store/tickets.ts';
 import {
@@ -122,7 +122,11 @@ async function write(
     if (repeated.length > 0) return { elsewhere: repeated };
     throw tool.idempotent || hadNoEffect
       ? error
-      : new RemoteError(messageOf(error), { lasting: true, summary: summarizeFailure(error) });
+      : new RemoteError(messageOf(error), {
+          lasting: true,
+          status: faultOf(error, [])?.status,
+          summary: summarizeFailure(error),
+        });
   }
 }
 

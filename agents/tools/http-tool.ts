@@ -53,7 +53,7 @@ export async function callHttp(
     // Many servers redirect to a page about what they have just done.
     if (!tool.readOnly && [302, 303].includes(error.status)) throw error;
     if (error.status === 401) context.alerts.push(`The tool ${tool.id} answered 401. Check its credentials.`);
-    return error.status < 300 ? { unusable: error.message } : { refusal: error.message };
+    return error.status < 300 ? { unusable: error.message } : { refusal: error.message, error };
   }
 }
 

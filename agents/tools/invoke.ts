@@ -5,7 +5,7 @@ import { isTooDeep, type Json, type JsonObject, TOO_DEEP } from '../../domain/js
 import { maskedData, withoutQuotedSecrets, withoutSecretValues } from '../../domain/redaction/data.ts';
 import { masked } from '../../domain/redaction/mask.ts';
 import type { Outcome } from '../../domain/runner/actions.ts';
-import { describeFailure, Outage, RemoteError } from '../../plumbing/http.ts';
+import { describeFailure, faultOf, Outage, RemoteError } from '../../plumbing/http.ts';
 import { withoutSecrets } from '../../plumbing/secrets.ts';
 import type { TaskContext } from '../context.ts';
 import { callCode } from './code-tool.ts';
@@ -44,7 +44,12 @@ async function tryOnce(request: Request): Promise<Outcome> {
     throw error instanceof RemoteError && !error.lasting ? new Outage(service, error) : error;
   });
   await context.outages.end(service);
-  if ('refusal' in answer) return { ok: false, error: describeFailure(mask(answer.refusal), secrets) };
+  if ('refusal' in answer)
+    return {
+      ok: false,
+      error: describeFailure(mask(answer.refusal), secrets),
+      fault: faultOf(answer.error, secrets),
+    };
   const result = 'value' in answer ? asResult(tool, answer.value) : answer;
   if ('value' in result) {
     const value = withoutSecretValues(mapStrings(result.value, (text) => withoutSecrets(text, secrets)));

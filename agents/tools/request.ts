@@ -16,7 +16,7 @@ export interface Request {
 }
 
 /** With a `refusal` the tool did nothing. With `unusable` it did its work, and its result cannot be kept. */
-export type Answer = { value: unknown } | { refusal: string } | { unusable: string };
+export type Answer = { value: unknown } | { refusal: string; error?: unknown } | { unusable: string };
 
 export function jsonOrText(text: string): Json {
   try {

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { repliesIn } from '../../domain/recording/effects.ts';
-import { modelFailureIn } from '../../domain/recording/model-failure.ts';
+import { modelFailureIn } from '../../domain/recording/script.ts';
 import type { TicketSummary } from '../../domain/view.ts';
 import type { DatedEntry } from '../../store/listings.ts';
 import type { Mocks } from '../scenarios/mocks.ts';

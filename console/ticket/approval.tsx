@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { describeCall } from '../../domain/explain.ts';
+import { describePastWrite } from '../../domain/repeats.ts';
 import { capital, keyInWords, readable } from '../../domain/words.ts';
 import type { TicketView } from '../../gateway/schemas.ts';
 import type { DatedEntry } from '../../store/listings.ts';
@@ -16,8 +17,10 @@ export function Approval({ ticket, history, approval }: TicketData & { approval:
   const photos = ticket.messages.findLast(
     (message) => message.from === 'customer' && message.attachments.length > 0 && !held.includes(message),
   );
-  const past = approval.call?.past;
-  const cautions = [...rejectionsIn(history), ...(past && !past.includes('rejected') ? [past] : [])];
+  // The history says more about a rejection on this ticket.
+  const earlier =
+    approval.call?.earlier.filter(({ state, ticketId }) => state !== 'rejected' || ticketId) ?? [];
+  const cautions = [...rejectionsIn(history), ...earlier.map(describePastWrite)];
   return (
     <div class="approval">
       {approval.call ? (

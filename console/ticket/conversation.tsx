@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { readableReason, STAGE_WORDS } from '../../domain/explain.ts';
+import { STAGE_WORDS } from '../../domain/explain.ts';
+import { readableReason } from '../../domain/reasons.ts';
 import { capital, readable } from '../../domain/words.ts';
 import type { TicketView } from '../../gateway/schemas.ts';
 import type { DatedEntry } from '../../store/listings.ts';
@@ -117,18 +118,22 @@ function OwnNote({ text }: { text: string }): VNode {
 /** By message id, what became of each customer message. */
 function remarksOn(history: DatedEntry[]): Map<string, string> {
   const remarks = new Map<string, string>();
+  const owned = new Set<string>();
   for (const entry of history) {
     if (entry.type === 'routed') {
       const where = entry.winner ? `To ${entry.winner}` : 'Left to the team';
-      const why = readableReason(entry.reason ?? STAGE_WORDS[entry.stage]);
-      for (const id of entry.messageIds) remarks.set(id, `${where}: ${why}`);
+      const why = entry.why ? readableReason(entry.why) : STAGE_WORDS[entry.stage];
+      for (const id of entry.messageIds) {
+        remarks.set(id, `${where}: ${why}`);
+        if (entry.winner) owned.add(id);
+      }
     } else if (entry.type === 'left_to_team') {
-      for (const id of entry.messageIds) remarks.set(id, `Left to the team: ${readableReason(entry.reason)}`);
+      for (const id of entry.messageIds) remarks.set(id, `Left to the team: ${readableReason(entry.why)}`);
     } else if (entry.type === 'analysed') {
       const agents = entry.candidates.flatMap(({ id, won }) => (won ? id : [])).join(' and ');
       if (!agents) continue;
       for (const id of entry.messageIds) {
-        const owner = remarks.get(id)?.startsWith('To ') ? `${remarks.get(id)}. ` : '';
+        const owner = owned.delete(id) ? `${remarks.get(id)}. ` : '';
         remarks.set(id, `${owner}For a suggestion to ${agents}`);
       }
     }

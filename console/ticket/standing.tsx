@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { Problem } from '../parts.tsx';
-import { withLocalTimes } from '../words.ts';
+import { showTime } from '../words.ts';
 import { Approval } from './approval.tsx';
 import { useCommands, warningBeforeStopping } from './commands.tsx';
 import type { TicketData } from './live-ticket.ts';
@@ -34,7 +34,11 @@ export function Standing(data: TicketData): VNode {
     <section class={`standing ${standing.tone}`} aria-label="Standing">
       <div role="status">
         <h2 class="text">{standing.headline}</h2>
-        <p class="text">{withLocalTimes(standing.detail)}</p>
+        <p class="text">
+          {standing.detailParts
+            .map((part) => (typeof part === 'string' ? part : showTime(part.time)))
+            .join('')}
+        </p>
       </div>
       {approval && <Approval {...data} approval={approval} />}
       <div class="row">

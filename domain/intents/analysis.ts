@@ -77,7 +77,12 @@ export async function detect(
     for (const [agent, candidate] of unmatched) {
       const score = byId(scores, agent.id);
       if (!score || (!score.matched && (score.confidence ?? 0) < (candidate.score ?? 0))) continue;
-      Object.assign(candidate, { won: score.matched, reason: score.reason, score: score.confidence });
+      Object.assign(candidate, {
+        won: score.matched,
+        reason: score.reason,
+        code: score.code,
+        score: score.confidence,
+      });
       if (score.matched) unmatched.delete(agent);
     }
   }

@@ -2,6 +2,7 @@ import { byId } from '../config.ts';
 import type { IntentCommand, Refusal } from '../events.ts';
 import { whySwitchedOff } from '../ownership/blockers.ts';
 import { giveUpOn, stopOwner } from '../ownership/endings.ts';
+import { reasonOf } from '../reasons.ts';
 import type { Transition } from '../world.ts';
 import { analyseWholeTicket } from './analysis.ts';
 import { startDraft, whyCannotDraft } from './drafts.ts';
@@ -74,7 +75,7 @@ function actOn(transition: Transition, intent: Intent, command: IntentCommand): 
 
 function analyseAgain(transition: Transition, fromScratch: boolean): string | null {
   const blocker = whySwitchedOff(transition);
-  if (blocker) return `Nothing is analysed while ${blocker}.`;
+  if (blocker) return `Nothing is analysed while ${reasonOf(blocker)}.`;
   const shown = shownIntents(transition);
   const suggestedPlans = shown.filter((intent) => intent.kind === 'plan' && isSuggestion(intent));
   if (fromScratch) applyToIntents(transition, 'reset', shown);
@@ -86,7 +87,7 @@ function analyseAgain(transition: Transition, fromScratch: boolean): string | nu
 
 function refresh(transition: Transition, intent: Intent): string | null {
   const blocker = whySwitchedOff(transition);
-  if (blocker) return `Nothing is drafted while ${blocker}.`;
+  if (blocker) return `Nothing is drafted while ${reasonOf(blocker)}.`;
   const agent = byId(transition.config.agents, intent.agent);
   if (!agent || intent.kind === 'step' || !isOpen(intent)) return null;
   const whyOut = whyCannotDraft(transition, agent, intent);
@@ -110,8 +111,8 @@ function remove(transition: Transition, intent: Intent): string | null {
  */
 function stopDiscontinuedHolder(transition: Transition): void {
   const { ticket, config } = transition;
-  const reason = whyDiscontinued(config, ticket, holderIntentId(ticket));
-  if (!reason) return;
-  stopOwner(transition, reason);
-  giveUpOn(transition, ticket.waiting, reason);
+  const why = whyDiscontinued(config, ticket, holderIntentId(ticket));
+  if (!why) return;
+  stopOwner(transition, why);
+  giveUpOn(transition, ticket.waiting, why);
 }

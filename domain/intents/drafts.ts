@@ -1,3 +1,4 @@
+import type { Cause } from '../causes.ts';
 import { type Agent, agentOf, byId, isRunnable } from '../config.ts';
 import { whySwitchedOff } from '../ownership/blockers.ts';
 import { whyAgentCannotRun } from '../routing/eligibility.ts';
@@ -76,10 +77,10 @@ export function runDrafts(transition: Transition): void {
   const { suggesting } = ticket;
   suggesting.drafts = suggesting.drafts.filter(({ turn }) => {
     const { actor } = turn.run;
-    const reason =
-      whySwitchedOff(transition) ?? (agentOf(config, actor)?.enabled ? null : 'it is no longer configured');
-    if (reason) record(transition, { type: 'draft.dropped', actor, reason });
-    return !reason;
+    const why: Cause | null =
+      whySwitchedOff(transition) ?? (agentOf(config, actor)?.enabled ? null : { code: 'not_configured' });
+    if (why) record(transition, { type: 'draft.dropped', actor, why });
+    return !why;
   });
   for (const { agent, contract, teamActs, turn } of suggesting.drafts) {
     if (contract !== ticket.fields.contract)

@@ -4,6 +4,7 @@ import { whyNoApprover } from '../ownership/answers.ts';
 import { whyBlocked } from '../ownership/blockers.ts';
 import { giveBaton } from '../ownership/dispatch.ts';
 import { stopOwner } from '../ownership/endings.ts';
+import { reasonOf } from '../reasons.ts';
 import type { Action, Sending } from '../runner/actions.ts';
 import { beginSteps } from '../runner/plans.ts';
 import { asOwner, newRun, newTurn, type Turn } from '../runner/run.ts';
@@ -51,7 +52,7 @@ export function execute(transition: Transition, intent: Intent, request: Execute
   const steps = intent.step ? open.filter((each) => each === intent) : open;
   if (proposer.kind === 'plan' && steps.length === 0) return 'It has no step left that can be executed.';
 
-  stopOwner(transition, 'a teammate executed a proposal');
+  stopOwner(transition, { code: 'executed' });
   const run = { ...newRun({ kind: 'agent', id: proposer.agent }), intentId: intent.id };
   const execution = { by, proposal: proposer.kind === 'plan' ? null : proposal };
   const turn = newTurn(transition, { ...asOwner([], null), role: 'execution', execution }, run, [
@@ -84,7 +85,7 @@ function whyNotNow(transition: Transition, { agent }: Intent): string | null {
   const { analysis, drafts } = ticket.suggesting;
   const blocker = whyBlocked(transition, ticket);
   const state = stateOf(ticket);
-  if (blocker) return `Nothing is executed while ${blocker}.`;
+  if (blocker) return `Nothing is executed while ${reasonOf(blocker)}.`;
   if (state === 'working' || state === 'paused') return `Nothing is executed while the ticket is ${state}.`;
   if (isReplyOnItsWay(ticket)) return 'An earlier reply or handoff has not reached the helpdesk yet.';
   if (byId(config.agents, agent)?.enabled === false) return `${agent} is disabled.`;

@@ -1,3 +1,4 @@
+import type { Cause } from '../causes.ts';
 import { byId, type Config } from '../config.ts';
 import { runsOf, type TurnState } from '../runner/run.ts';
 import { type MessageRef, ownerTurn, type Ticket } from '../ticket.ts';
@@ -29,7 +30,7 @@ interface AnyIntent {
   /** The customer messages that its proposal is for. */
   messageIds: string[];
   /** Why its last draft gave no proposal. It counts only while there is none. */
-  failedDraft: (Moment & { at: number; reason: string }) | null;
+  failedDraft: (Moment & { at: number; why: Cause }) | null;
   /** The last proposal that a teammate had carried out. */
   execution: ExecutionRecord | null;
 }
@@ -41,7 +42,7 @@ export interface ExecutionRecord {
   reply: string | null;
   isEdited: boolean;
   effects: string[];
-  failure: string | null;
+  failure: Cause | null;
 }
 
 interface AgentIntent extends AnyIntent {
@@ -74,7 +75,7 @@ export interface PlanStep {
   progress: StepProgress;
   report: string | null;
   /** Why that try failed, or was stopped. */
-  failure: string | null;
+  failure: Cause | null;
   /** What all its tries have changed, or may have. Null while there is no record of that. */
   changes: { tool: string; isDone: boolean }[] | null;
 }
@@ -143,10 +144,10 @@ export function lostItsAgent(config: Config, { agent, configVersion }: Intent): 
 }
 
 /** Why the run that has this intent may not go on, if that is so. */
-export function whyDiscontinued(config: Config, ticket: Ticket, intentId: string | null): string | null {
+export function whyDiscontinued(config: Config, ticket: Ticket, intentId: string | null): Cause | null {
   if (intentId === null) return null;
   const intent = byId(ticket.intents, intentId);
-  if (intent?.softDeleted) return 'its intent was removed';
-  if (intent && lostItsAgent(config, intent)) return `${intent.agent} was deleted from the configuration`;
-  return intent && visibilityOf(config, ticket, intent) === 'shown' ? null : 'the contract changed';
+  if (intent?.softDeleted) return { code: 'intent_removed' };
+  if (intent && lostItsAgent(config, intent)) return { code: 'deleted', agent: intent.agent };
+  return intent && visibilityOf(config, ticket, intent) === 'shown' ? null : { code: 'contract_changed' };
 }

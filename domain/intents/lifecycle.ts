@@ -1,3 +1,4 @@
+import type { Cause } from '../causes.ts';
 import { record, type Transition } from '../world.ts';
 import {
   type Intent,
@@ -63,7 +64,7 @@ export function endStep(
   transition: Transition,
   intent: StepIntent,
   progress: StepProgress,
-  failure: string | null,
+  failure: Cause | null,
 ): void {
   Object.assign(intent.step, { progress, failure });
   const isOpenAgain = progress !== 'done' && isInSuggestedPlan(transition.ticket, intent);

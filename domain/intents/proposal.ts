@@ -1,4 +1,5 @@
 import { type Config, describeTarget } from '../config.ts';
+import { reasonOf } from '../reasons.ts';
 import type { Action } from '../runner/actions.ts';
 import { haveGuardsChanged } from '../runner/guards.ts';
 import { pausingRun, type TurnState } from '../runner/run.ts';
@@ -73,7 +74,7 @@ export function describeEffect(action: Action): string[] {
     case 'resolve':
       return ['Resolve the ticket'];
     case 'handoff':
-      return [`Hand off to ${action.to ? describeTarget(action.to) : 'the team'}: ${action.reason}`];
+      return [`Hand off to ${action.to ? describeTarget(action.to) : 'the team'}: ${reasonOf(action.why)}`];
     default:
       return [];
   }

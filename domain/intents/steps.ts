@@ -1,9 +1,8 @@
+import { reasonOf } from '../reasons.ts';
 import type { Ticket } from '../ticket.ts';
 import type { StepIntent } from './intent.ts';
 
 // What has really become of a plan's step, as the planner and the team are told.
-
-export const STOPPED = 'It was stopped before it finished';
 
 /** For a step that failed or was stopped: why, and what it has changed all the same. */
 export function whyNotDone(ticket: Ticket, intent: StepIntent): string | null {
@@ -11,8 +10,8 @@ export function whyNotDone(ticket: Ticket, intent: StepIntent): string | null {
   if (progress !== 'failed' && progress !== 'stopped') return null;
   const made = changesOf(ticket, intent);
   if (made.length === 0 && progress === 'stopped' && changes) made.push('It changed nothing.');
-  const why = failure ?? `${STOPPED}.`;
-  return made.length === 0 ? why : [why.replace(/\.?$/, '.'), ...made].join(' ');
+  const why = reasonOf(failure ?? { code: 'step_stopped' });
+  return made.length === 0 && progress === 'failed' ? why : [why.replace(/\.?$/, '.'), ...made].join(' ');
 }
 
 /** A write may still be on its way after its step was stopped. */

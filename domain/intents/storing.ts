@@ -104,14 +104,14 @@ function storePlan(
 function storeFailure(
   transition: Transition,
   { run: { actor }, messageIds }: Turn,
-  { reason, isAlerted }: Failure,
+  { why, isAlerted }: Failure,
   moment: Moment,
   open?: Intent,
 ): void {
-  record(transition, { type: 'failed', actor, reason });
-  if (!isAlerted) alert(transition, `${actor.id} could not draft a proposal`, reason);
+  record(transition, { type: 'failed', actor, why });
+  if (!isAlerted) alert(transition, `${actor.id} could not draft a proposal`, why);
   if (open?.kind === 'plan') return;
-  const failedDraft = { ...moment, at: transition.now, reason };
+  const failedDraft = { ...moment, at: transition.now, why };
   Object.assign(open ?? addIntent(transition, actor.id, 'not_executed'), {
     proposal: null,
     messageIds,
@@ -120,7 +120,7 @@ function storeFailure(
 }
 
 function storeNothing(transition: Transition, intent: Intent, turn: TurnState): void {
-  record(transition, { type: 'draft.dropped', actor: turn.run.actor, reason: 'it has nothing to propose' });
+  record(transition, { type: 'draft.dropped', actor: turn.run.actor, why: { code: 'nothing_to_propose' } });
   if (intent.state === 'in_progress') continueFrom(transition, intent, turn, []);
   if (!intent.continuation) applyToIntents(transition, 'ended', [intent]);
 }

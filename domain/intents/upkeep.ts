@@ -1,10 +1,10 @@
+import type { Cause } from '../causes.ts';
 import { resume } from '../ownership/pauses.ts';
 import { end, pausingRun, runsOf } from '../runner/run.ts';
 import { ownerTurn, type Ticket } from '../ticket.ts';
 import type { Transition } from '../world.ts';
 import { type Intent, intentsAtWork, isOpen, shownIntents, stepsOf, whyDiscontinued } from './intent.ts';
 import { applyToIntents, endStep, setState } from './lifecycle.ts';
-import { STOPPED } from './steps.ts';
 
 // These run after every input and bring intents in line with what is running, so that the many ways of ending
 // a run need not each update its intent.
@@ -31,11 +31,11 @@ export function stopDiscontinuedSpecialists(transition: Transition): void {
   const turn = ownerTurn(ticket);
   if (!turn) return;
   for (const run of runsOf(turn).filter(({ brief, status }) => brief && status.is !== 'ended')) {
-    const reason = whyDiscontinued(config, ticket, run.intentId);
-    if (!reason) continue;
+    const why = whyDiscontinued(config, ticket, run.intentId);
+    if (!why) continue;
     if (ticket.baton.state === 'paused' && pausingRun(turn)?.run === run)
-      resume(transition, ticket.baton, reason);
-    end(run, { type: 'fail', reason });
+      resume(transition, ticket.baton, why);
+    end(run, { type: 'fail', why });
   }
 }
 
@@ -53,11 +53,11 @@ export function dropExcessIntents(transition: Transition): void {
 }
 
 /** The turn that ran the step was stopped from outside, or has just ended by itself. */
-function whyStopped({ ticket, entries }: Transition): string {
+function whyStopped({ ticket, entries }: Transition): Cause {
   const status = ownerTurn(ticket)?.run.status;
   const ended = entries.filter((entry) => entry.type === 'stopped' || entry.type === 'handed_off').at(-1);
-  const reason = (status?.is === 'ended' ? status.ending : ended)?.reason;
-  return (reason ? `${STOPPED}: ${reason}` : STOPPED).replace(/\.?$/, '.');
+  const ending = status?.is === 'ended' ? status.ending : ended;
+  return { code: 'step_stopped', why: ending?.type === 'end' ? undefined : ending?.why };
 }
 
 function goesOn(ticket: Ticket, plan: Intent): boolean {

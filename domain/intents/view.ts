@@ -1,5 +1,6 @@
 import { byId, type Config } from '../config.ts';
 import type { JsonObject } from '../json.ts';
+import { reasonOf } from '../reasons.ts';
 import { ownerTurn, type Ticket } from '../ticket.ts';
 import {
   type ExecutionRecord,
@@ -24,7 +25,12 @@ export interface IntentView extends Pick<Intent, 'id' | 'kind' | 'agent' | 'stat
   /** Why the step's last try, or the last draft, failed. */
   failure: string | null;
   proposal: ProposalView | null;
-  execution: (Omit<ExecutionRecord, 'state'> & { state: ExecutionRecord['state'] | 'stopped' }) | null;
+  execution: ExecutionView | null;
+}
+
+interface ExecutionView extends Omit<ExecutionRecord, 'state' | 'failure'> {
+  state: ExecutionRecord['state'] | 'stopped';
+  failure: string | null;
 }
 
 interface ProposalView {
@@ -47,7 +53,7 @@ export function intentViews(config: Config, ticket: Ticket): IntentView[] {
   return ticket.intents.map((stored) => {
     const intent = stopped.includes(stored) ? asStopped(stored) : stored;
     const progress = intent.step?.progress ?? null;
-    const failedDraft = isOpen(intent) && !intent.proposal ? intent.failedDraft : undefined;
+    const failedDraft = isOpen(intent) && !intent.proposal ? intent.failedDraft : null;
     const { id, kind, agent, state, contract, step, proposal } = intent;
     const visibility = visibilityOf(config, ticket, intent);
     const plan = step && byId(ticket.intents, step.planId);
@@ -63,7 +69,7 @@ export function intentViews(config: Config, ticket: Ticket): IntentView[] {
       task: step?.task ?? null,
       executed: progress && progress === 'done',
       progress,
-      failure: intent.kind === 'step' ? whyNotDone(ticket, intent) : (failedDraft?.reason ?? null),
+      failure: intent.kind === 'step' ? whyNotDone(ticket, intent) : failedDraft && reasonOf(failedDraft.why),
       proposal: proposal && proposalView(config, ticket, proposal),
       execution: executionView(ticket, intent),
     };
@@ -76,10 +82,12 @@ function asStopped(intent: Intent): Intent {
     : { ...intent, state: 'terminated' };
 }
 
-function executionView(ticket: Ticket, { id, execution }: Intent): IntentView['execution'] {
-  if (execution?.state !== 'running') return execution;
+function executionView(ticket: Ticket, { id, execution }: Intent): ExecutionView | null {
+  if (!execution) return null;
   const turn = ownerTurn(ticket);
-  return turn?.execution && turn.run.intentId === id ? execution : { ...execution, state: 'stopped' };
+  const isStopped = execution.state === 'running' && !(turn?.execution && turn.run.intentId === id);
+  const failure = execution.failure && reasonOf(execution.failure);
+  return { ...execution, state: isStopped ? 'stopped' : execution.state, failure };
 }
 
 function proposalView(config: Config, ticket: Ticket, proposal: Proposal): ProposalView {

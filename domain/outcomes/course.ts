@@ -1,4 +1,4 @@
-import type { Entry } from '../history.ts';
+import { type Entry, gistOf } from '../history.ts';
 import { isQuestion } from './questions.ts';
 
 // A ticket's course is a running summary of its history: all that its outcome and the reports need. It is
@@ -86,7 +86,7 @@ function followConversation(course: Course, entry: Entry, at: number): void {
       if (!entry.winner) course.rests = course.isThanks && course.followsAnswer ? 'answered' : 'unanswered';
       return;
     case 'started':
-      if (entry.role !== 'owner' && entry.role !== 'execution') return;
+      if (gistOf(entry) !== 'tookBaton') return;
       Object.assign(course, { speaker: entry.actor.id, isWaitingForTeam: false });
       course.hadTeam ||= entry.role === 'execution';
       return addAgent(course, entry.actor.id);
@@ -132,7 +132,7 @@ function followConversation(course: Course, entry: Entry, at: number): void {
 }
 
 function followMessage(course: Course, entry: Extract<Entry, { type: 'message' }>, at: number): void {
-  if (entry.from === 'bot' || entry.private || entry.automated) return;
+  if (!gistOf(entry)) return;
   course.hadTeam ||= entry.from === 'teammate';
   if (entry.historical) return;
   if (entry.from === 'customer') {
@@ -189,11 +189,7 @@ function followProposals(course: Course, entry: Entry): void {
 }
 
 function isTeammateReply(entry: Entry): boolean {
-  return (
-    entry.type === 'message' &&
-    entry.from === 'teammate' &&
-    !(entry.private || entry.automated || entry.historical || entry.edits)
-  );
+  return entry.type === 'message' && gistOf(entry) === 'teammateReplied' && !entry.historical && !entry.edits;
 }
 
 function endProposals(course: Course, intentIds: string[], end: ProposalEnd): void {

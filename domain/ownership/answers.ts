@@ -30,12 +30,12 @@ export function answerPause(transition: Transition, paused: Paused): void {
     request.for === 'answer' &&
     (later.length > 0 || isModelDriven(configOf(transition, turn), run.actor))
   ) {
-    resume(transition, paused, 'the customer wrote');
+    resume(transition, paused, { code: 'customer_wrote' });
     giveOutcome(run, request.ref, { ok: true, value: idsOf(later) });
   } else if (request.for === 'confirmation') {
     const answers = later.filter((message) => canAgree(message, pause.shownAt ?? -Infinity));
     if (answers.length === 0) return;
-    resume(transition, paused, 'the customer wrote');
+    resume(transition, paused, { code: 'customer_wrote' });
     const unasked = `The question about ${request.call.tool} did not reach the customer.`;
     if (pause.shownAt === null) return decline(transition, turn, run, request.call, unasked);
     judgeAnswers(transition, turn, run, request.call, answers, transition.ticket.conversation.lastReplyId);
@@ -62,7 +62,7 @@ export function decideApproval(
   const hasCustomerWritten = transition.ticket.waiting.length > 0;
   record(transition, { type: 'approval.decided', pauseId, approved, by });
   turn.hadApproval = true;
-  resume(transition, baton, approved ? 'approved' : 'rejected');
+  resume(transition, baton, { code: approved ? 'approved' : 'rejected' });
   if (!call) giveOutcome(run, request.ref, approved ? { ok: true, value: null } : REJECTED);
   else if (!approved) reject(transition, turn, run, call);
   else if (hasCustomerWritten && hasUnrecordedConsent(transition, turn, call))

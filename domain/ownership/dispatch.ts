@@ -16,7 +16,6 @@ import { resolveAgain } from './reopening.ts';
 // Who gets the customer messages that are waiting.
 
 const NO_WINNER = { winner: null, candidates: [] };
-const MASKED_ANSWER = 'the number that it asked for looks like a card number, so it was masked';
 
 export function dispatchWaiting(transition: Transition): void {
   const { ticket } = transition;
@@ -27,7 +26,7 @@ export function dispatchWaiting(transition: Transition): void {
   if (ticket.automations.unscreened.length > 0) return;
   const blocker = whyNoOwner(transition, ticket);
   if (blocker)
-    return applyDecision(transition, waiting.splice(0), { ...NO_WINNER, stage: 'blocked', reason: blocker });
+    return applyDecision(transition, waiting.splice(0), { ...NO_WINNER, stage: 'blocked', why: blocker });
   // A reply or handoff on its way must land first, because stopping the next owner would withdraw it.
   if (isReplyOnItsWay(ticket)) return;
   if (isInBurst(transition)) return;
@@ -46,7 +45,7 @@ export function dispatchWaiting(transition: Transition): void {
   }
   // The owner would find no such order, or ask again and get the same. The helpdesk has the whole number.
   if (isAnswerMasked && ticket.baton.state === 'working')
-    end(ticket.baton.turn.run, { type: 'fail', reason: MASKED_ANSWER });
+    end(ticket.baton.turn.run, { type: 'fail', why: { code: 'masked_answer' } });
 }
 
 /** Ends quietly on a thanks. The procedure that answered could only repeat itself, or start over. */
@@ -57,7 +56,7 @@ function takeThanks(transition: Transition, actor: Actor): void {
     type: 'finished',
     actor,
     quietly: true,
-    reason: 'the customer only said thanks or goodbye',
+    why: { code: 'only_thanks' },
     messageIds,
   });
   resolveAgain(transition, actor, true);
@@ -87,14 +86,14 @@ export function finishInterruption(transition: Transition, messageIds: string[],
   // A rule or a new configuration may have ruled the winner out while it was being matched.
   const mayStill = interruptersOf(config, ticket).some(({ id, whyOut }) => id === winner?.id && !whyOut);
   if (winner && mayStill) {
-    stopOwner(transition, `${winner.id} interrupted`);
+    stopOwner(transition, { code: 'interrupted', agent: winner.id });
     return applyDecision(transition, ticket.waiting.splice(0), decision);
   }
   record(transition, {
     type: 'not_interrupted',
     messageIds,
     candidates: decision.candidates,
-    reason: decision.reason,
+    why: decision.why,
   });
   for (const message of ticket.waiting) if (messageIds.includes(message.id)) message.isForOwner = true;
 }
@@ -132,7 +131,7 @@ function applyDecision(transition: Transition, messages: MessageRef[], decision:
   const { analysis } = transition.ticket.suggesting;
   if (analysis && decision.stage === 'none') analysis.unrouted.push(idsOf(messages));
   if (winner) startTurn(transition, winner, messages, null);
-  else needHumanToAnswer(transition, decision.reason);
+  else needHumanToAnswer(transition, decision.why);
 }
 
 function startTurn(

@@ -1,7 +1,9 @@
 import { alert } from '../alerts.ts';
+import type { Cause } from '../causes.ts';
 import { agentOf, byId, type Config, isModelDriven, type Step, withBranches } from '../config.ts';
 import { needHuman } from '../needs-human.ts';
 import { BATON_ITSELF, send } from '../outbox.ts';
+import { reasonOf } from '../reasons.ts';
 import { approverOf } from '../runner/actions.ts';
 import { isWrite } from '../runner/guards.ts';
 import { configOf, type Run, runsOf, type Turn } from '../runner/run.ts';
@@ -13,21 +15,21 @@ import type { Paused } from './pauses.ts';
 // The customer may be counting on a write that a paused owner had yet to make. It must not vanish with the pause.
 
 /** Tells the team what a paused turn will now never do, if that includes a write or an approval. */
-export function reportDroppedWork(transition: Transition, { turn, pause }: Paused, reason: string): void {
+export function reportDroppedWork(transition: Transition, { turn, pause }: Paused, why: Cause): void {
   const config = configOf(transition, turn);
   const owner = turn.run.actor.id;
   const toCome = runsOf(turn).flatMap((run) => toolsToCome(config, transition.ticket, run));
   const writes = [...new Set(toCome)].filter((id) => byId(config.tools, id)?.readOnly === false);
   const what =
     pause.reason === 'approval'
-      ? `${capital(reason)}, so the approval that ${owner} asked for is cancelled.`
-      : `${capital(reason)}, so ${owner} will not go on.`;
+      ? `${capital(reasonOf(why))}, so the approval that ${owner} asked for is cancelled.`
+      : `${capital(reasonOf(why))}, so ${owner} will not go on.`;
   if (writes.length > 0) reportDroppedWrite(transition, writes, what);
   else if (pause.reason === 'approval') send(transition, BATON_ITSELF, { type: 'note', text: what });
 }
 
 /** The same for a turn at work, if the customer has answered for a write or a teammate has approved one. */
-export function reportAgreedWrites(transition: Transition, turn: Turn, reason: string): void {
+export function reportAgreedWrites(transition: Transition, turn: Turn, why: Cause): void {
   const tools = runsOf(turn)
     .flatMap(({ status, queue }) => {
       const work = status.is === 'busy' ? status.work : null;
@@ -45,17 +47,17 @@ export function reportAgreedWrites(transition: Transition, turn: Turn, reason: s
     reportDroppedWrite(
       transition,
       [...new Set(tools)],
-      `${capital(reason)}, so ${turn.run.actor.id} will not go on.`,
+      `${capital(reasonOf(why))}, so ${turn.run.actor.id} will not go on.`,
     );
 }
 
-export function reportDroppedWrite(transition: Transition, tools: string[], why: string): void {
-  const cause = `What was still to come has not been done: ${tools.join(', ')}`;
-  const text = `${why} ${cause}. If the customer still needs it, do it yourself.`;
+export function reportDroppedWrite(transition: Transition, tools: string[], lead: string): void {
+  const why: Cause = { code: 'dropped_writes', tools };
+  const text = `${lead} ${reasonOf(why)}. If the customer still needs it, do it yourself.`;
   send(transition, BATON_ITSELF, { type: 'note', text });
   // Calling the team would reopen a ticket that they have just resolved.
-  if (transition.ticket.fields.status === 'resolved') alert(transition, `${cause}.`);
-  else needHuman(transition, 'unfinished', cause);
+  if (transition.ticket.fields.status === 'resolved') alert(transition, `${reasonOf(why)}.`);
+  else needHuman(transition, 'unfinished', why);
 }
 
 function toolsToCome(config: Config, ticket: Ticket, { actor, status, queue, memory }: Run): string[] {

@@ -1,8 +1,10 @@
 import { alert } from '../alerts.ts';
-import { agentOf, byId, definitionOf, describeTarget, isModelDriven, takesFollowUps } from '../config.ts';
+import { type Cause, said } from '../causes.ts';
+import { agentOf, byId, definitionOf, isModelDriven, takesFollowUps } from '../config.ts';
 import { setFields, updateFields } from '../fields.ts';
 import { needHuman, needHumanToAnswer } from '../needs-human.ts';
 import { BATON_ITSELF, send, withdrawConversation } from '../outbox.ts';
+import { reasonOf } from '../reasons.ts';
 import { whyNoMoreReplies } from '../reply-loops.ts';
 import { type HandoffAction, hasEscalationMarker } from '../runner/actions.ts';
 import { capabilitiesOf, configOf, type Ending, type OwnerTurn, senderOf } from '../runner/run.ts';
@@ -29,38 +31,38 @@ import { resolveAgain } from './reopening.ts';
 export function endTurn(transition: Transition, turn: OwnerTurn, ending: Ending): void {
   const { actor } = turn.run;
   closeExecution(transition, turn, ending);
-  if (ending.type === 'end') return finish(transition, turn, ending.reason ?? null);
+  if (ending.type === 'end') return finish(transition, turn, ending.reason ? said(ending.reason) : null);
   if (actor.kind === 'classic') return escalate(transition, turn, ending);
   if (ending.type === 'handoff') return handOff(transition, turn, ending);
-  record(transition, { type: 'failed', actor, reason: ending.reason });
-  if (!ending.isAlerted) alert(transition, `${actor.id} failed`, ending.reason);
-  if (capabilitiesOf(turn).actsForTeammate) return abandon(transition, turn, ending.reason);
-  const reason = `${actor.id} failed: ${ending.reason}`;
-  handOff(transition, turn, { type: 'handoff', reason, summary: '' });
-  flagForTeam(transition, 'failure', reason);
+  record(transition, { type: 'failed', actor, why: ending.why });
+  if (!ending.isAlerted) alert(transition, `${actor.id} failed`, ending.why);
+  if (capabilitiesOf(turn).actsForTeammate) return abandon(transition, turn, ending.why);
+  const why: Cause = { code: 'failed', agent: actor.id, why: ending.why };
+  handOff(transition, turn, { type: 'handoff', why, summary: '' });
+  flagForTeam(transition, 'failure', why);
 }
 
 /**
  * Stops whatever holds the ticket, from outside, and leaves it idle. Messages that it had not answered
  * wait again; the caller decides who gets them. A takeover is not touched.
  */
-export function stopOwner(transition: Transition, reason: string): void {
+export function stopOwner(transition: Transition, why: Cause): void {
   const { ticket } = transition;
   const { baton } = ticket;
   if (baton.state === 'taken_over' || baton.state === 'handed_off') return;
   if (baton.state === 'routing') ticket.waiting.unshift(...baton.messages);
   if (baton.state === 'follow_up')
-    record(transition, { type: 'follow_up.ended', agent: baton.followUp.agent, reason });
-  if (baton.state === 'paused') record(transition, { type: 'pause.closed', pauseId: baton.pause.id, reason });
+    record(transition, { type: 'follow_up.ended', agent: baton.followUp.agent, why });
+  if (baton.state === 'paused') record(transition, { type: 'pause.closed', pauseId: baton.pause.id, why });
   if ('turn' in baton) {
-    record(transition, { type: 'stopped', actor: baton.turn.run.actor, reason });
+    record(transition, { type: 'stopped', actor: baton.turn.run.actor, why });
     ticket.waiting.unshift(...openMessagesOf(baton.turn));
-    withdrawConversation(transition, reason);
+    withdrawConversation(transition, why);
   }
-  if (baton.state === 'working') reportAgreedWrites(transition, baton.turn, reason);
+  if (baton.state === 'working') reportAgreedWrites(transition, baton.turn, why);
   // A customer who has not answered a question is not counting on anything yet.
   if (baton.state === 'paused' && baton.pause.reason !== 'customer')
-    reportDroppedWork(transition, baton, reason);
+    reportDroppedWork(transition, baton, why);
   ticket.baton = { state: 'idle' };
 }
 
@@ -70,7 +72,7 @@ export function forgetAnswered(transition: Transition, messageIds: string[]): vo
   const { baton } = ticket;
   const isOpen = ({ id }: MessageRef): boolean => !messageIds.includes(id);
   const held = baton.state === 'routing' ? baton.messages : (ownerTurn(ticket)?.unanswered ?? []);
-  if (held.length > 0 && !held.some(isOpen)) stopOwner(transition, 'an earlier reply reached the customer');
+  if (held.length > 0 && !held.some(isOpen)) stopOwner(transition, { code: 'already_answered' });
   held.splice(0, held.length, ...held.filter(isOpen));
   ticket.waiting = ticket.waiting.filter(isOpen);
 }
@@ -81,19 +83,19 @@ export function sitOut({ ticket }: Transition): void {
   if (owner?.kind === 'agent') ticket.routing.sittingOut = owner.id;
 }
 
-export function leaveToTeam(transition: Transition, messages: MessageRef[], reason: string): void {
+export function leaveToTeam(transition: Transition, messages: MessageRef[], why: Cause): void {
   if (messages.length === 0) return;
   transition.ticket.waiting = transition.ticket.waiting.filter((message) => !messages.includes(message));
-  record(transition, { type: 'left_to_team', messageIds: idsOf(messages), reason });
+  record(transition, { type: 'left_to_team', messageIds: idsOf(messages), why });
 }
 
 /** Leaves the messages to the team, and also flags the ticket so that the team sees them. */
-export function giveUpOn(transition: Transition, messages: MessageRef[], reason: string): void {
-  if (messages.length > 0) needHumanToAnswer(transition, reason);
-  leaveToTeam(transition, messages, reason);
+export function giveUpOn(transition: Transition, messages: MessageRef[], why: Cause): void {
+  if (messages.length > 0) needHumanToAnswer(transition, why);
+  leaveToTeam(transition, messages, why);
 }
 
-function finish(transition: Transition, turn: OwnerTurn, reason: string | null): void {
+function finish(transition: Transition, turn: OwnerTurn, why: Cause | null): void {
   const { ticket } = transition;
   const { actor } = turn.run;
   const messageIds = passOnUnused(ticket, turn);
@@ -101,7 +103,7 @@ function finish(transition: Transition, turn: OwnerTurn, reason: string | null):
   const made = writesOf(ticket, turn);
   for (const write of ticket.writes) write.isReported ||= made.some((each) => isSameCall(each, write));
   if (actsForTeammate) ticket.suggesting.executedReplies = [];
-  record(transition, { type: 'finished', actor, quietly: !turn.replied, reason, messageIds });
+  record(transition, { type: 'finished', actor, quietly: !turn.replied, why, messageIds });
   releaseBaton(transition, turn);
   if (turn.resolves && mayResolve(ticket, turn)) {
     setFields(transition, senderOf(turn), { status: 'resolved' });
@@ -130,11 +132,11 @@ function releaseBaton(transition: Transition, turn: OwnerTurn): void {
   const config = configOf(transition, turn);
   const agent = agentOf(config, actor);
   const until = turn.replied ? now + config.policy.followUpWindow : turn.continues?.until;
-  const said = [...(turn.continues?.said ?? []), ...(turn.said.length > 0 ? [turn.said] : [])].slice(-2);
-  ticket.routing.answeredBy = said.length > 0 ? actor : null;
+  const replies = [...(turn.continues?.said ?? []), ...(turn.said.length > 0 ? [turn.said] : [])].slice(-2);
+  ticket.routing.answeredBy = replies.length > 0 ? actor : null;
   ticket.baton =
     agent && takesFollowUps(agent) && !capabilitiesOf(turn).actsForTeammate && until !== undefined
-      ? { state: 'follow_up', followUp: { agent: agent.id, intentId, until, memory, news, said } }
+      ? { state: 'follow_up', followUp: { agent: agent.id, intentId, until, memory, news, said: replies } }
       : { state: 'idle' };
 }
 
@@ -142,7 +144,7 @@ function mayResolve(ticket: Ticket, turn: OwnerTurn): boolean {
   const { waiting, writes } = ticket;
   if (
     !capabilitiesOf(turn).actsForTeammate &&
-    teamCallsOf(ticket).some(({ reason }) => reason === 'unfinished')
+    teamCallsOf(ticket).some((call) => call.reason === 'unfinished')
   )
     return false;
   // A message that came in meanwhile would reopen the ticket at once.
@@ -159,18 +161,18 @@ function handOff(transition: Transition, turn: OwnerTurn, handoff: HandoffAction
   const definition = definitionOf(config, actor);
   const to = handoff.to ?? definition?.handoff[0] ?? config.policy.fallback;
   const notice = handoff.notice ?? handoffNoticeOf(transition, turn, handoff.isRejected);
-  const { reason } = handoff;
+  const { why } = handoff;
   const summary = handoff.summary || defaultSummary(ticket, turn);
 
-  flagForTeam(transition, 'handoff', `${actor.id} handed off to ${describeTarget(to)}: ${reason}`);
+  flagForTeam(transition, 'handoff', { code: 'handoff', agent: actor.id, to, why });
   ticket.baton = { state: 'handed_off', teamActs: ticket.team.acts };
-  record(transition, { type: 'handed_off', actor, to, reason, summary });
-  leaveToTeam(transition, [...openMessagesOf(turn), ...ticket.waiting], 'handed off');
+  record(transition, { type: 'handed_off', actor, to, why, summary });
+  leaveToTeam(transition, [...openMessagesOf(turn), ...ticket.waiting], { code: 'handed_off' });
   // The notice goes first: a helpdesk marks a ticket as answered when we post, and the handoff undoes that.
   if (notice?.trim() && !hasEscalationMarker(notice) && !whyNoMoreReplies(transition)) {
     send(transition, senderOf(turn), { type: 'reply', text: notice });
   }
-  send(transition, senderOf(turn), { type: 'handoff', to, reason, summary });
+  send(transition, senderOf(turn), { type: 'handoff', to, reason: reasonOf(why), summary });
   if (config.policy.afterHandoff === 'stop')
     updateFields(transition, { humanOnly: true }, transition.now, null);
 }
@@ -178,28 +180,28 @@ function handOff(transition: Transition, turn: OwnerTurn, handoff: HandoffAction
 /**
  * Ends an execution that failed. A teammate started it and so already has the ticket, which needs no handoff.
  */
-function abandon(transition: Transition, turn: OwnerTurn, reason: string): void {
-  stopOwner(transition, reason);
-  const text = `The proposal of ${turn.run.actor.id} was stopped, and the rest of it was not carried out: ${reason}`;
-  send(transition, BATON_ITSELF, { type: 'note', text });
-  needHuman(transition, 'failure', text);
+function abandon(transition: Transition, turn: OwnerTurn, why: Cause): void {
+  stopOwner(transition, why);
+  const stopped: Cause = { code: 'proposal_stopped', agent: turn.run.actor.id, why };
+  send(transition, BATON_ITSELF, { type: 'note', text: reasonOf(stopped) });
+  needHuman(transition, 'failure', stopped);
 }
 
 /** Classic AI has no handoff target, so it only flags the ticket for the team. */
 function escalate(transition: Transition, turn: OwnerTurn, ending: Exclude<Ending, { type: 'end' }>): void {
-  const { type, reason } = ending;
+  const { type, why } = ending;
   transition.ticket.baton = { state: 'idle' };
-  record(transition, { type: 'escalated', actor: turn.run.actor, reason });
-  leaveToTeam(transition, turn.unanswered, 'escalated');
-  needHuman(transition, type === 'fail' ? 'failure' : 'handoff', `Classic AI escalated: ${reason}`);
-  if (ending.type !== 'fail' || !ending.isAlerted) alert(transition, 'Classic AI escalated', reason);
+  record(transition, { type: 'escalated', actor: turn.run.actor, why });
+  leaveToTeam(transition, turn.unanswered, { code: 'escalated' });
+  needHuman(transition, type === 'fail' ? 'failure' : 'handoff', { code: 'escalation', why });
+  if (ending.type !== 'fail' || !ending.isAlerted) alert(transition, 'Classic AI escalated', why);
 }
 
 function closeExecution({ ticket }: Transition, turn: OwnerTurn, ending: Ending): void {
   const kept = turn.execution?.proposal && byId(ticket.intents, turn.run.intentId ?? '')?.execution;
   if (!kept) return;
   kept.state = ending.type === 'fail' ? 'failed' : 'done';
-  kept.failure = ending.type === 'fail' ? ending.reason : null;
+  kept.failure = ending.type === 'fail' ? ending.why : null;
 }
 
 function defaultSummary(ticket: Ticket, turn: OwnerTurn): string {

@@ -1,4 +1,5 @@
 import { alert } from '../alerts.ts';
+import type { Cause } from '../causes.ts';
 import { byId } from '../config.ts';
 import type { FailureEvent } from '../events.ts';
 import { setFields } from '../fields.ts';
@@ -10,14 +11,15 @@ import { record, type Transition } from '../world.ts';
 /** The helpdesk took a reply, and then could not get it to the customer. */
 export function sendFailed(
   transition: Transition,
-  { messageId, reason, text }: Pick<FailureEvent, 'messageId' | 'reason' | 'text'>,
+  { messageId, text }: Pick<FailureEvent, 'messageId' | 'text'>,
+  why: Cause,
 ): void {
   const { ticket } = transition;
   const { baton } = ticket;
   // The helpdesk may report the failure before it has confirmed the post, which is then still in the outbox.
   const action = byId(ticket.outbox, messageId)?.action ?? { type: 'reply', text };
-  record(transition, { type: 'undelivered', actionId: messageId, action, reason });
-  alert(transition, 'A reply did not reach the customer', reason);
+  record(transition, { type: 'undelivered', actionId: messageId, action, why });
+  alert(transition, 'A reply did not reach the customer', why);
 
   const turn = ownerTurn(ticket);
   if (turn) turn.hasLostReply = true;
@@ -25,10 +27,10 @@ export function sendFailed(
   // it.
   if (baton.state === 'paused' && sequenceIn(ticket, messageId) > baton.pause.openedSequence)
     baton.pause.shownAt = null;
-  withdrawResolution(transition, 'a reply did not reach the customer');
+  withdrawResolution(transition, { code: 'reply_lost' });
   if (ticket.fields.status === 'resolved') setFields(transition, BATON_ITSELF, { status: 'open' });
   ticket.fields.status = 'open';
-  needHuman(transition, 'undelivered', `A reply did not reach the customer: ${reason}`);
+  needHuman(transition, 'undelivered', { code: 'send_failed', why });
 }
 
 /**
@@ -46,8 +48,11 @@ export function connect(transition: Transition, named: string | null | undefined
   const id = named ?? (connector.lackingSince === undefined ? null : config.defaultConnector);
   if (connector.id !== null || id === null || ticket.dry) return;
   ticket.connector = { id };
-  const reason = 'the ticket had no connector';
   if (ticket.fields.status === 'replied')
-    sendFailed(transition, { messageId: ticket.conversation.lastReplyId ?? '', reason, text: '' });
+    sendFailed(
+      transition,
+      { messageId: ticket.conversation.lastReplyId ?? '', text: '' },
+      { code: 'no_connector' },
+    );
   else if (needsHuman(ticket)) callTeam(transition);
 }

@@ -1,4 +1,5 @@
 import { beginCatchUp } from '../catch-up.ts';
+import type { Cause } from '../causes.ts';
 import { isAudio, type MessageEvent, type Refusal, type ReplyCommand } from '../events.ts';
 import { setFields, takeDetectedLanguage, updateFields } from '../fields.ts';
 import { analyseMessage } from '../intents/analysis.ts';
@@ -88,11 +89,10 @@ function customerWrote(transition: Transition, event: MessageEvent, at: number):
   const { id, text, attachments, thirdParty, isThanks, edits, repliesTo } = event;
   const { ticket, now } = transition;
   const { conversation, automations } = ticket;
-  const leave = (reason: string): void =>
-    record(transition, { type: 'left_to_team', messageIds: [id], reason });
+  const leave = (why: Cause): void => record(transition, { type: 'left_to_team', messageIds: [id], why });
   if (automations.unscreened.length < MAX_WAITING_MESSAGES) automations.unscreened.push(id);
   if (!conversation.catchUp.isDone && !conversation.catchUp.taskId) beginCatchUp(transition);
-  if (at < ticket.team.repliedAt) return leave('a teammate replied after it was written');
+  if (at < ticket.team.repliedAt) return leave({ code: 'before_teammate' });
 
   noteReopening(transition, at, isThanks ?? false);
   // A helpdesk reopens a ticket for a message, but not for an edit.
@@ -101,7 +101,7 @@ function customerWrote(transition: Transition, event: MessageEvent, at: number):
   // Even a late message is answered, so it reopens the ticket; a resolution older than it then cannot close it.
   ticket.fields.status = 'open';
   updateFields(transition, { status: 'open' }, at, null);
-  withdrawResolution(transition, 'the customer wrote again');
+  withdrawResolution(transition, { code: 'wrote_again' });
   conversation.lastMessage = {
     id,
     writtenAt: at,
@@ -126,8 +126,8 @@ function customerWrote(transition: Transition, event: MessageEvent, at: number):
       isMaskedAnswer: event.isMaskedAnswer,
     });
   } else {
-    const reason = `more than ${MAX_WAITING_MESSAGES} messages are waiting`;
-    leave(reason);
-    needHumanToAnswer(transition, reason);
+    const why: Cause = { code: 'too_many_messages', limit: MAX_WAITING_MESSAGES };
+    leave(why);
+    needHumanToAnswer(transition, why);
   }
 }

@@ -1,7 +1,7 @@
 import { alert } from '../alerts.ts';
+import type { Cause } from '../causes.ts';
 import type { Refusal } from '../events.ts';
 import { send } from '../outbox.ts';
-import { ENDED } from '../reasons.ts';
 import type { GuardedCall } from '../runner/actions.ts';
 import { configOf, end, giveOutcome, type OwnerTurn, pausingRun, runsOf, senderOf } from '../runner/run.ts';
 import { endingInsteadOfSaying } from '../runner/runner.ts';
@@ -82,41 +82,41 @@ export function closePauseOnRequest(transition: Transition, pauseId: string): Re
   const { baton } = transition.ticket;
   if (!('pause' in baton) || baton.pause.id !== pauseId)
     return refusePause(transition.ticket, pauseId, 'is not open');
-  closePause(transition, ENDED.pauseClosedByTeammate);
+  closePause(transition, { code: 'closed_by_teammate' });
   return null;
 }
 
 /** Closes the open pause as its deadline does: what it waited for will not come. */
-export function closePause(transition: Transition, reason: string): void {
+export function closePause(transition: Transition, why: Cause): void {
   const { ticket } = transition;
   const { baton } = ticket;
   if (baton.state === 'taken_over') {
-    record(transition, { type: 'pause.closed', pauseId: baton.pause.id, reason });
+    record(transition, { type: 'pause.closed', pauseId: baton.pause.id, why });
     sitOut(transition);
     ticket.baton = { state: 'idle' };
-    return giveUpOn(transition, ticket.waiting, 'written during a takeover');
+    return giveUpOn(transition, ticket.waiting, { code: 'during_takeover' });
   }
   const pausing = baton.state === 'paused' ? pausingRun(baton.turn) : undefined;
   if (baton.state !== 'paused' || !pausing) return;
   if (pausing.request.for === 'delay') {
-    resume(transition, baton, reason);
+    resume(transition, baton, why);
     giveOutcome(pausing.run, pausing.request.ref, { ok: true, value: null });
   } else if (pausing.request.for === 'approval') {
-    resume(transition, baton, reason);
+    resume(transition, baton, why);
     end(baton.turn.run, {
       type: 'handoff',
-      reason: 'An approval was not decided.',
+      why: { code: 'undecided' },
       summary: pausing.request.text,
     });
   } else {
-    stopOwner(transition, reason);
-    giveUpOn(transition, ticket.waiting, 'held by a question that was never answered');
+    stopOwner(transition, why);
+    giveUpOn(transition, ticket.waiting, { code: 'held_in_vain' });
   }
 }
 
 /** The owner goes back to work, and gets the messages that were held for it. */
-export function resume(transition: Transition, { turn, pause }: Paused, reason: string): void {
-  record(transition, { type: 'pause.closed', pauseId: pause.id, reason });
+export function resume(transition: Transition, { turn, pause }: Paused, why: Cause): void {
+  record(transition, { type: 'pause.closed', pauseId: pause.id, why });
   transition.ticket.baton = { state: 'working', turn };
   const { status } = turn.run;
   const isNews = giveHeldMessages(transition, turn).length > 0 && pause.reason !== 'customer';

@@ -1,3 +1,4 @@
+import type { Cause } from '../causes.ts';
 import type { TakeoverEvent } from '../events.ts';
 import { callsTeam, isAssignment } from '../outbox.ts';
 import { momentOf, ownerOf, type Pause, teamCallsOf, type Ticket } from '../ticket.ts';
@@ -7,7 +8,7 @@ import { letOwnersStart, stepIn, writtenUpTo } from './team.ts';
 
 // A teammate takes the ticket, or gives it back, without a word to the customer.
 
-const TOOK_OVER = 'a teammate took over';
+const TOOK_OVER: Cause = { code: 'took_over' };
 /** How far a helpdesk's clock may be ahead of ours. */
 const CLOCK_SKEW_MS = 2000;
 

@@ -1,10 +1,10 @@
+import type { Cause } from '../causes.ts';
 import type { Refusal } from '../events.ts';
 import { updateFields } from '../fields.ts';
 import { isSuggestion } from '../intents/intent.ts';
 import { applyToIntents } from '../intents/lifecycle.ts';
 import { callTeam } from '../needs-human.ts';
 import { callsTeam, markReplied, withdrawConversation } from '../outbox.ts';
-import { ENDED } from '../reasons.ts';
 import { type MessageRef, needsHuman, openMessagesOf, ownerOf, ownerTurn, teamCallsOf } from '../ticket.ts';
 import { record, type Transition } from '../world.ts';
 import { isInDoubt } from '../writes.ts';
@@ -14,15 +14,16 @@ import { closePause } from './pauses.ts';
 
 // What happens to the owner when the team steps in.
 
-const RESOLVED = 'the ticket was resolved';
+const RESOLVED: Cause = { code: 'resolved' };
+const REPLIED: Cause = { code: 'teammate_replied' };
 
 export function teammateReplied(transition: Transition, writtenAt: number): void {
   const { ticket, config, now } = transition;
   const { lastMessage } = ticket.conversation;
   ticket.team.acts++;
-  stepIn(transition, ENDED.teammateReplied);
+  stepIn(transition, REPLIED);
   const isEarlier = writtenUpTo(writtenAt);
-  leaveToTeam(transition, ticket.waiting.filter(isEarlier), ENDED.teammateReplied);
+  leaveToTeam(transition, ticket.waiting.filter(isEarlier), REPLIED);
   // A reply that arrives late is no answer to what the customer has written since.
   const isLate = lastMessage !== null && !isEarlier(lastMessage);
   // Nor does a reply make up for a write that was dropped: it may be about something else.
@@ -36,31 +37,31 @@ export function teammateReplied(transition: Transition, writtenAt: number): void
 }
 
 /** Stops the owner for a teammate. A pause stays open, but nothing resumes it. */
-export function stepIn(transition: Transition, reason: string): void {
+export function stepIn(transition: Transition, why: Cause): void {
   const { ticket, config, now } = transition;
   const { baton } = ticket;
   ticket.routing.answeredBy = ticket.conversation.echo = ticket.conversation.reopening = null;
-  withdrawConversation(transition, reason);
+  withdrawConversation(transition, why);
   if (baton.state === 'paused') {
     const owner = baton.turn.run.actor;
-    record(transition, { type: 'stopped', actor: owner, reason });
+    record(transition, { type: 'stopped', actor: owner, why });
     ticket.waiting.unshift(...openMessagesOf(baton.turn));
     ticket.baton = {
       state: 'taken_over',
       owner: ownerOf(ticket),
       pause: { ...baton.pause, until: now + config.policy.pauseLimit },
     };
-    reportDroppedWork(transition, baton, reason);
+    reportDroppedWork(transition, baton, why);
   } else if (baton.state !== 'taken_over') {
     sitOut(transition);
-    stopOwner(transition, reason);
+    stopOwner(transition, why);
   }
 }
 
 /** The team has given the ticket back: a takeover or handoff is over, and no agent sits out. */
 export function letOwnersStart(transition: Transition): void {
   const { ticket } = transition;
-  if (ticket.baton.state === 'taken_over') closePause(transition, 'a teammate handed the ticket back');
+  if (ticket.baton.state === 'taken_over') closePause(transition, { code: 'handed_back' });
   if (ticket.baton.state === 'handed_off') ticket.baton = { state: 'idle' };
   ticket.routing.sittingOut = null;
 }
@@ -96,7 +97,7 @@ export function customerChanged(transition: Transition): void {
   transition.ticket.identity = null;
   transition.ticket.specialists = [];
   transition.ticket.writes = transition.ticket.writes.filter(isInDoubt);
-  stopOwner(transition, 'the customer changed');
+  stopOwner(transition, { code: 'customer_changed' });
   transition.ticket.suggesting.drafts = [];
   applyToIntents(transition, 'ended', transition.ticket.intents.filter(isSuggestion));
 }

@@ -1,6 +1,5 @@
 import type { Entry } from '../history.ts';
 import { type Json, type JsonObject, sameJson } from '../json.ts';
-import { NO_ANSWER } from '../reasons.ts';
 import type { Outcome } from '../runner/actions.ts';
 
 type Answer = { returns: Json } | { fails: number; reason: string };
@@ -13,9 +12,6 @@ interface Call {
   args: JsonObject;
   answer: Answer;
 }
-
-const STATUS = / answered ([45]\d\d)\b ?(.*)/s;
-const SILENCE = new RegExp(` (?:${Object.values(NO_ANSWER).join('|')})`);
 
 /**
  * The first answer to each call, and for each step the answers that differ from the last one to the same
@@ -59,7 +55,9 @@ function callIn(entry: Entry): Call[] {
  */
 function answerFor(outcome: Outcome): Answer {
   if (outcome.ok) return { returns: outcome.value };
-  const [, status, reason = outcome.error] = STATUS.exec(outcome.error) ?? [];
-  const likeIt = outcome.unknown ? 504 : SILENCE.test(outcome.error) ? 408 : 400;
-  return { fails: status ? Number(status) : likeIt, reason };
+  const { error, fault, unknown } = outcome;
+  // The mock gives what the tool said, and Baton puts its own words in front again.
+  if (fault?.status && fault.status >= 400)
+    return { fails: fault.status, reason: error.split(fault.summary).at(-1)?.trim() ?? '' };
+  return { fails: unknown ? 504 : fault && !fault.isLasting ? 408 : 400, reason: error };
 }

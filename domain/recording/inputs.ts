@@ -2,7 +2,6 @@ import { byId } from '../config.ts';
 import type { FieldChanges, Message } from '../events.ts';
 import type { Entry } from '../history.ts';
 import { type JsonObject, sameJson } from '../json.ts';
-import { ENDED } from '../reasons.ts';
 import { hasWork } from '../tasks.ts';
 import type { Ticket } from '../ticket.ts';
 
@@ -95,7 +94,7 @@ function inputAt(
         return command({ execute: entry.agent, edited: entry.edited && nextReply(history.slice(index)) });
       return unplayable(`A teammate gave the command ${entry.command}`);
     case 'pause.closed':
-      return entry.reason === ENDED.pauseClosedByTeammate ? unplayable('A teammate closed a pause') : null;
+      return entry.why.code === 'closed_by_teammate' ? unplayable('A teammate closed a pause') : null;
     case 'undelivered':
       return unplayable('The helpdesk did not take an action', true);
     case 'parked':

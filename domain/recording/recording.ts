@@ -1,12 +1,10 @@
 import type { Entry } from '../history.ts';
 import type { JsonObject } from '../json.ts';
-import { ENDED } from '../reasons.ts';
 import { type Answers, answersIn } from './answers.ts';
 import { inputsIn, type RecordedInput, type RecordingSource } from './inputs.ts';
 
 /** Less than this between two events is not worth a step, unless a deadline fell in between. */
 const MIN_PASS_MS = 5000;
-const DEADLINE_REASONS = [ENDED.pauseDeadline, ENDED.followUpWindow];
 
 /** A ticket's past as the steps of a scenario. It is what a replay plays, and what a scenario file is written from. */
 export interface Recording {
@@ -123,10 +121,8 @@ function overlapOf({ action, entries }: Stretch, rest: Entry[]): 'together' | 'm
 function isDeadline(entry: Entry, isFirstOfItsMoment: boolean): boolean {
   if (entry.type === 'updated')
     return isFirstOfItsMoment && entry.by === null && entry.ticket.status === 'resolved';
-  return (
-    (entry.type === 'pause.closed' || entry.type === 'follow_up.ended') &&
-    DEADLINE_REASONS.includes(entry.reason)
-  );
+  if (entry.type === 'pause.closed') return entry.why.code === 'deadline';
+  return entry.type === 'follow_up.ended' && entry.why.code === 'window_passed';
 }
 
 /**

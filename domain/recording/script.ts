@@ -1,9 +1,21 @@
+import { chainOf } from '../causes.ts';
 import type { Config } from '../config.ts';
 import type { Entry } from '../history.ts';
 import { isJsonObject, type Json, type JsonObject } from '../json.ts';
-import { modelFailureIn } from './model-failure.ts';
+import { causeOf } from '../runner/actions.ts';
 
 // The part that the chat model played in one step, as a scenario scripts it.
+
+/** What went wrong, if this entry follows from a model's failure. */
+export function modelFailureIn(entry: Entry): string | undefined {
+  const why =
+    entry.type === 'consulted' && !entry.outcome.ok ? causeOf(entry.outcome) : 'why' in entry && entry.why;
+  const error = (why ? chainOf(why) : []).find((cause) => cause.code === 'error');
+  if (error?.fault?.isModel) return error.text;
+  return 'candidates' in entry
+    ? entry.candidates.find(({ code }) => code === 'model_failed')?.reason
+    : undefined;
+}
 
 export function turnsIn(entries: Entry[]): JsonObject[] {
   return entries.flatMap((entry, index): JsonObject[] => {

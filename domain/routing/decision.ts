@@ -1,3 +1,4 @@
+import type { Cause } from '../causes.ts';
 import { type Actor, CLASSIC_AI } from '../config.ts';
 
 export const STAGES = [
@@ -19,7 +20,7 @@ export interface Decision {
   /** Everyone who was in the running, the winner included. */
   candidates: Candidate[];
   /** Why there were no candidates, as when the ticket is blocked or routing failed. */
-  reason?: string;
+  why?: Cause | undefined;
 }
 
 export interface Candidate extends Actor {
@@ -27,6 +28,8 @@ export interface Candidate extends Actor {
   stage: Stage;
   won: boolean;
   reason: string;
+  /** It lost for one of the reasons that a program must be able to tell. */
+  code?: 'sits_out' | 'model_failed' | undefined;
   /** The matcher's confidence, where it was asked. */
   score: number | null;
 }

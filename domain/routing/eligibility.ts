@@ -4,13 +4,15 @@ import { failingFilter, notAmong } from './filters.ts';
 
 // Each function says why a candidate is out, whatever the message means, or null when it is in.
 
-export const SITS_OUT = 'It was the previous agent, and sits out this decision.';
-
 export function whyAgentCannotOwn(config: Config, ticket: Ticket, agent: Agent): string | null {
   if (agent.consultOnly) return 'It is only consulted.';
   if (agent.mode === 'suggest') return 'It only suggests.';
-  if (ticket.routing.sittingOut === agent.id && !config.policy.rematchPreviousAgent) return SITS_OUT;
+  if (sitsOut(config, ticket, agent)) return 'It was the previous agent, and sits out this decision.';
   return whyAgentCannotRun(ticket, agent);
+}
+
+export function sitsOut({ policy }: Config, { routing }: Ticket, { id }: Agent): boolean {
+  return routing.sittingOut === id && !policy.rematchPreviousAgent;
 }
 
 export function whyAgentCannotRun(ticket: Ticket, agent: Agent): string | null {

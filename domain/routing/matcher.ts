@@ -26,6 +26,8 @@ export interface Score {
   confidence: number | null;
   /** One plain sentence for a teammate. It never quotes the message. */
   reason: string;
+  /** The chat model should have had a say, and failed. */
+  code?: 'model_failed';
 }
 
 /**

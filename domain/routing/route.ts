@@ -9,7 +9,7 @@ import {
 } from '../config.ts';
 import { ownerOf, type Ticket } from '../ticket.ts';
 import type { Candidate, Decision, Stage } from './decision.ts';
-import { whyAgentCannotOwn, whyClassicCannotAnswer, whyNotAgain } from './eligibility.ts';
+import { sitsOut, whyAgentCannotOwn, whyClassicCannotAnswer, whyNotAgain } from './eligibility.ts';
 import { failingFilter, passedFilters } from './filters.ts';
 import type { MatchCandidate, Matcher, MatchRequest, Score, Trigger } from './matcher.ts';
 
@@ -17,6 +17,7 @@ import type { MatchCandidate, Matcher, MatchRequest, Score, Trigger } from './ma
 interface Entrant extends Actor {
   stage: Stage;
   whyOut: string | null;
+  code?: Candidate['code'];
   trigger?: Trigger | undefined;
   filters?: Filters | undefined;
 }
@@ -108,7 +109,16 @@ export function entrantsOf(config: Config, ticket: Ticket): Entrant[] {
   const entrants = newestFirst(config.agents).flatMap((agent) => {
     const { id, trigger, filters } = agent;
     const whyOut = whyAgentCannotOwn(config, ticket, agent);
-    return stagesOf(agent).map((stage): Entrant => ({ kind: 'agent', id, stage, trigger, filters, whyOut }));
+    const code = sitsOut(config, ticket, agent) ? 'sits_out' : undefined;
+    return stagesOf(agent).map((stage): Entrant => ({
+      kind: 'agent',
+      id,
+      stage,
+      trigger,
+      filters,
+      whyOut,
+      code,
+    }));
   });
   for (const { id, trigger, enabled, filters } of config.workflows) {
     const whyOut = enabled ? failingFilter(filters, ticket.fields) : 'It is disabled.';
@@ -144,7 +154,9 @@ function mostConfidentWins(entrants: Entrant[], scores: Score[]): Candidate[] {
   return ranked.flatMap((score) => {
     const entrant = entrants.find(({ id }) => id === score.id);
     const reason = score.matched && score !== best ? `${best?.id} matches more confidently.` : score.reason;
-    return entrant ? { ...lost(entrant, reason), won: score === best, score: score.confidence } : [];
+    return entrant
+      ? { ...lost(entrant, reason), won: score === best, score: score.confidence, code: score.code }
+      : [];
   });
 }
 
@@ -155,6 +167,6 @@ export function withBar(
   return items.flatMap(({ id, trigger }) => (trigger ? { id, trigger, bar } : []));
 }
 
-function lost({ kind, id, stage }: Entrant, reason: string): Candidate {
-  return { kind, id, stage, won: false, reason, score: null };
+function lost({ kind, id, stage, code }: Entrant, reason: string): Candidate {
+  return { kind, id, stage, won: false, reason, code, score: null };
 }

@@ -1,3 +1,4 @@
+import type { Cause, Fault } from '../causes.ts';
 import type { SettableFields, Target } from '../config.ts';
 import type { Json, JsonObject } from '../json.ts';
 import type { PastWrite } from '../repeats.ts';
@@ -26,7 +27,7 @@ export type Action =
   | { type: 'set'; fields: SettableFields }
   | { type: 'resolve' }
   | { type: 'end'; reason?: string | undefined }
-  | { type: 'fail'; reason: string }
+  | { type: 'fail'; why: Cause }
   /** A function call that could not be understood. The model is told why. */
   | { type: 'malformed'; ref: string; name: string; reason: string };
 
@@ -119,7 +120,7 @@ export interface PlannedStep {
 export interface HandoffAction {
   type: 'handoff';
   to?: Target | undefined;
-  reason: string;
+  why: Cause;
   summary: string;
   notice?: string | undefined;
   /** It follows from a teammate's refusal of an approval. */
@@ -132,8 +133,21 @@ export interface HandoffAction {
  */
 export type Outcome<Value = Json> =
   /** A dry call was not made, and `value` only says so. */
-  | { ok: true; value: Value; dry?: true }
-  | { ok: false; error: string; declined?: true; rejected?: true; unknown?: true };
+  { ok: true; value: Value; dry?: true } | Failed;
+
+export interface Failed {
+  ok: false;
+  /** As a model, a template and the team are told. */
+  error: string;
+  fault?: Fault | undefined;
+  declined?: true;
+  rejected?: true;
+  unknown?: true;
+}
+
+export function causeOf({ error, fault }: Failed): Cause {
+  return { code: 'error', text: error, fault };
+}
 
 export interface Passage {
   source: string;

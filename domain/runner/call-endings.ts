@@ -5,9 +5,9 @@ import { reportDroppedWrite } from '../ownership/dropped-writes.ts';
 import type { TaskEnding, TaskOf, TaskResult } from '../tasks.ts';
 import { record, type Transition } from '../world.ts';
 import { endWrite, forgetWrites, type Write } from '../writes.ts';
-import type { CallAction, Outcome } from './actions.ts';
+import { type CallAction, causeOf, type Failed, type Outcome } from './actions.ts';
 import { giveCallOutcome, passNextGuard } from './calls.ts';
-import { end, hasOnError, type Run, type Turn } from './run.ts';
+import { end, failedWith, hasOnError, type Run, type Turn } from './run.ts';
 
 // Every way in which a call ends. `task` is missing when its run was stopped meanwhile.
 
@@ -41,7 +41,7 @@ export function endCall(transition: Transition, ending: TaskEnding, task: TaskOf
   const { turn, run, call } = task;
   const wasSent = entries.some(({ type }) => type === 'tool.called');
   // After an unknown outcome the run must neither go on as if nothing had happened nor tell the customer so.
-  if (!outcome.ok && outcome.unknown) end(run, { type: 'fail', reason: outcome.error });
+  if (!outcome.ok && outcome.unknown) end(run, { type: 'fail', why: causeOf(outcome) });
   else if (!outcome.ok && result.kind === 'failed')
     failCall(transition, turn, run, call, outcome, result.isAlerted);
   else giveCallOutcome(transition, turn, run, call, outcome, wasSent);
@@ -56,21 +56,23 @@ export function failCall(
   turn: Turn,
   run: Run,
   call: CallAction,
-  outcome: Extract<Outcome, { ok: false }>,
+  outcome: Failed,
   isAlerted = false,
 ): void {
   if (hasOnError(run)) giveCallOutcome(transition, turn, run, call, outcome);
   else
     end(run, {
       type: 'fail',
-      reason: `${call.tool} failed: ${outcome.error}`,
+      why: { code: 'call_failed', tool: call.tool, why: causeOf(outcome) },
       isAlerted,
     });
 }
 
 function outcomeIn(result: TaskResult): Outcome {
   if (result.kind === 'call') return result.outcome;
-  return { ok: false, error: result.kind === 'failed' ? result.reason : 'it was stopped before it answered' };
+  return result.kind === 'failed'
+    ? failedWith(result.why)
+    : { ok: false, error: 'it was stopped before it answered' };
 }
 
 /** The call was never sent. If its run is still there, it goes through its guards again. */

@@ -1,6 +1,8 @@
+import type { Cause } from '../causes.ts';
 import { byId } from '../config.ts';
 import { sameJson } from '../json.ts';
 import { giveHeldMessages } from '../ownership/held-messages.ts';
+import { reasonOf } from '../reasons.ts';
 import { ownerTurn } from '../ticket.ts';
 import { nextId, record, type Transition } from '../world.ts';
 import {
@@ -190,9 +192,9 @@ export function beginPreparing(transition: Transition, run: Run, call: CallActio
 
 /** It ends the whole turn, also from inside a consultation, so that no model talks its way around it. */
 function handOffUnverified(transition: Transition, turn: Turn, run: Run, { tool }: CallAction): void {
-  const reason = `${tool} needs a verified customer, and nothing proves that this one is who they say. It was not called.`;
-  record(transition, { type: 'action.refused', actor: run.actor, action: tool, reason });
-  for (const each of [run, turn.run]) end(each, { type: 'handoff', reason, summary: '' });
+  const why: Cause = { code: 'unverified', tool };
+  record(transition, { type: 'action.refused', actor: run.actor, action: tool, reason: reasonOf(why) });
+  for (const each of [run, turn.run]) end(each, { type: 'handoff', why, summary: '' });
 }
 
 /** The configuration has changed since the call passed its guards. */

@@ -1,5 +1,5 @@
+import type { Cause } from '../causes.ts';
 import { BATON_ITSELF, send } from '../outbox.ts';
-import { GAVE_UP } from '../reasons.ts';
 import type { Transition } from '../world.ts';
 import { end, type Failure, giveOutcome, type Run, type Turn, type Work } from './run.ts';
 
@@ -21,8 +21,8 @@ export function applyChecks(
 ): void {
   run.status = { is: 'ready' };
   if (objection && run.stoppedAtCall !== null) {
-    const reason = `${GAVE_UP.failedCheck(objection.check)}: ${objection.reason}`;
-    return withhold(transition, turn, run, work, { reason });
+    const why: Cause = { code: 'failed_check', check: objection.check, text: objection.reason };
+    return withhold(transition, turn, run, work, { why });
   }
   run.stoppedAtCall = objection ? run.modelCalls : null;
   if (!objection) return;

@@ -1,4 +1,5 @@
 import { alert } from '../alerts.ts';
+import type { Cause } from '../causes.ts';
 import { isModelDriven } from '../config.ts';
 import { BATON_ITSELF, send } from '../outbox.ts';
 import { markUsed } from '../ownership/held-messages.ts';
@@ -122,13 +123,13 @@ export function failJudging(
   transition: Transition,
   run: Run,
   call: GuardedCall,
-  { reason: cause, isAlerted }: Failure,
+  { why: cause, isAlerted }: Failure,
 ): void {
-  const reason = `the customer's answer about ${call.tool} could not be judged: ${cause}`;
+  const why: Cause = { code: 'unjudged', tool: call.tool, why: cause };
   tellApprover(transition, call, 'What the customer has written since their yes could not be judged.');
   // A specialist's failure is only reported to its router.
-  if (run.brief && !isAlerted) alert(transition, `${run.actor.id} failed`, reason);
-  end(run, { type: 'fail', reason, isAlerted });
+  if (run.brief && !isAlerted) alert(transition, `${run.actor.id} failed`, why);
+  end(run, { type: 'fail', why, isAlerted });
 }
 
 export function decline(

@@ -1,6 +1,7 @@
 import { agentOf, byId, describeTarget, isRunnable } from '../config.ts';
 import type { Intent } from '../intents/intent.ts';
 import { specialistIntent } from '../intents/opening.ts';
+import { reasonOf } from '../reasons.ts';
 import type { Ticket } from '../ticket.ts';
 import { record, type Transition } from '../world.ts';
 import type { ConsultAction, Outcome } from './actions.ts';
@@ -9,6 +10,7 @@ import {
   type Consultation,
   end,
   type Ending,
+  failedWith,
   giveOutcome,
   newRun,
   type Run,
@@ -78,11 +80,11 @@ export function newConsultation(
   run.intentId = step?.id ?? null;
   run.brief = { task: action.task, report: [], failedCalls: [] };
   if (!specialist || (router?.instructions !== undefined && !router.specialists.includes(specialist.id))) {
-    end(run, { type: 'fail', reason: 'it is not one of the specialists' });
+    end(run, { type: 'fail', why: { code: 'no_specialist' } });
   } else if (!isRunnable(specialist)) {
-    end(run, { type: 'fail', reason: 'it is disabled or has no chat model' });
+    end(run, { type: 'fail', why: { code: 'not_runnable' } });
   } else if (!byId(transition.config.agents, specialist.id)) {
-    end(run, { type: 'fail', reason: 'it was deleted from the configuration' });
+    end(run, { type: 'fail', why: { code: 'specialist_deleted' } });
   } else if (!step && !turn.proposed) {
     run.intentId = specialistIntent(transition, specialist.id).id;
   }
@@ -91,11 +93,11 @@ export function newConsultation(
 
 export function reportOf({ actor, brief }: Run, ending: Ending): Outcome<{ report: string }> {
   if (ending.type === 'fail')
-    return { ok: false, error: `The specialist ${actor.id} failed: ${ending.reason}` };
+    return { ...failedWith(ending.why), error: `The specialist ${actor.id} failed: ${reasonOf(ending.why)}` };
   const lines = [...(brief?.report ?? [])];
   if (ending.type === 'handoff') {
     const target = ending.to ? describeTarget(ending.to) : 'the team';
-    lines.push(`This should go to ${target}: ${ending.reason}`);
+    lines.push(`This should go to ${target}: ${reasonOf(ending.why)}`);
   } else if (lines.length === 0 && ending.reason) {
     lines.push(ending.reason);
   }

@@ -1,3 +1,4 @@
+import type { Cause } from '../causes.ts';
 import { agentOf, byId } from '../config.ts';
 import { type Intent, shownIntents, stepsOf, whyDiscontinued } from '../intents/intent.ts';
 import { endStep, setState } from '../intents/lifecycle.ts';
@@ -66,21 +67,21 @@ export function collectStep(
   if (specialist.status.is !== 'ended') return;
   const outcome = reportOf(specialist, specialist.status.ending);
   record(transition, { type: 'consulted', actor: run.actor, specialist: agent, task, outcome });
-  const said = textOf(outcome);
+  const told = textOf(outcome);
   const intent = byId(transition.ticket.intents, specialist.intentId ?? '');
-  const failure = whyStepFailed(specialist, specialist.status.ending, said);
+  const failure = whyStepFailed(specialist, specialist.status.ending, told);
   const isStopped = whyDiscontinued(transition.config, transition.ticket, specialist.intentId) !== null;
   if (intent?.kind === 'step') {
-    intent.step.report = said.slice(0, MAX_KEPT_REPORT_CHARACTERS);
+    intent.step.report = told.slice(0, MAX_KEPT_REPORT_CHARACTERS);
     const progress = failure === null ? 'done' : isStopped ? 'stopped' : 'failed';
-    endStep(transition, intent, progress, failure && failure.slice(0, MAX_KEPT_REPORT_CHARACTERS));
+    endStep(transition, intent, progress, failure);
   }
   const changes = intent?.kind === 'step' && failure !== null ? changesOf(transition.ticket, intent) : [];
-  const report = [said, ...changes].join('\n');
+  const report = [told, ...changes].join('\n');
   if (capabilitiesOf(turn).actsForTeammate) {
     const text = `${agent} was asked: ${task}\n\n${report || 'It had nothing to report.'}${failure === null ? '' : STEP_FAILED}`;
     send(transition, { by: run.actor, conversational: false }, { type: 'note', text });
-    if (failure !== null) needHuman(transition, 'failure', `A step of ${agent} failed: ${failure}`);
+    if (failure !== null) needHuman(transition, 'failure', { code: 'step_failed', agent, why: failure });
   }
   const reports = [...progress.reports, { agent, task, report }];
   nextStep(transition, turn, run, {
@@ -125,8 +126,9 @@ function objectionTo(transition: Transition, turn: Turn, { steps }: PlanAction):
 }
 
 /** A step has failed unless it came to its end with its calls done, whatever its report says. */
-function whyStepFailed({ brief }: Run, ending: Ending, report: string): string | null {
-  return ending.type === 'end' ? (brief?.failedCalls[0]?.error ?? null) : report;
+function whyStepFailed({ brief }: Run, ending: Ending, report: string): Cause | null {
+  const text = ending.type === 'end' ? brief?.failedCalls[0]?.error : report;
+  return text === undefined ? null : { code: 'error', text: text.slice(0, MAX_KEPT_REPORT_CHARACTERS) };
 }
 
 function textOf(outcome: Outcome<{ report: string }>): string {

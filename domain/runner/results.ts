@@ -5,7 +5,7 @@ import { failCall } from './call-endings.ts';
 import { finishPreparing, refuseCall } from './calls.ts';
 import { applyChecks, withhold } from './checks.ts';
 import { applyVerdict, failJudging } from './consent.ts';
-import { end, type Failure, giveOutcome, type Run, type Turn, type Work } from './run.ts';
+import { end, failedWith, type Failure, giveOutcome, type Run, type Turn, type Work } from './run.ts';
 
 type OtherWork = Exclude<Work, { kind: 'call' }>;
 
@@ -18,7 +18,7 @@ export function applyWorkResult(
   result: TaskResult,
 ): void {
   if (result.kind === 'failed') {
-    applyFailure(transition, turn, run, work, { reason: result.reason, isAlerted: result.isAlerted });
+    applyFailure(transition, turn, run, work, { why: result.why, isAlerted: result.isAlerted });
   } else if (work.kind === 'choose' && result.kind === 'choose') {
     run.memory = result.memory;
     run.queue = [...result.actions];
@@ -42,16 +42,13 @@ export function applyWorkResult(
 }
 
 function applyFailure(transition: Transition, turn: Turn, run: Run, work: OtherWork, failure: Failure): void {
-  const { reason } = failure;
-  const outcome = { ok: false, error: reason } as const;
+  const { why } = failure;
+  const outcome = failedWith(why);
   switch (work.kind) {
     case 'choose':
       return end(run, { type: 'fail', ...failure });
     case 'check':
-      return withhold(transition, turn, run, work, {
-        ...failure,
-        reason: `its text could not be checked: ${reason}`,
-      });
+      return withhold(transition, turn, run, work, { ...failure, why: { code: 'unchecked', why } });
     case 'judge':
       return failJudging(transition, run, work.call, failure);
     case 'search':

@@ -1,7 +1,9 @@
+import { type Cause, faultIn } from '../causes.ts';
 import type { Actor, AskStep, Config, Step } from '../config.ts';
 import type { Proposal } from '../intents/proposal.ts';
 import type { JsonObject } from '../json.ts';
 import type { Sender } from '../outbox.ts';
+import { reasonOf } from '../reasons.ts';
 import type { FollowUp, MessageRef } from '../ticket.ts';
 import { nextId, record, type Transition } from '../world.ts';
 import type {
@@ -10,6 +12,7 @@ import type {
   CallAction,
   Confirming,
   ConsultAction,
+  Failed,
   GuardedCall,
   HandoffAction,
   Outcome,
@@ -207,7 +210,7 @@ export type Ending =
   { type: 'end'; reason?: string | undefined } | HandoffAction | ({ type: 'fail' } & Failure);
 
 export interface Failure {
-  reason: string;
+  why: Cause;
   /** It comes of an outage or a limit, of which the team has been told once for all tickets. */
   isAlerted?: boolean | undefined;
 }
@@ -342,6 +345,10 @@ export function beginWork(transition: Transition, run: Run, work: Work): void {
 /** The pause itself opens later, once nothing else in the turn is under way. */
 export function requestPause(run: Run, request: PauseRequest): void {
   run.status = { is: 'pausing', request };
+}
+
+export function failedWith(why: Cause): Failed {
+  return { ok: false, error: reasonOf(why), fault: faultIn(why) };
 }
 
 export function giveOutcome(run: Run, ref: string, outcome: Outcome): void {

@@ -1,13 +1,14 @@
 import { alertOfLimit } from '../alerts.ts';
+import type { Cause } from '../causes.ts';
 import { agentOf, isModelDriven } from '../config.ts';
 import { addTags, setFields } from '../fields.ts';
 import { moveWorkToContract } from '../intents/opening.ts';
 import { type Limit, limitOnModels, limitOnReplies } from '../limits.ts';
 import { send } from '../outbox.ts';
-import { GAVE_UP } from '../reasons.ts';
+import { reasonOf } from '../reasons.ts';
 import type { Transition } from '../world.ts';
 import { writesOf } from '../writes.ts';
-import { type Action, hasEscalationMarker } from './actions.ts';
+import { type Action, causeOf, hasEscalationMarker } from './actions.ts';
 import { beginCall } from './calls.ts';
 import { beginConsultations, collectReports } from './consultations.ts';
 import { isUnreviewed } from './guards.ts';
@@ -56,7 +57,7 @@ function finishSending({ entries }: Transition, turn: Turn, run: Run, deliveryId
   const isLost = entries.some((entry) => entry.type === 'undelivered' && entry.actionId === deliveryId);
   // The rest of a proposal assumes that the customer has read this reply.
   if (isLost && capabilitiesOf(turn).isReviewed)
-    end(run, { type: 'fail', reason: 'the helpdesk did not confirm its reply' });
+    end(run, { type: 'fail', why: { code: 'reply_unconfirmed' } });
   else run.status = { is: 'ready' };
 }
 
@@ -65,27 +66,25 @@ function finishSending({ entries }: Transition, turn: Turn, run: Run, deliveryId
  * call ends it.
  */
 function nextReviewed({ news, queue }: Run): Action {
-  const [reason] = news.flatMap((each) =>
-    each.type === 'outcome' && !each.outcome.ok ? each.outcome.error : [],
-  );
-  return reason === undefined ? (queue.shift() ?? { type: 'end' }) : { type: 'fail', reason };
+  const [failed] = news.flatMap((each) => (each.type === 'outcome' && !each.outcome.ok ? each.outcome : []));
+  return failed ? { type: 'fail', why: causeOf(failed) } : (queue.shift() ?? { type: 'end' });
 }
 
 /** How a run ends instead of saying this to the customer, or null when it may say it. */
 export function endingInsteadOfSaying(transition: Transition, text: string): Ending | null {
   if (hasEscalationMarker(text)) return couldNotHelp();
-  if (text.trim() === '') return { type: 'fail', reason: GAVE_UP.emptyMessage };
+  if (text.trim() === '') return { type: 'fail', why: { code: 'empty_message' } };
   const limit = limitOnReplies(transition, transition.ticket);
   return limit && failAtLimit(transition, limit);
 }
 
 function failAtLimit(transition: Transition, limit: Limit): Ending {
   alertOfLimit(transition, limit);
-  return { type: 'fail', reason: limit.reason, isAlerted: true };
+  return { type: 'fail', why: limit.why, isAlerted: true };
 }
 
 function couldNotHelp(): Ending {
-  return { type: 'handoff', reason: `${GAVE_UP.couldNotHelp}.`, summary: '' };
+  return { type: 'handoff', why: { code: 'could_not_help' }, summary: '' };
 }
 
 function chooseNext(transition: Transition, turn: Turn, run: Run): void {
@@ -114,7 +113,7 @@ function endingInsteadOfCalling(transition: Transition, turn: Turn, run: Run): E
   const maxSteps = agentOf(configOf(transition, turn), actor)?.maxSteps ?? 1;
   const isPastSteps = modelCalls - earlierCalls >= maxSteps;
   if (isPastSteps && (isLastCall || writesOf(ticket, turn).length === 0))
-    return { type: 'fail', reason: GAVE_UP.stepLimit(maxSteps) };
+    return { type: 'fail', why: { code: 'step_limit', limit: maxSteps } };
   if (isPastSteps || limitOnModels(transition, ticket, { turn })) run.isLastCall = true;
   return null;
 }
@@ -122,10 +121,10 @@ function endingInsteadOfCalling(transition: Transition, turn: Turn, run: Run): E
 function perform(transition: Transition, turn: Turn, run: Run, action: Action): void {
   const { forbidden, converses } = capabilitiesOf(turn, run);
   if (forbidden.includes(action.type)) {
-    const reason = `A ${run.brief ? 'specialist' : turn.role} may not ${action.type}.`;
+    const why: Cause = { code: 'forbidden', role: run.brief ? 'specialist' : turn.role, action: action.type };
     return 'ref' in action && action.ref !== undefined
-      ? refuse(transition, run, action.ref, action.type, reason)
-      : end(run, { type: 'fail', reason });
+      ? refuse(transition, run, action.ref, action.type, reasonOf(why))
+      : end(run, { type: 'fail', why });
   }
   if (turn.proposed && propose(turn.proposed, run, action)) return;
   if (isUnreviewed(transition, turn, run) && reportInstead(run, action)) return;
@@ -175,13 +174,7 @@ function perform(transition: Transition, turn: Turn, run: Run, action: Action): 
 function endingInsteadOfRepeating(turn: Turn, text: string): Ending | null {
   const earlier = turn.role === 'owner' ? turn.continues?.said : undefined;
   const isThirdTime = earlier?.length === 2 && earlier.every((texts) => texts.includes(text));
-  return isThirdTime
-    ? {
-        type: 'handoff',
-        reason: 'It would have sent the same text a third time in a row.',
-        summary: `The text: ${text}`,
-      }
-    : null;
+  return isThirdTime ? { type: 'handoff', why: { code: 'repeating' }, summary: `The text: ${text}` } : null;
 }
 
 /** A specialist cannot ask the customer, so its question becomes its report. */

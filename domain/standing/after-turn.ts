@@ -1,13 +1,13 @@
 import { byId } from '../config.ts';
-import { explain, nameOf, readableReason } from '../explain.ts';
-import type { Entry } from '../history.ts';
+import { explain, nameOf } from '../explain.ts';
+import { type Entry, gistOf } from '../history.ts';
 import { type StepIntent, stepsOf } from '../intents/intent.ts';
 import { isReplyOnItsWay } from '../outbox.ts';
 import { whyNoOwner } from '../ownership/blockers.ts';
-import { ENDED } from '../reasons.ts';
+import { readableReason, reasonOf } from '../reasons.ts';
 import { counted } from '../words.ts';
 import type { TicketFacts } from './facts.ts';
-import { iso, silent, standing, type Standing, whyOwner } from './wording.ts';
+import { type Part, silent, standing, type Standing, timed, whyOwner } from './wording.ts';
 
 // The standing of a ticket on which nothing is running and nothing waits for a teammate.
 
@@ -24,23 +24,21 @@ export function afterTurn(facts: TicketFacts): Standing {
   return silent('idle', 'there is nothing to answer', whatComesNext(facts));
 }
 
-export function whatComesNext(facts: TicketFacts): string {
+export function whatComesNext(facts: TicketFacts): string | Part[] {
   const { baton } = facts.ticket;
   if (whyNoOwner(facts, facts.ticket)) return 'Further messages stay with the team';
   return baton.state === 'follow_up'
-    ? `Until ${iso(baton.followUp.until)}, the next message goes straight to agent ${baton.followUp.agent}`
+    ? timed`Until ${baton.followUp.until}, the next message goes straight to agent ${baton.followUp.agent}`
     : 'The next customer message is routed afresh';
 }
 
 /** Who has answered the customer's latest message, if anybody has. */
 export function lastAnswer({ history }: TicketFacts): string | null {
   const last = history.findLast((entry) =>
-    entry.type === 'message'
-      ? entry.from !== 'bot' && !entry.private
-      : entry.type === 'finished' && !entry.quietly,
+    ['customerWrote', 'teammateReplied', 'answered'].includes(gistOf(entry) ?? ''),
   );
   if (last?.type === 'finished') return `${nameOf(last.actor)} answered`;
-  return last?.type === 'message' && last.from === 'teammate' ? 'A teammate replied' : null;
+  return last && gistOf(last) === 'teammateReplied' ? 'A teammate replied' : null;
 }
 
 function after(entry: Entry, facts: TicketFacts): Standing | null {
@@ -61,15 +59,9 @@ function after(entry: Entry, facts: TicketFacts): Standing | null {
       return finished(facts, entry);
     case 'stopped':
     case 'follow_up.ended':
-      return entry.reason === ENDED.teammateReplied ? null : standing('idle', explain(entry)[0], next);
+      return entry.why.code === 'teammate_replied' ? null : standing('idle', explain(entry)[0], next);
     case 'pause.closed':
-      return silent(
-        'idle',
-        'the pause was closed',
-        readableReason(entry.reason),
-        'Nothing is replayed',
-        next,
-      );
+      return silent('idle', 'the pause was closed', readableReason(entry.why), 'Nothing is replayed', next);
     case 'handed_off':
     case 'handed_back':
     case 'dealt_with':
@@ -85,9 +77,7 @@ function finished(facts: TicketFacts, entry: Finished): Standing {
   const { ticket, history } = facts;
   const who = nameOf(entry.actor);
   const next = whatComesNext(facts);
-  const start = history
-    .slice(0, history.indexOf(entry))
-    .findLast((each) => each.type === 'started' && each.role !== 'proposal' && each.role !== 'automation');
+  const start = history.slice(0, history.indexOf(entry)).findLast((each) => gistOf(each) === 'tookBaton');
   if (!entry.quietly)
     return standing(
       'fine',
@@ -97,7 +87,12 @@ function finished(facts: TicketFacts, entry: Finished): Standing {
       next,
     );
   if (start?.type !== 'started' || start.role !== 'execution')
-    return silent('idle', `${who} ended without a reply`, entry.reason ?? 'It had nothing to say', next);
+    return silent(
+      'idle',
+      `${who} ended without a reply`,
+      entry.why ? reasonOf(entry.why) : 'It had nothing to say',
+      next,
+    );
   return standing(
     'fine',
     carriedOut(facts, who),

@@ -1,13 +1,13 @@
 import { byId, isModelDriven } from '../config.ts';
-import { nameOf, readableReason } from '../explain.ts';
+import { nameOf } from '../explain.ts';
 import { stepsOf } from '../intents/intent.ts';
-import { ACTION_WORDS } from '../outbox.ts';
+import { ACTION_WORDS } from '../reasons.ts';
 import { pendingTasks, type Task } from '../tasks.ts';
 import { ownerOf, ownerTurn } from '../ticket.ts';
 import { stateOf } from '../view.ts';
-import { counted } from '../words.ts';
+import { counted, readable } from '../words.ts';
 import type { TicketFacts } from './facts.ts';
-import { iso, silent, standing, type Standing, whyOwner } from './wording.ts';
+import { type Part, silent, standing, type Standing, timed, whyOwner } from './wording.ts';
 
 // The standing of a ticket while Baton is at work on it.
 
@@ -18,11 +18,11 @@ export function inOutage({ ticket, config, outage }: TicketFacts): Standing | nu
   return silent(
     'trouble',
     `${nameOf(waiter)} is waiting for a model or tool`,
-    readableReason(reason),
+    readable(reason),
     tries > 0
-      ? `It has tried ${tries === 1 ? 'once' : counted(tries, 'time')} since ${iso(since)}, and is trying again`
-      : `It has waited since ${iso(since)}`,
-    tries > 0 && `It gives up at about ${iso(since + config.policy.outageLimit)}`,
+      ? timed`It has tried ${tries === 1 ? 'once' : counted(tries, 'time')} since ${since}, and is trying again`
+      : timed`It has waited since ${since}`,
+    tries > 0 && timed`It gives up at about ${since + config.policy.outageLimit}`,
   );
 }
 
@@ -61,9 +61,9 @@ function runningStep({ ticket }: TicketFacts): string | null {
   return `Step ${steps.indexOf(running.id) + 1} of ${steps.length} of the plan is running, with ${running.agent}`;
 }
 
-function awaited(facts: TicketFacts): string | null {
+function awaited(facts: TicketFacts): Part[] | null {
   const [what] = pendingTasks(facts.ticket).flatMap((task) => describeTask(facts, task) ?? []);
-  return what ? `Since ${iso(facts.changedAt)} it has been waiting for ${what}` : null;
+  return what ? timed`Since ${facts.changedAt} it has been waiting for ${what}` : null;
 }
 
 function describeTask({ config }: TicketFacts, task: Task): string | null {

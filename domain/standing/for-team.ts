@@ -1,19 +1,20 @@
 import { describeTarget } from '../config.ts';
-import { explain, nameOf, readableReason } from '../explain.ts';
-import type { Entry } from '../history.ts';
+import { explain, nameOf } from '../explain.ts';
+import { type Entry, gistOf } from '../history.ts';
 import { type Intent, isOpen, shownIntents, stepsOf } from '../intents/intent.ts';
 import { whyOutdated } from '../intents/proposal.ts';
 import { whyNoOwner } from '../ownership/blockers.ts';
-import { SITS_OUT } from '../routing/eligibility.ts';
+import { readableReason, reasonOf } from '../reasons.ts';
 import type { Wait } from '../waiting.ts';
+import { readable } from '../words.ts';
 import { carriedOut, lastAnswer, progressOf, whatComesNext } from './after-turn.ts';
 import type { TicketFacts } from './facts.ts';
-import { silent, type Standing, standing } from './wording.ts';
+import { silent, standing, type Standing } from './wording.ts';
 
 // The standing of a ticket that waits for a teammate.
 
 export function forTeam(facts: TicketFacts, wait: Wait): Standing {
-  const cause = readableReason(wait.cause);
+  const cause = readableReason(wait.why);
   switch (wait.reason) {
     case 'suggestion':
       return suggested(facts, wait);
@@ -57,13 +58,13 @@ function planned({ ticket }: TicketFacts, plan: Intent): Standing {
 }
 
 function handedOff(facts: TicketFacts, cause: string): Standing {
-  const entry = facts.history.findLast(({ type }) => type === 'handed_off' || type === 'escalated');
+  const entry = facts.history.findLast((each) => gistOf(each) === 'handedOff');
   if (entry?.type !== 'handed_off') return standing('team', 'Left to the team', cause);
   return standing(
     'team',
     `${nameOf(entry.actor)} handed off to ${describeTarget(entry.to)}`,
-    readableReason(entry.reason),
-    entry.summary && `Its summary: ${readableReason(entry.summary)}`,
+    readableReason(entry.why),
+    entry.summary && `Its summary: ${readable(entry.summary)}`,
     whatComesNext(facts),
   );
 }
@@ -77,22 +78,21 @@ function unanswered(facts: TicketFacts, cause: string): Standing {
   if (last?.type === 'finished')
     return standing('team', carriedOut(facts, nameOf(last.actor)), 'The customer has no reply yet', next);
   const blocker = whyNoOwner(facts, ticket);
-  if (blocker) return silent('team', blocker, next);
+  if (blocker) return silent('team', reasonOf(blocker), next);
   const dropped = droppedSuggestion(later);
   if (dropped) return silent('team', 'no suggestion is left for the last message', dropped, next);
   if (entry?.type !== 'routed' || entry.winner)
     return silent('team', 'a message was left to the team', cause, next);
 
-  if (entry.stage === 'blocked')
+  if (entry.stage === 'blocked' && entry.why)
     return silent(
       'team',
       'the last message is still with the team',
-      `When it came, ${readableReason(entry.reason ?? '')}`,
+      `When it came, ${readableReason(entry.why)}`,
       next,
     );
-  if (entry.reason)
-    return silent('trouble', 'the message could not be routed', readableReason(entry.reason), next);
-  const sitter = entry.candidates.find(({ reason }) => reason === SITS_OUT);
+  if (entry.why) return silent('trouble', 'the message could not be routed', readableReason(entry.why), next);
+  const sitter = entry.candidates.find(({ code }) => code === 'sits_out');
   return sitter
     ? silent(
         'team',

@@ -1,4 +1,6 @@
-import { explain, nameOf, readableReason } from '../explain.ts';
+import { chainOf } from '../causes.ts';
+import { explain, nameOf } from '../explain.ts';
+import { readableReason } from '../reasons.ts';
 import { ownerOf } from '../ticket.ts';
 import { type Wait, type WaitReason, waitsOf } from '../waiting.ts';
 import { asSentence } from '../words.ts';
@@ -6,7 +8,7 @@ import { afterTurn } from './after-turn.ts';
 import { atWork, drafting, inOutage } from './at-work.ts';
 import type { TicketFacts } from './facts.ts';
 import { forTeam } from './for-team.ts';
-import { iso, silent, standing, type Standing, whyOwner } from './wording.ts';
+import { silent, standing, type Standing, timed, whyOwner } from './wording.ts';
 
 const FOREMOST_FIRST: WaitReason[] = [
   'undelivered',
@@ -21,16 +23,19 @@ const FOREMOST_FIRST: WaitReason[] = [
  * A ticket's standing says what is happening on it now and why, in the same words for the console and the
  * command line. Of the explanations that apply, the first gives the headline.
  */
-export function standingOf(facts: TicketFacts): Standing {
+export function standingOf(facts: TicketFacts): Standing & { detail: string } {
   const all = waitsOf(facts.config, facts.ticket);
   const waits = FOREMOST_FIRST.flatMap((reason) => all.filter((wait) => wait.reason === reason));
   const held = keptOff(facts) ?? inOutage(facts) ?? atWork(facts) ?? paused(facts) ?? drafting(facts);
   const foremost = held ? undefined : waits.find((wait) => !isOvertaken(facts, wait));
   const main = held ?? (foremost ? forTeam(facts, foremost) : afterTurn(facts));
+  const behind = foremost ? chainOf(foremost.why).map((cause) => JSON.stringify(cause)) : [];
   const others = waits
-    .filter((wait) => wait !== foremost && !foremost?.cause.includes(wait.cause))
-    .map(({ cause }) => `For the team: ${asSentence(readableReason(cause))}`);
-  return { ...main, detail: [main.detail, ...others].filter(Boolean).join('\n') };
+    .filter(({ why }) => !behind.includes(JSON.stringify(why)))
+    .flatMap(({ why }) => ['\n', `For the team: ${asSentence(readableReason(why))}`]);
+  const detailParts = [...main.detailParts, ...others].slice(main.detailParts.length > 0 ? 0 : 1);
+  const detail = detailParts.map((part) => (typeof part === 'string' ? part : part.time)).join('');
+  return { ...main, detail, detailParts };
 }
 
 /** An owner has dealt with a later message. The team is still needed for the earlier one. */
@@ -57,7 +62,7 @@ function keptOff({ ticket, history }: TicketFacts): Standing | null {
     cause?.type === 'taken_over'
       ? explain(cause)[0]
       : `A teammate replied while ${nameOf(baton.owner)} was paused`,
-    `No agent answers until the pause is closed, or ends at ${iso(baton.pause.until)}`,
+    timed`No agent answers until the pause is closed, or ends at ${baton.pause.until}`,
   );
 }
 
@@ -65,19 +70,19 @@ function paused({ ticket, history }: TicketFacts): Standing | null {
   const { baton } = ticket;
   if (baton.state !== 'paused') return null;
   const who = nameOf(ownerOf(ticket) ?? baton.turn.run.actor);
-  const until = iso(baton.pause.until);
+  const { until } = baton.pause;
   switch (baton.pause.reason) {
     case 'approval':
       return silent(
         'waiting',
         `${who} is waiting for an approval`,
-        `It hands off if nobody has decided by ${until}`,
+        timed`It hands off if nobody has decided by ${until}`,
       );
     case 'delay':
       return silent(
         'waiting',
         `${who} is waiting out a delay`,
-        `It goes on at ${until}, with any messages held meanwhile`,
+        timed`It goes on at ${until}, with any messages held meanwhile`,
       );
     default:
       return baton.pause.shownAt === null
@@ -86,7 +91,7 @@ function paused({ ticket, history }: TicketFacts): Standing | null {
             'waiting',
             `${who} asked, and is waiting for the customer`,
             whyOwner(history),
-            `It waits until ${until}`,
+            timed`It waits until ${until}`,
           );
   }
 }

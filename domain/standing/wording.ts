@@ -6,36 +6,36 @@ import { asSentence, capital } from '../words.ts';
 
 export const TONES = ['fine', 'working', 'waiting', 'team', 'trouble', 'idle'] as const;
 
-/** The answer to "Why did the bot say that, or say nothing?" Times in it are in ISO 8601. */
+/** The answer to "Why did the bot say that, or say nothing?" */
 export interface Standing {
   tone: (typeof TONES)[number];
   headline: string;
-  detail: string;
+  detailParts: Part[];
 }
 
-export function standing(
-  tone: Standing['tone'],
-  headline: string,
-  ...sentences: (string | false | null | undefined)[]
-): Standing {
-  return {
-    tone,
-    headline: capital(headline),
-    detail: sentences.flatMap((each) => (each ? asSentence(each) : [])).join(' '),
-  };
+/** Times are parts of their own, so that a reader can be shown them in their own zone. */
+export type Part = string | { time: string };
+
+type Sentence = string | Part[] | false | null | undefined;
+
+export function standing(tone: Standing['tone'], headline: string, ...sentences: Sentence[]): Standing {
+  const spaced = sentences.flatMap((each) =>
+    each ? [' ', ...(typeof each === 'string' ? [asSentence(each)] : each)] : [],
+  );
+  return { tone, headline: capital(headline), detailParts: spaced.slice(1) };
 }
 
 /** A standing that explains why the customer has heard nothing. */
-export function silent(
-  tone: Standing['tone'],
-  why: string,
-  ...sentences: (string | false | null | undefined)[]
-): Standing {
+export function silent(tone: Standing['tone'], why: string, ...sentences: Sentence[]): Standing {
   return standing(tone, `Silent: ${why}`, ...sentences);
 }
 
-export function iso(time: number): string {
-  return new Date(time).toISOString();
+/** A sentence in which every number is a time. */
+export function timed(texts: TemplateStringsArray, ...values: (string | number)[]): Part[] {
+  const parts = values.map((value) =>
+    typeof value === 'number' ? { time: new Date(value).toISOString() } : value,
+  );
+  return texts.flatMap((text, place) => [text, parts[place] ?? '.']).filter(Boolean);
 }
 
 export function whyOwner(history: Entry[]): string | null {

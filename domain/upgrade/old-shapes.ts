@@ -1,9 +1,18 @@
 import type { Entry } from '../history.ts';
-import type { Continuation, Intent, PlanStep } from '../intents/intent.ts';
+import type { Continuation, ExecutionRecord, Intent, PlanStep } from '../intents/intent.ts';
 import type { Moment, Proposal } from '../intents/proposal.ts';
-import type { Action, Batch, ConsultAction, GuardedCall, Preparation } from '../runner/actions.ts';
+import type {
+  Action,
+  Batch,
+  ConsultAction,
+  GuardedCall,
+  HandoffAction,
+  Preparation,
+} from '../runner/actions.ts';
 import type { DialogueItem, Situation } from '../runner/dialogue.ts';
 import type {
+  Ending,
+  Failure,
   Holding,
   Memory,
   News,
@@ -44,7 +53,7 @@ export interface OldTicket
     Partial<Pick<Ticket, 'dry' | 'shortcut' | 'traces'> & Conversation & Ticket['routing'] & Spending> {
   schemaVersion: 1 | 2;
   needsHuman: boolean;
-  teamCalls?: TeamCall[];
+  teamCalls?: (Omit<TeamCall, 'why'> & { cause: string })[];
   leftInTakeover?: OldMoment & { at: number };
   teamTimes?: Partial<Team>;
   teamActs?: number;
@@ -112,7 +121,8 @@ type OldDialogueItem =
   | Lacking<Extract<DialogueItem, { role: 'task' }>, 'situation'>;
 
 export type OldStatus =
-  | Extract<RunStatus, { is: 'ready' | 'sending' | 'deferred' | 'ended' }>
+  | Extract<RunStatus, { is: 'ready' | 'sending' | 'deferred' }>
+  | { is: 'ended'; ending: Extract<Ending, { type: 'end' }> | OldEnding }
   | { is: 'busy'; taskId: string; work: OldWork }
   | { is: 'consulting'; consultations: (ConsultAction & { run: OldRun })[]; plan: PlanProgress | null }
   | { is: 'pausing'; request: OldPauseRequest };
@@ -128,7 +138,11 @@ export type OldPauseRequest =
   | { for: 'confirmation'; text: string; call: OldCall }
   | { for: 'approval'; ref: string; text: string; call: OldCall | null };
 
-export type OldAction = Exclude<Action, { type: 'call' }> | OldCall;
+export type OldAction = Exclude<Action, { type: 'call' | 'handoff' | 'fail' }> | OldCall | OldEnding;
+
+export type OldEnding = (Omit<HandoffAction, 'why'> | { type: 'fail'; isAlerted?: boolean }) & {
+  reason: string;
+};
 
 /** One record for every stage. `confirm` is missing until the call has been prepared. */
 export interface OldCall extends Lacking<
@@ -143,8 +157,9 @@ export interface OldCall extends Lacking<
 }
 
 export type OldIntent = Reshaped<
-  Lacking<Intent, 'execution'>,
+  Intent,
   {
+    execution?: Reshaped<ExecutionRecord, { failure: string | null }>;
     proposal: OldProposal | null;
     continuation: Reshaped<Lacking<Continuation, 'questionId'>, { turn: OldTurn }> | null;
     failedDraft?: OldMoment & { at: number; reason: string };
@@ -159,7 +174,8 @@ export type OldProposal = Reshaped<
 >;
 
 export type OldResult = { entries?: Entry[] } & (
-  | Exclude<TaskResult, { memory: Memory } | Preparation>
+  | Exclude<TaskResult, { memory: Memory } | Preparation | Failure>
+  | { kind: 'failed'; reason: string; isAlerted?: boolean }
   | { kind: 'choose'; actions: OldAction[]; memory: OldMemory; usedMessageIds?: string[] }
   | { kind: 'prepare'; call: OldCall }
 );

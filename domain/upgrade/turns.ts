@@ -1,3 +1,4 @@
+import { said } from '../causes.ts';
 import { byId, type Config } from '../config.ts';
 import type { Proposal } from '../intents/proposal.ts';
 import type { Action, Approving, Confirming, GuardedCall, Sending } from '../runner/actions.ts';
@@ -6,6 +7,7 @@ import {
   asDraft,
   asOwner,
   type DraftTurn,
+  type Ending,
   type Memory,
   type OwnerTurn,
   type PauseRequest,
@@ -20,6 +22,7 @@ import { type Call, isSameCall } from '../writes.ts';
 import type {
   OldAction,
   OldCall,
+  OldEnding,
   OldFollowUp,
   OldMemory,
   OldOwnerTurn,
@@ -57,13 +60,13 @@ export function upgradedTurn(scope: Scope, old: OldTurn, proposed: OldAction[] =
 }
 
 export function upgradedOwnerTurn(scope: Scope, old: OldOwnerTurn): OwnerTurn {
-  const { execution, continues, unanswered, unused = [], said = [], hadApproval } = old;
+  const { execution, continues, unanswered, unused = [], hadApproval } = old;
   const { hasLostReply = false, noticedAfter = null } = old;
   const owner = {
     ...upgradedTurn(scope, old),
     ...asOwner(unanswered, continues && upgradedFollowUp(continues)),
     unused,
-    said,
+    said: old.said ?? [],
     hasLostReply,
     hadApproval,
     noticedAfter,
@@ -72,7 +75,7 @@ export function upgradedOwnerTurn(scope: Scope, old: OldOwnerTurn): OwnerTurn {
   const { by, proposal } = execution;
   const stage: Sending = { at: 'send', approvedBy: by ?? 'a teammate' };
   owner.run.queue = old.run.queue.map((action) =>
-    action.type === 'call' ? guarded(scope, old, action, stage) : action,
+    action.type === 'call' ? guarded(scope, old, action, stage) : upgradedAction(action),
   );
   return {
     ...owner,
@@ -101,6 +104,14 @@ export function upgradedProposal(scope: Scope, { actions, rest, ...old }: OldPro
 
 export function upgradedFollowUp(old: OldFollowUp): FollowUp {
   return { said: [], ...old, memory: upgradedMemory(old.memory) };
+}
+
+export function upgradedAction(action: OldAction): Action {
+  return action.type === 'handoff' || action.type === 'fail' ? endingOf(action) : action;
+}
+
+function endingOf({ reason, ...ending }: OldEnding): Ending {
+  return { ...ending, why: said(reason) };
 }
 
 export function upgradedMemory(old: OldMemory): Memory {
@@ -153,6 +164,7 @@ function runOf(scope: Scope, turn: OldTurn, old: OldRun): Run {
     ...old,
     brief: old.brief && { failedCalls: [], ...old.brief },
     memory: upgradedMemory(old.memory),
+    queue: old.queue.map(upgradedAction),
     status: statusOf(scope, turn, old.status),
   };
 }
@@ -168,6 +180,8 @@ function statusOf(scope: Scope, turn: OldTurn, status: OldStatus): RunStatus {
       return { ...status, work: workOf(scope, turn, status.work) };
     case 'pausing':
       return { ...status, request: requestOf(scope, turn, status.request) };
+    case 'ended':
+      return { ...status, ending: status.ending.type === 'end' ? status.ending : endingOf(status.ending) };
     default:
       return status;
   }
@@ -191,7 +205,7 @@ function requestOf(scope: Scope, turn: OldTurn, request: OldPauseRequest): Pause
 
 function proposedActions(scope: Scope, turn: OldTurn, actions: OldAction[]): Action[] {
   return actions.map((action) =>
-    action.type === 'call' ? guarded(scope, turn, action, sending(action)) : action,
+    action.type === 'call' ? guarded(scope, turn, action, sending(action)) : upgradedAction(action),
   );
 }
 

@@ -1,3 +1,4 @@
+import { said } from '../causes.ts';
 import { byId, type Config } from '../config.ts';
 import { Postponed } from '../errors.ts';
 import type { Intent } from '../intents/intent.ts';
@@ -10,12 +11,13 @@ import {
   type Ownership,
   SCHEMA_VERSION,
   type Team,
-  type TeamCall,
   type Ticket,
 } from '../ticket.ts';
+import { causeIn } from './history.ts';
 import type { OldIntent, OldOwnership, OldResult, OldTicket, OldTurn } from './old-shapes.ts';
 import {
   type Scope,
+  upgradedAction,
   upgradedDraft,
   upgradedFollowUp,
   upgradedMemory,
@@ -76,7 +78,9 @@ export function upgraded(stored: StoredTicket, config: Config): Ticket {
 
 export function upgradedResult(stored: StoredResult): TaskResult {
   if ('schemaVersion' in stored) return stored;
-  if (stored.kind === 'choose') return { ...stored, memory: upgradedMemory(stored.memory) };
+  if (stored.kind === 'failed') return { ...stored, why: causeIn(stored.reason) };
+  if (stored.kind === 'choose')
+    return { ...stored, actions: stored.actions.map(upgradedAction), memory: upgradedMemory(stored.memory) };
   if (!('call' in stored)) return stored;
   const { call, ...result } = stored;
   const { args, confirm = null, approval = null, batch = [], elsewhere = [] } = call;
@@ -121,11 +125,12 @@ function teamOf(old: OldTicket, blank: Team): Team {
   const acts =
     old.teamActs ?? Number(fields.status === 'resolved' || repliedAt >= (lastMessage?.writtenAt ?? 0));
   const at = lastMessage?.arrivedAt ?? 0;
-  const guessed: TeamCall =
+  const guessed =
     baton.state === 'handed_off'
-      ? { reason: 'handoff', at, cause: 'It was handed off' }
-      : { reason: 'unrouted', at, cause: 'It was left to the team' };
-  const calls: Team['calls'] = old.needsHuman ? [...(old.teamCalls ?? [guessed])] : [];
+      ? ({ reason: 'handoff', at, cause: 'It was handed off' } as const)
+      : ({ reason: 'unrouted', at, cause: 'It was left to the team' } as const);
+  const open = old.needsHuman ? (old.teamCalls ?? [guessed]) : [];
+  const calls: Team['calls'] = open.map(({ cause, ...call }) => ({ ...call, why: causeIn(cause) }));
   if (left) calls.push({ reason: 'takeover', teamActs: 0, ...left });
   return { ...blank, ...old.teamTimes, calls, acts, repliedAt };
 }
@@ -139,17 +144,23 @@ function batonOf(scope: Scope, baton: OldOwnership): Ownership {
     : baton;
 }
 
-function intentOf(scope: Scope, { proposal, continuation, failedDraft, step, ...old }: OldIntent): Intent {
+function intentOf(
+  scope: Scope,
+  { proposal, continuation, failedDraft, execution, step, ...old }: OldIntent,
+): Intent {
   const intent = {
-    execution: null,
     ...old,
-    failedDraft: failedDraft ? { teamActs: 0, ...failedDraft } : null,
+    execution: execution
+      ? { ...execution, failure: execution.failure ? said(execution.failure) : null }
+      : null,
+    failedDraft: failedDraft ? { teamActs: 0, ...failedDraft, why: causeIn(failedDraft.reason) } : null,
     proposal: null,
     continuation: null,
     step: null,
   };
   if (step) {
-    const { planId, task, executed, report, failure = null } = step;
+    const { planId, task, executed, report } = step;
+    const failure = step.failure ? said(step.failure) : null;
     // A step that was stopped stayed `executed`. Only one that has finished has a report.
     const ended = failure ? 'failed' : !executed ? 'open' : report === null ? 'stopped' : 'done';
     const progress = old.state === 'in_progress' ? 'running' : ended;

@@ -7,6 +7,7 @@ import { withMaskedTexts } from '../../client/redaction.ts';
 import type { Entry } from '../../domain/history.ts';
 import { limitOnModels, LimitReached } from '../../domain/limits.ts';
 import { whyBlocked } from '../../domain/ownership/blockers.ts';
+import { reasonOf } from '../../domain/reasons.ts';
 import type { Decision } from '../../domain/routing/decision.ts';
 import { route } from '../../domain/routing/route.ts';
 import { newTicket } from '../../domain/ticket.ts';
@@ -39,7 +40,7 @@ export function routingRoutes(app: OpenAPIHono, context: Context): void {
 async function dryRunRoute(
   { store, embedders }: Context,
   asked: z.output<typeof question>,
-): Promise<Decision> {
+): Promise<Decision & { reason?: string }> {
   const config = await store.configs.latest();
   const { text, ticket: fields } = withMaskedTexts(asked, config.policy.redact);
   const now = Date.now();
@@ -54,12 +55,12 @@ async function dryRunRoute(
   const event = { type: 'ticket.updated', id: 'dry-run', at: now, ticket: changes } as const;
   const { ticket } = transition(newTicket('dry-run', ''), { type: 'event', event }, world);
   const blocker = whyBlocked(world, ticket);
-  if (blocker) return { stage: 'blocked', winner: null, candidates: [], reason: blocker };
+  if (blocker) return { stage: 'blocked', winner: null, candidates: [], reason: reasonOf(blocker) };
   const reviews = reviewsFor({ store, embedders, config }, ticket);
   const entries: Entry[] = [];
   const beforeModelCall = (): void => {
     const limit = limitOnModels(world, ticket);
-    if (limit) throw new LimitReached(limit.reason);
+    if (limit) throw new LimitReached(limit);
   };
   const models = { config, embedders, providers: new Providers(), entries, beforeModelCall };
   const routed = await route(config, ticket, { text, context: [] }, matcherFor(models, true, { reviews }));

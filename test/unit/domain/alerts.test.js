@@ -1,16 +1,5 @@
-import { alertText } from '../../../domain/alert-text.ts';
-import {
-  awaitingApproval,
-  call,
-  configFrom,
-  DAY,
-  END,
-  HOUR,
-  reply,
-  SECOND,
-  SHOP,
-  working,
-} from './scenario.js';
+import { alertText } from '../../../domain/reasons.ts';
+import { awaitingApproval, call, DAY, END, error, HOUR, reply, SECOND, SHOP, working } from './scenario.js';
 
 describe('an approval', () => {
   const { alerts } = SHOP;
@@ -50,7 +39,7 @@ describe("an alert leaves out what a service has said, since it may be the custo
       'a write',
       () => working().chooses(call('cancel')).fails('call', `cancel did not finish: ${SAID}`, true),
     ],
-    ["a procedure's refused call", () => working('tracking').chooses({ type: 'fail', reason: SAID })],
+    ["a procedure's refused call", () => working('tracking').chooses({ type: 'fail', why: error(SAID) })],
     ['a model', () => working().fails('choose', `The model answered 400 ${SAID}`)],
     ['Classic AI', () => working('classic').fails('choose', SAID)],
     ['a helpdesk', () => working().chooses(reply(), END).fails('deliver', SAID)],
@@ -65,13 +54,15 @@ describe("an alert leaves out what a service has said, since it may be the custo
     expect(JSON.stringify(it.history)).toContain(SAID);
   });
 
+  const answered = error(`lookup answered 503 ${SAID}`, { summary: 'lookup answered 503', status: 503 });
+
   test.each([
-    ['lookup failed: lookup answered 503 {"name":"Erika"}', 'It failed: lookup answered 503.'],
-    ['The model did not answer in 60000 ms', 'It failed: The model did not answer in 60000 ms.'],
-    ['it used all 8 model calls', 'It failed: it used all 8 model calls.'],
-    ['Erika answered 404', 'It failed: answered 404.'],
-    ['Erika', 'It failed. The ticket says why.'],
-  ])('of "%s" it keeps "%s"', (failure, expected) => {
-    expect(alertText('It failed', failure, configFrom())).toBe(expected);
+    [{ code: 'call_failed', tool: 'lookup', why: answered }, 'It failed: lookup answered 503.'],
+    [{ code: 'call_failed', tool: 'lookup', why: error(SAID) }, 'It failed: lookup failed.'],
+    [{ code: 'step_limit', limit: 8 }, 'It failed: it used all 8 model calls.'],
+    [{ code: 'failed_check', check: 'kind', text: SAID }, 'It failed: its text failed the check kind.'],
+    [error('Erika answered 404'), 'It failed. The ticket says why.'],
+  ])('of %j it keeps "%s"', (why, expected) => {
+    expect(alertText('It failed', why)).toBe(expected);
   });
 });

@@ -43,7 +43,7 @@ describe.each([
       .using(usage)
       .customerWrites('m1');
   const found = { messageIds: ['m1'], candidates: [{ id: 'assistant', won: true }] };
-  const failure = { type: 'fail', reason: 'Its specialist failed.' };
+  const failure = { type: 'fail', why: { code: 'error', text: 'Its specialist failed.' } };
 
   test.each([
     ['an owner', () => start().routedTo('assistant')],

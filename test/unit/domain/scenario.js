@@ -1,5 +1,7 @@
 import { toSettings } from '../../../config/settings.ts';
+import { said } from '../../../domain/causes.ts';
 import { nextDeadline } from '../../../domain/deadlines.ts';
+import { withReason } from '../../../domain/explain.ts';
 import { advanceCourse, newCourse } from '../../../domain/outcomes/course.ts';
 import { determineOutcome } from '../../../domain/outcomes/outcome.ts';
 import { standingOf } from '../../../domain/standing/standing.ts';
@@ -58,7 +60,9 @@ export const ask = (text = 'Which order?') => ({ type: 'ask', ref: 'ask', text }
 export const wait = (ms) => ({ type: 'wait', ref: 'wait', ms });
 export const call = (name, args = {}) => ({ type: 'call', ref: name, tool: name, args });
 export const consult = (agent) => ({ type: 'consult', ref: agent, agent, task: 'Look into it.' });
-export const handoff = (more) => ({ type: 'handoff', reason: 'An exception.', summary: 'Asks.', ...more });
+export const handoff = (more) => ({ type: 'handoff', why: said('An exception.'), summary: 'Asks.', ...more });
+
+export const error = (text, fault) => ({ code: 'error', text, fault });
 
 export const message = (id, from, at, more) => ({
   type: 'message',
@@ -152,7 +156,7 @@ export class Scenario {
   apply(input) {
     const { ticket, entries, messages } = transition(this.ticket, input, this.world);
     this.ticket = ticket;
-    this.history.push(...entries);
+    this.history.push(...entries.map(withReason));
     this.course = advanceCourse(
       this.course,
       entries.map((entry) => ({ at: this.now, entry })),
@@ -202,8 +206,8 @@ export class Scenario {
   completes(kind, result) {
     return this.lands(this.task(kind), result);
   }
-  fails(kind, reason = 'it is down', doubt = null) {
-    return this.completes(kind, { kind: 'failed', reason, doubt });
+  fails(kind, why = 'it is down', doubt = null) {
+    return this.completes(kind, { kind: 'failed', why: typeof why === 'string' ? error(why) : why, doubt });
   }
   routedTo(winner) {
     return this.completes('route', { decision: decisionFor(winner) });

@@ -222,7 +222,9 @@ describe('a handoff', () => {
   test('ends the turn with one notice, a reason and a summary', () => {
     const it = working().chooses(handoff({ to: { person: 'sam' }, notice: 'Sam will help.' }), reply());
     expect(it.delivered().replies).toEqual(['Sam will help.']);
-    expect(it.sent('handoff')).toEqual([handoff({ to: { person: 'sam' } })]);
+    expect(it.sent('handoff')).toEqual([
+      { type: 'handoff', to: { person: 'sam' }, reason: 'An exception.', summary: 'Asks.' },
+    ]);
     expect(it.view).toMatchObject({ state: 'handed_off', owner: null, needsHuman: true });
   });
 

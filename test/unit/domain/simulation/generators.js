@@ -87,7 +87,7 @@ const action = weighted(
       { type: 'set', fields: { contract: 'B' } },
       { ...call('cancel', { again: true }), needsResult: true },
       { type: 'resolve' },
-      { type: 'fail', reason: 'it broke' },
+      { type: 'fail', why: { code: 'error', text: 'it broke' } },
     ),
   ],
 );

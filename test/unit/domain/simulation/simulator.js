@@ -1,6 +1,6 @@
 import { messagesSinceConsent, needsNewGuards } from '../../../../domain/runner/guards.ts';
 import { pendingTasks, withdrawnWrites } from '../../../../domain/tasks.ts';
-import { decisionFor, END, message, reply, Scenario, SECOND } from '../scenario.js';
+import { decisionFor, END, error, message, reply, Scenario, SECOND } from '../scenario.js';
 import { CONFIGS } from './generators.js';
 
 const MAX_DRAIN_STEPS = 2000;
@@ -74,7 +74,7 @@ export class Simulator extends Scenario {
 
   finish(task, outcome) {
     if (task)
-      this.lands(task, outcome.fails ? { kind: 'failed', reason: 'down' } : this.resultOf(task, outcome));
+      this.lands(task, outcome.fails ? { kind: 'failed', why: error('down') } : this.resultOf(task, outcome));
   }
 
   /** As the activity does it. A task that was cancelled may have been sent before that. */
@@ -85,7 +85,7 @@ export class Simulator extends Scenario {
       (needsNewGuards(this.world, turn, run, call) ||
         messagesSinceConsent(this.ticket, wanted.turn, call).length > 0);
     if (mustWait) return { outcome: { ok: false, error: 'held back' }, identity: null, isHeldBack: true };
-    if (doubt) return { kind: 'failed', reason: 'no answer', doubt, sent: call };
+    if (doubt) return { kind: 'failed', why: error('no answer'), doubt, sent: call };
     const outcome = { ok: true, value: 1 };
     const entry = { type: 'tool.called', actor: run.actor, tool: call.tool, args: call.args, outcome };
     return { outcome, identity: null, entries: [entry], sent: call };
