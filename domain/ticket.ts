@@ -42,6 +42,8 @@ export interface Ticket {
   /** When each field was last written, so that a late update cannot overwrite a newer one. */
   fieldTimes: Partial<Record<keyof Fields, number>>;
   identity: JsonObject | null;
+  /** The texts of digits in tools' results that were JSON numbers, so that they can be sent back as such. */
+  longNumbers: string[];
   conversation: Conversation;
   team: Team;
 
@@ -254,6 +256,7 @@ export function newTicket(id: string, key: string): Ticket {
     fields: { ...NO_FIELDS, tags: [] },
     fieldTimes: {},
     identity: null,
+    longNumbers: [],
     conversation: {
       catchUp: { taskId: null, isDone: false },
       lastMessage: null,

@@ -1,7 +1,7 @@
 import { chainOf } from '../causes.ts';
 import type { Config } from '../config.ts';
 import type { Entry } from '../history.ts';
-import { isJsonObject, type Json, type JsonObject } from '../json.ts';
+import { isJsonObject, isLongNumber, type Json, type JsonObject } from '../json.ts';
 import { causeOf } from '../runner/actions.ts';
 
 // The part that the chat model played in one step, as a scenario scripts it.
@@ -67,7 +67,10 @@ export function breachesIn(entries: Entry[]): string[] {
 
 function argumentsIn(written: string): JsonObject {
   try {
-    const args: Json = JSON.parse(written);
+    const whole = written.replaceAll(/"(?:[^"\\]|\\.)*"|[-+.\de]+/gi, (token) =>
+      isLongNumber(token) ? `"${token}"` : token,
+    );
+    const args: Json = JSON.parse(whole);
     return isJsonObject(args) ? args : {};
   } catch {
     return {};

@@ -15,8 +15,8 @@ export function isWrite(world: World, turn: Turn, toolId: string): boolean {
   return tools.length === 0 || tools.some(({ readOnly }) => !readOnly);
 }
 
-export function hasGuards({ bind, confirm, approval }: Tool): boolean {
-  return bind !== undefined || confirm !== undefined || approval !== false;
+export function hasGuards({ bind, preview, confirm, approval }: Tool): boolean {
+  return bind !== undefined || preview !== undefined || confirm !== undefined || approval !== false;
 }
 
 /** A fingerprint of the tool's guards, to notice later that they have changed. */

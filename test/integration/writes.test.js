@@ -269,6 +269,13 @@ describe('the same write on another ticket', () => {
   });
 });
 
+test('a preview that fails stops a write that has no other guard', async () => {
+  await configure({ preview: 'get_order' });
+  baton.shop.answer = () => ({ status: 404 });
+  expect((await afterWriting('Refund')).actions('handoff')[0].reason).toContain('preview failed');
+  expect(refunds()).toEqual([]);
+});
+
 test('nothing of a customer who is not verified reaches the shop', async () => {
   await configure({
     preview: 'get_order',
