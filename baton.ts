@@ -12,7 +12,7 @@ import { checkPlugins, type Installed, type Plugins } from './config/plugins.ts'
 import { describeProblem } from './config/problems.ts';
 import { NO_CONFIG, parseConfig, type Settings, toSettings } from './config/settings.ts';
 import { BUILT_IN_CONNECTORS } from './connectors/registry.ts';
-import type { JsonObject } from './domain/json.ts';
+import type { JsonObject } from './domain/model/json.ts';
 import type { GatewayOptions } from './gateway/context.ts';
 import { oidcOptionsFrom } from './gateway/oidc-options.ts';
 import { Embedders } from './matching/embedder.ts';

@@ -49,9 +49,9 @@ export { BatonClient, InvalidEventError } from './client/baton-client.ts';
 export { payloadCodecFrom } from './client/encryption.ts';
 export type { WireEvent as BatonEvent, WireMessage as BatonMessage } from './client/events.ts';
 
-export type { Actor, Target } from './domain/config.ts';
-export type { Delivery, HelpdeskAction } from './domain/outbox.ts';
-export type { Candidate, Decision, Stage } from './domain/routing/decision.ts';
-export type { State } from './domain/view.ts';
+export type { Actor, Target } from './domain/model/config.ts';
+export type { Delivery, HelpdeskAction } from './domain/model/outbox.ts';
+export type { Candidate, Decision, Stage } from './domain/model/routing.ts';
+export type { State } from './domain/model/ticket.ts';
 export type { TicketView } from './gateway/schemas.ts';
 export type { DatedEntry as HistoryEntry } from './store/listings.ts';

@@ -2,19 +2,21 @@ import { ApplicationFailure } from '@temporalio/common';
 import { z } from 'zod';
 import { requestErasure } from '../client/erasure.ts';
 import { MAX_ID_CHARACTERS, ticketIdSchema } from '../client/events.ts';
-import type { Fault } from '../domain/causes.ts';
-import { Postponed } from '../domain/errors.ts';
-import { isReport } from '../domain/events.ts';
+import type { Fault } from '../domain/model/causes.ts';
+import { Postponed } from '../domain/model/errors.ts';
+import { isReport } from '../domain/model/events.ts';
+import { hasWork, type TaskResult } from '../domain/model/tasks.ts';
+import { opensInPlayground, stateOf, type Ticket } from '../domain/model/ticket.ts';
 import { park, withoutFacts, withoutWork } from '../domain/parking.ts';
-import type { TaskResult } from '../domain/tasks.ts';
-import { opensInPlayground, type Ticket } from '../domain/ticket.ts';
+import { nextDeadline } from '../domain/rules/deadlines.ts';
+import type { Change } from '../domain/rules/world.ts';
 import { type Input, transition } from '../domain/transition.ts';
 import { upgraded } from '../domain/upgrade/upgrade.ts';
 import { describeFailure, framesOf, summarizeFailure } from '../plumbing/http.ts';
+import { observe } from '../plumbing/metrics.ts';
 import type { OpenSpan } from '../plumbing/tracing.ts';
-import { createTicket, type LoadedTicket, loadTicket } from '../store/tickets.ts';
+import { type Consumed, createTicket, type LoadedTicket, loadTicket, saveChange } from '../store/tickets.ts';
 import type { Arrival, Progress } from '../workflows/contract.ts';
-import { commit } from './commit.ts';
 import { readEvent } from './intake.ts';
 import { progressOf } from './progress.ts';
 import { isPostponed, type Services } from './services.ts';
@@ -137,4 +139,24 @@ function endingOrTick(arrival: Arrival, { taskId, result, paid, doubt }: LoadedT
   const ending = result ?? otherwise;
   const entries = [...paid, ...(ending.entries ?? [])];
   return { type: 'result', taskId: taskId ?? id, result: { ...ending, entries }, doubt };
+}
+
+/** Stores a transition, and counts and logs it. False if another one was stored first. */
+export async function commit(
+  { store, log }: Services,
+  loaded: LoadedTicket,
+  change: Change,
+  consumed: Consumed,
+): Promise<boolean> {
+  const { world } = loaded;
+  const { ticket, entries } = change;
+  // Pending work counts as due now, so that a ticket whose workflow is lost in the middle is found too.
+  const wakeAt = hasWork(ticket) ? world.now : (nextDeadline(world, ticket)?.at ?? null);
+  if (!(await saveChange(store.db, loaded, change, consumed, wakeAt))) return false;
+  if (!ticket.dry) observe(loaded.ticket, entries, world.now, log);
+  log.debug(
+    { ticketId: ticket.id, state: stateOf(ticket), entries: entries.map(({ type }) => type) },
+    'ticket advanced',
+  );
+  return true;
 }

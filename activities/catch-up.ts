@@ -4,8 +4,8 @@ import type { Thread } from '../connectors/connector.ts';
 import { missedEvents } from '../connectors/missed.ts';
 import { connectorFor } from '../connectors/registry.ts';
 import { salvaged } from '../connectors/salvage.ts';
-import { byId } from '../domain/config.ts';
-import type { TaskResult } from '../domain/tasks.ts';
+import { byId } from '../domain/model/config.ts';
+import type { TaskResult } from '../domain/model/tasks.ts';
 import { RemoteError } from '../plumbing/http.ts';
 import { messageTimes } from '../store/messages.ts';
 

@@ -3,13 +3,13 @@ import { createHash } from 'node:crypto';
 import type { TaskContext } from '../agents/context.ts';
 import { postAlert } from '../connectors/alerts.ts';
 import { holdsBack } from '../connectors/missed.ts';
-import type { TaskOf, TaskResult } from '../domain/tasks.ts';
+import { byId } from '../domain/model/config.ts';
+import type { Delivery } from '../domain/model/outbox.ts';
+import type { TaskOf, TaskResult } from '../domain/model/tasks.ts';
 import { outsideTrace } from '../plumbing/tracing.ts';
 import { claimAlert, releaseAlert } from '../store/outages.ts';
 import { readThread } from './catch-up.ts';
 import { unsetVariable } from '../config/placeholders.ts';
-import { byId } from '../domain/config.ts';
-import type { Delivery } from '../domain/outbox.ts';
 import { recordWait } from '../store/outages.ts';
 import { Waiting } from './waiting.ts';
 

@@ -9,8 +9,7 @@ import {
   type ErasureActivities,
   WORKFLOW_ID_PREFIX,
 } from '../workflows/contract.ts';
-import { withHeartbeats } from './heartbeats.ts';
-import type { Services } from './services.ts';
+import { type Services, withHeartbeats } from './services.ts';
 
 // Temporal deletes a closed run only once its queue has acknowledged the closing, and a deletion that waits for
 // that holds up the acknowledgement of every later closing on its shard. Erasures that each close a run and then

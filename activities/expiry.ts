@@ -11,9 +11,8 @@ import { dropQuietClaims } from '../store/outages.ts';
 import { sumTallies } from '../store/overview.ts';
 import { relist } from '../store/relisting.ts';
 import type { ExpiryActivities } from '../workflows/contract.ts';
-import { withHeartbeats } from './heartbeats.ts';
 import { recoverUnreadEvents } from './recovery.ts';
-import type { Services } from './services.ts';
+import { type Services, withHeartbeats } from './services.ts';
 
 /** Each step is harmless to repeat, so after a crash it starts over, and no ticket's id enters the history. */
 export function createExpiryActivities(services: Services): ExpiryActivities {

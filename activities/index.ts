@@ -1,3 +1,5 @@
+import { embedBatch } from '../agents/knowledge/vectors.ts';
+import { RemoteError, summarizeFailure } from '../plumbing/http.ts';
 import type {
   ErasureActivities,
   ExpiryActivities,
@@ -8,9 +10,8 @@ import type {
 import { advance } from './advance.ts';
 import { createErasureActivities } from './erasure.ts';
 import { createExpiryActivities } from './expiry.ts';
-import { embedPassages } from './indexing.ts';
 import { pollConnector } from './polling.ts';
-import type { Services } from './services.ts';
+import { type Services, withHeartbeats } from './services.ts';
 import { taskActivity } from './task-activity.ts';
 
 export function createActivities(
@@ -35,4 +36,15 @@ export function createActivities(
     deliver: taskActivity(services, 'deliver'),
     alert: taskActivity(services, 'alert'),
   };
+}
+
+function embedPassages(services: Services): Promise<boolean> {
+  return withHeartbeats(async () => {
+    const config = await services.store.configs.latest();
+    services.readiness.require(config);
+    return embedBatch(services, config).catch((error: unknown) => {
+      // An endpoint's own words must stay out of Temporal's history.
+      throw error instanceof RemoteError ? RemoteError.saying(summarizeFailure(error), error) : error;
+    });
+  });
 }

@@ -1,7 +1,7 @@
 import type { Context } from '@temporalio/activity';
 import { type Client, isGrpcServiceError } from '@temporalio/client';
 import proto from '@temporalio/proto';
-import { messageOf, Postponed, Superseded } from '../domain/errors.ts';
+import { messageOf, Postponed, Superseded } from '../domain/model/errors.ts';
 
 const WAIT_LIMIT_MS = 10_000;
 const FIRST_INTERVAL_MS = 5;
@@ -13,7 +13,7 @@ const GRPC_NOT_FOUND = 5;
 const { PendingActivityState, WorkflowExecutionStatus } = proto.temporal.api.enums.v1;
 
 /** The ticket's workflow, as an attempt that it still wants sees it. */
-interface Sighting {
+interface WorkflowState {
   /** It has events that it has not taken in yet. */
   isReading: boolean;
   activities: number;
@@ -46,7 +46,7 @@ export async function isOnlyWork(temporal: Client, activity: Context): Promise<b
   return !isReading && activities === 1;
 }
 
-async function look(temporal: Client, activity: Context, deadline: number): Promise<Sighting> {
+async function look(temporal: Client, activity: Context, deadline: number): Promise<WorkflowState> {
   const { workflowExecution: execution, activityId, attempt } = activity.info;
   const { namespace } = temporal.options;
   // A handle's `describe` would also decode the search attributes, on every request that Baton makes.

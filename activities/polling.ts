@@ -5,15 +5,14 @@ import { signalTicket } from '../client/temporal.ts';
 import type { Settings } from '../config/settings.ts';
 import { connectorFor } from '../connectors/registry.ts';
 import { salvaged } from '../connectors/salvage.ts';
-import { byId } from '../domain/config.ts';
-import { sameJson } from '../domain/json.ts';
+import { byId } from '../domain/model/config.ts';
+import { sameJson } from '../domain/model/json.ts';
 import { framesOf, summarizeFailure } from '../plumbing/http.ts';
 import { loadCursor, saveCursor } from '../store/cursors.ts';
 import { claimAlert, releaseAlert } from '../store/outages.ts';
 import { isErased } from '../store/tombstones.ts';
 import { pollScheduleId } from '../workflows/contract.ts';
-import { withHeartbeats } from './heartbeats.ts';
-import type { Services } from './services.ts';
+import { type Services, withHeartbeats } from './services.ts';
 
 /** An outage ends with a poll that succeeds. This only clears up after a connector that is no longer polled. */
 const FORGOTTEN_AFTER_MS = 30 * 24 * 60 * 60_000;

@@ -1,9 +1,9 @@
-import { byId } from '../domain/config.ts';
-import { nextDeadline } from '../domain/deadlines.ts';
-import { pendingTasks, type Task, withdrawnWrites } from '../domain/tasks.ts';
-import type { Ticket } from '../domain/ticket.ts';
-import { summarize } from '../domain/view.ts';
-import type { World } from '../domain/world.ts';
+import { byId } from '../domain/model/config.ts';
+import { pendingTasks, type Task, withdrawnWrites } from '../domain/model/tasks.ts';
+import type { Ticket } from '../domain/model/ticket.ts';
+import { nextDeadline } from '../domain/rules/deadlines.ts';
+import type { World } from '../domain/rules/world.ts';
+import { summarize } from '../domain/views/summary.ts';
 import type { Progress } from '../workflows/contract.ts';
 
 /** What the workflow is told of a ticket. */

@@ -1,11 +1,11 @@
 import { Context } from '@temporalio/activity';
-import { byId } from '../domain/config.ts';
-import { pendingTasks, type Task, type TaskResult } from '../domain/tasks.ts';
-import type { Ticket } from '../domain/ticket.ts';
+import { byId } from '../domain/model/config.ts';
+import { pendingTasks, type Task, type TaskResult } from '../domain/model/tasks.ts';
+import type { Ticket } from '../domain/model/ticket.ts';
 import { transition } from '../domain/transition.ts';
 import { toJson } from '../store/database.ts';
 import { loadTicket } from '../store/tickets.ts';
-import { commit } from './commit.ts';
+import { commit } from './advance.ts';
 import { isOnlyWork } from './last-check.ts';
 import type { Assignment } from './perform.ts';
 import type { Services } from './services.ts';

@@ -1,17 +1,16 @@
 import { Context } from '@temporalio/activity';
 import { ApplicationFailure, type ApplicationFailureOptions } from '@temporalio/common';
-import { byId } from '../domain/config.ts';
-import { Superseded } from '../domain/errors.ts';
-import { reasonOf } from '../domain/reasons.ts';
-import { pendingTasks, type TaskKind } from '../domain/tasks.ts';
+import { byId } from '../domain/model/config.ts';
+import { Superseded } from '../domain/model/errors.ts';
+import { pendingTasks, type TaskKind } from '../domain/model/tasks.ts';
 import { transition } from '../domain/transition.ts';
+import { reasonOf } from '../domain/wording/reasons.ts';
 import { describeFailure, faultOf, RemoteError, summarizeFailure } from '../plumbing/http.ts';
 import { storable } from '../store/database.ts';
 import { loadTicket, saveTaskResult } from '../store/tickets.ts';
 import { RETRIED_FOR_AN_HOUR, type TaskRef } from '../workflows/contract.ts';
-import { withHeartbeats } from './heartbeats.ts';
 import { type Assignment, configFor, perform } from './perform.ts';
-import { isPostponed, type Services } from './services.ts';
+import { isPostponed, type Services, withHeartbeats } from './services.ts';
 import { takeShortcut } from './shortcut.ts';
 import { Waiting } from './waiting.ts';
 

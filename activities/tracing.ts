@@ -1,8 +1,8 @@
 import { type Attributes, SpanKind } from '@opentelemetry/api';
 import { z } from 'zod';
-import { isReport, type TicketEvent } from '../domain/events.ts';
-import type { Task, TaskResult } from '../domain/tasks.ts';
-import type { Ticket } from '../domain/ticket.ts';
+import { isReport, type TicketEvent } from '../domain/model/events.ts';
+import type { Task, TaskResult } from '../domain/model/tasks.ts';
+import type { Ticket } from '../domain/model/ticket.ts';
 import { inSpan, type OpenSpan } from '../plumbing/tracing.ts';
 import type { Arrival } from '../workflows/contract.ts';
 

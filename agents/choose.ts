@@ -1,5 +1,5 @@
-import { agentOf } from '../domain/config.ts';
-import type { TaskOf, TaskResult } from '../domain/tasks.ts';
+import { agentOf } from '../domain/model/config.ts';
+import type { TaskOf, TaskResult } from '../domain/model/tasks.ts';
 import { chooseAsClassic } from './classic.ts';
 import type { TaskContext } from './context.ts';
 import { chooseByModel } from './instructions/model.ts';

@@ -1,7 +1,7 @@
 import { modelsFor } from '../config/models.ts';
-import { CLASSIC_AI } from '../domain/config.ts';
-import { ESCALATION_MARKER } from '../domain/runner/actions.ts';
-import type { Run, Turn } from '../domain/runner/run.ts';
+import { ESCALATION_MARKER } from '../domain/model/actions.ts';
+import { CLASSIC_AI } from '../domain/model/config.ts';
+import type { Run, Turn } from '../domain/model/turn.ts';
 import { publicMessages } from '../store/messages.ts';
 import { needsChecking } from './checks/checks.ts';
 import type { TaskContext } from './context.ts';

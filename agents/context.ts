@@ -1,7 +1,7 @@
 import type { WireEvent } from '../client/events.ts';
 import type { Settings } from '../config/settings.ts';
-import type { Entry } from '../domain/history.ts';
-import type { Ticket } from '../domain/ticket.ts';
+import type { Entry } from '../domain/model/history.ts';
+import type { Ticket } from '../domain/model/ticket.ts';
 import type { Embedders } from '../matching/embedder.ts';
 import type { SettingsWorld, Store } from '../store/tickets.ts';
 import type { KnowledgeIndexes } from './knowledge/indexes.ts';

@@ -1,8 +1,8 @@
 import type { Settings } from '../config/settings.ts';
 import { STRANGER, withoutKnownSignature, withoutSignature } from '../connectors/mail/signature.ts';
-import { Postponed } from '../domain/errors.ts';
-import type { Matcher, MatchRequest } from '../domain/routing/matcher.ts';
-import type { Ticket } from '../domain/ticket.ts';
+import { Postponed } from '../domain/model/errors.ts';
+import type { Matcher, MatchRequest } from '../domain/model/routing.ts';
+import type { Ticket } from '../domain/model/ticket.ts';
 import { holdsRequest } from '../matching/courtesies.ts';
 import {
   DEFAULT_LOCAL_MODEL,

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { postAlert } from '../connectors/alerts.ts';
-import type { Ticket } from '../domain/ticket.ts';
+import type { Ticket } from '../domain/model/ticket.ts';
 import type { Database } from '../store/database.ts';
 import { claimAlert, releaseAlert } from '../store/outages.ts';
 import type { SettingsWorld } from '../store/tickets.ts';

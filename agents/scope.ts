@@ -1,6 +1,6 @@
 import { isWithinHours } from '../config/schema/hours.ts';
-import type { Message } from '../domain/events.ts';
-import { mayHaveRun } from '../domain/writes.ts';
+import type { Message } from '../domain/model/events.ts';
+import { mayHaveRun } from '../domain/model/writes.ts';
 import type { TaskContext } from './context.ts';
 
 /** What texts and conditions can see. A shop that states no hours is always open. */

@@ -1,7 +1,7 @@
 import { typedIntoHistory } from '../connectors/mail/index.ts';
 import type { Sender } from '../connectors/mail/signature.ts';
-import { byId } from '../domain/config.ts';
-import type { Customer, Message } from '../domain/events.ts';
+import { byId } from '../domain/model/config.ts';
+import type { Customer, Message } from '../domain/model/events.ts';
 import type { Database } from '../store/database.ts';
 import { publicMessages, transcript } from '../store/messages.ts';
 

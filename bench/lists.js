@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { Assembly } from '../dist/baton.js';
-import { newTicket } from '../dist/domain/ticket.js';
+import { newTicket } from '../dist/domain/model/ticket.js';
 import { sumTallies } from '../dist/store/overview.js';
 import { inTurn, median, ms } from './timing.js';
 

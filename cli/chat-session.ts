@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
-import { explain, nameOf } from '../domain/explain.ts';
+import { explain, nameOf } from '../domain/wording/explain.ts';
 import type { TicketView } from '../gateway/schemas.ts';
 import type { DatedEntry } from '../store/listings.ts';
 import { type GatewayApi, GatewayError } from './gateway-api.ts';

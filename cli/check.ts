@@ -9,8 +9,8 @@ import { allModels, isUsable, pathOf } from '../config/models.ts';
 import { describeProblem, type Problem } from '../config/problems.ts';
 import { fixedTags, handoffTargets } from '../config/procedures.ts';
 import { connectorFor } from '../connectors/registry.ts';
-import { messageOf } from '../domain/errors.ts';
-import type { Json } from '../domain/json.ts';
+import { messageOf } from '../domain/model/errors.ts';
+import type { Json } from '../domain/model/json.ts';
 import { describeFailure } from '../plumbing/http.ts';
 
 interface ConnectionResult {

@@ -1,6 +1,6 @@
 import { configJsonSchema, jsonSchemaOf } from '../config/json-schema.ts';
 import type { Installed } from '../config/plugins.ts';
-import type { Json } from '../domain/json.ts';
+import type { Json } from '../domain/model/json.ts';
 import { scenarioFileSchema } from './scenarios/schema.ts';
 import { goalsFileSchema } from './simulation/schema.ts';
 

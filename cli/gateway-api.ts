@@ -1,6 +1,6 @@
-import { messageOf } from '../domain/errors.ts';
-import type { Json, JsonObject } from '../domain/json.ts';
-import type { Role } from '../domain/roles.ts';
+import { messageOf } from '../domain/model/errors.ts';
+import type { Role } from '../domain/model/events.ts';
+import type { Json, JsonObject } from '../domain/model/json.ts';
 import type { TicketView } from '../gateway/schemas.ts';
 import type { CustomerErasure, ErasurePreview } from '../gateway/routes/customers.ts';
 import type { ErasureStanding } from '../gateway/routes/erasure.ts';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { type Customer, STATUSES } from '../domain/events.ts';
-import { MAX_ATTRIBUTES_CHARACTERS, MAX_TAGS } from '../domain/fields.ts';
-import { isTooDeep, MAX_DEPTH, TOO_DEEP } from '../domain/json.ts';
+import { type Customer, STATUSES } from '../domain/model/events.ts';
+import { isTooDeep, MAX_DEPTH, TOO_DEEP } from '../domain/model/json.ts';
+import { MAX_ATTRIBUTES_CHARACTERS, MAX_TAGS } from '../domain/rules/fields.ts';
 
 // Events as they travel: the body of an HTTP request, a workflow's signal, and what a connector yields.
 

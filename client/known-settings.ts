@@ -1,7 +1,7 @@
 import type { Logger } from 'pino';
 import type { Settings } from '../config/settings.ts';
-import { messageOf, Postponed } from '../domain/errors.ts';
-import type { Redaction } from '../domain/redaction/mask.ts';
+import type { Redaction } from '../domain/model/config.ts';
+import { messageOf, Postponed } from '../domain/model/errors.ts';
 import { within } from '../plumbing/within.ts';
 import type { Configs } from '../store/configs.ts';
 import type { Database } from '../store/database.ts';

@@ -1,11 +1,12 @@
 import { stringsIn } from '../config/placeholders.ts';
 import type { Problem } from '../config/problems.ts';
-import { isReport } from '../domain/events.ts';
-import { MAX_ATTRIBUTES_CHARACTERS } from '../domain/fields.ts';
-import { isJsonObject, isLongNumber, type Json, type JsonObject } from '../domain/json.ts';
+import type { Redaction } from '../domain/model/config.ts';
+import { isReport } from '../domain/model/events.ts';
+import { isJsonObject, isLongNumber, type Json, type JsonObject } from '../domain/model/json.ts';
 import { maskedData } from '../domain/redaction/data.ts';
-import { type Hints, masked, type Redaction } from '../domain/redaction/mask.ts';
+import { type Hints, masked } from '../domain/redaction/mask.ts';
 import { askedFor, mentionsOrder } from '../domain/redaction/signs.ts';
+import { MAX_ATTRIBUTES_CHARACTERS } from '../domain/rules/fields.ts';
 import type { WireEvent } from './events.ts';
 
 // Applies `policy.redact` to an event. `signalTicket` does so before Temporal has it, and intake again before

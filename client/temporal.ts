@@ -8,7 +8,7 @@ import {
 import type { PayloadCodec } from '@temporalio/common';
 import { loadClientConnectConfig } from '@temporalio/envconfig';
 import type { Environment } from '../config/placeholders.ts';
-import { Postponed } from '../domain/errors.ts';
+import { Postponed } from '../domain/model/errors.ts';
 import { DEFAULT_REDACTIONS } from '../domain/redaction/mask.ts';
 import { inSpan } from '../plumbing/tracing.ts';
 import {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isJsonObject, type Json, type JsonObject } from '../domain/json.ts';
+import { isJsonObject, type Json, type JsonObject } from '../domain/model/json.ts';
 import type { Installed } from './plugins.ts';
 import { fileSchemaFor } from './schema/file.ts';
 

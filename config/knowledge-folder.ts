@@ -1,6 +1,6 @@
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { extname, join } from 'node:path';
-import { messageOf } from '../domain/errors.ts';
+import { messageOf } from '../domain/model/errors.ts';
 import { ConfigError, type Problem } from './problems.ts';
 import { readTextFile } from './text-file.ts';
 

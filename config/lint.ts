@@ -1,10 +1,10 @@
-import type { Agent, Filters, Workflow } from '../domain/config.ts';
-import { isJsonObject } from '../domain/json.ts';
-import { notAmong } from '../domain/routing/filters.ts';
-import type { Matcher, Trigger } from '../domain/routing/matcher.ts';
-import { newestFirst, stagesOf, withBar } from '../domain/routing/route.ts';
-import { translationsOf } from '../domain/texts.ts';
-import { capital } from '../domain/words.ts';
+import type { Agent, Filters, Trigger, Workflow } from '../domain/model/config.ts';
+import { isJsonObject } from '../domain/model/json.ts';
+import type { Matcher } from '../domain/model/routing.ts';
+import { translationsOf } from '../domain/model/texts.ts';
+import { notAmong } from '../domain/rules/routing/filters.ts';
+import { newestFirst, stagesOf, withBar } from '../domain/rules/routing/route.ts';
+import { capital } from '../domain/wording/words.ts';
 import type { Problem } from './problems.ts';
 import { allSteps, argumentsInSteps } from './procedures.ts';
 import type { Settings } from './settings.ts';

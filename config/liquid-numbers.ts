@@ -7,7 +7,7 @@ import {
   toValue,
   toValueSync,
 } from 'liquidjs';
-import { isLongNumber } from '../domain/json.ts';
+import { isLongNumber } from '../domain/model/json.ts';
 import { writeJson } from '../plumbing/json.ts';
 
 // Liquid takes whatever is no number for 0, calls `"1,200" > 100` false, and rounds long numbers. These filters

@@ -1,5 +1,5 @@
 import { dirname, resolve } from 'node:path';
-import { isJsonObject, type JsonObject } from '../domain/json.ts';
+import { isJsonObject, type JsonObject } from '../domain/model/json.ts';
 import { readKnowledgeFolder } from './knowledge-folder.ts';
 import type { Environment } from './placeholders.ts';
 import { withAllEntries } from './plugin-tools.ts';

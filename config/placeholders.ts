@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring';
-import { isJsonObject, type Json } from '../domain/json.ts';
+import { isJsonObject, type Json } from '../domain/model/json.ts';
 import { RemoteError } from '../plumbing/http.ts';
 import type { Path, Problem } from './problems.ts';
 

@@ -1,4 +1,4 @@
-import { byId } from '../domain/config.ts';
+import { byId } from '../domain/model/config.ts';
 import type { Installed } from './plugins.ts';
 import type { Problem } from './problems.ts';
 import type { CheckSettings } from './schema/checks.ts';

@@ -1,5 +1,5 @@
-import { byId } from '../domain/config.ts';
-import { isJsonObject, type Json, type JsonObject } from '../domain/json.ts';
+import { byId } from '../domain/model/config.ts';
+import { isJsonObject, type Json, type JsonObject } from '../domain/model/json.ts';
 import { entryOf, type Installed } from './plugins.ts';
 import type { Problem } from './problems.ts';
 import { allSteps } from './procedures.ts';

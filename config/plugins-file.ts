@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { messageOf } from '../domain/errors.ts';
+import { messageOf } from '../domain/model/errors.ts';
 import { inPackage } from '../plumbing/folders.ts';
 import type { Environment } from './placeholders.ts';
 import { checkPlugins, type Plugins } from './plugins.ts';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { ConnectorDefinition } from '../connectors/connector.ts';
-import { messageOf } from '../domain/errors.ts';
-import type { Fields } from '../domain/events.ts';
-import type { Json, JsonObject } from '../domain/json.ts';
+import { messageOf } from '../domain/model/errors.ts';
+import type { Fields } from '../domain/model/events.ts';
+import type { Json, JsonObject } from '../domain/model/json.ts';
 import { ConfigError, IN_PLAIN_WORDS, toProblems } from './problems.ts';
 import { toolKeys } from './schema/tools.ts';
 import { id, text } from './schema/values.ts';

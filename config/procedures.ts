@@ -5,9 +5,9 @@ import {
   type Step,
   type Target,
   withBranches,
-} from '../domain/config.ts';
-import type { JsonObject } from '../domain/json.ts';
-import { translationsOf } from '../domain/texts.ts';
+} from '../domain/model/config.ts';
+import type { JsonObject } from '../domain/model/json.ts';
+import { translationsOf } from '../domain/model/texts.ts';
 import { stringsIn } from './placeholders.ts';
 import type { Path } from './problems.ts';
 import type { ConfigFile } from './schema/file.ts';

@@ -1,7 +1,7 @@
-import { byId } from '../domain/config.ts';
-import { isJsonObject } from '../domain/json.ts';
-import { BUILT_IN_FUNCTIONS, RESOLVE_FUNCTION } from '../domain/runner/actions.ts';
-import { CAPABILITIES } from '../domain/runner/run.ts';
+import { BUILT_IN_FUNCTIONS, RESOLVE_FUNCTION } from '../domain/model/actions.ts';
+import { CAPABILITIES } from '../domain/model/capabilities.ts';
+import { byId } from '../domain/model/config.ts';
+import { isJsonObject } from '../domain/model/json.ts';
 import { allModels, pathOf, withFallbacks } from './models.ts';
 import { stringsIn } from './placeholders.ts';
 import type { Path, Problem } from './problems.ts';

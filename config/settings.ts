@@ -1,5 +1,5 @@
-import type { Agent, Config } from '../domain/config.ts';
-import { isTooDeep, type Json, TOO_DEEP } from '../domain/json.ts';
+import type { Agent, Config } from '../domain/model/config.ts';
+import { isTooDeep, type Json, TOO_DEEP } from '../domain/model/json.ts';
 import { withoutSecrets } from '../plumbing/secrets.ts';
 import { modelsFor } from './models.ts';
 import { type Environment, resolvePlaceholders, type Unset } from './placeholders.ts';

@@ -1,6 +1,6 @@
 import { Liquid, type LiquidOptions, toValue, UndefinedVariableError } from 'liquidjs';
-import { messageOf } from '../domain/errors.ts';
-import { hasLostDigits, isJsonObject, isLongNumber, type Json } from '../domain/json.ts';
+import { messageOf } from '../domain/model/errors.ts';
+import { hasLostDigits, isJsonObject, isLongNumber, type Json } from '../domain/model/json.ts';
 import { toJson, writeJson } from '../plumbing/json.ts';
 import {
   FAILURE_OPERATORS,

@@ -2,8 +2,8 @@ import { Ajv, type ValidateFunction } from 'ajv';
 import Ajv04 from 'ajv-draft-04';
 import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
-import { messageOf } from '../domain/errors.ts';
-import { isJsonObject, isLongNumber, type Json, type JsonObject } from '../domain/json.ts';
+import { messageOf } from '../domain/model/errors.ts';
+import { isJsonObject, isLongNumber, type Json, type JsonObject } from '../domain/model/json.ts';
 
 const OPTIONS = {
   strict: false,

@@ -1,5 +1,5 @@
-import { byId, type Tool } from '../domain/config.ts';
-import type { Json } from '../domain/json.ts';
+import { byId, type Tool } from '../domain/model/config.ts';
+import type { Json } from '../domain/model/json.ts';
 import { stringsIn } from './placeholders.ts';
 import { argumentsInSteps } from './procedures.ts';
 import type { ConfigFile } from './schema/file.ts';

@@ -1,6 +1,6 @@
 import { isMap, isNode, isPair, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { z } from 'zod';
-import { isLongNumber, type Json } from '../domain/json.ts';
+import { isLongNumber, type Json } from '../domain/model/json.ts';
 import { ConfigError, type Path, type Problem } from './problems.ts';
 import { readTextFile } from './text-file.ts';
 

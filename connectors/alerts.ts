@@ -1,6 +1,6 @@
 import { requireResolved } from '../config/placeholders.ts';
 import type { ConfigFile } from '../config/schema/file.ts';
-import type { Alert } from '../domain/alerts.ts';
+import type { Alert } from '../domain/model/outbox.ts';
 import { request } from '../plumbing/http.ts';
 import { signedHeaders } from './webhook/signature.ts';
 

@@ -1,5 +1,5 @@
-import { describeTarget } from '../domain/config.ts';
-import type { Delivery, HelpdeskAction } from '../domain/outbox.ts';
+import { describeTarget } from '../domain/model/config.ts';
+import type { Delivery, HelpdeskAction } from '../domain/model/outbox.ts';
 
 /** An action in the terms that helpdesks share. Each does as much of it as it can. */
 export interface Changes {

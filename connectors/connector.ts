@@ -1,8 +1,8 @@
 import type { z } from 'zod';
 import type { WireEvent, WireMessage } from '../client/events.ts';
-import type { Target } from '../domain/config.ts';
-import type { Json } from '../domain/json.ts';
-import type { Delivery } from '../domain/outbox.ts';
+import type { Target } from '../domain/model/config.ts';
+import type { Json } from '../domain/model/json.ts';
+import type { Delivery } from '../domain/model/outbox.ts';
 import type { ConnectorMemory } from '../store/connector-memory.ts';
 
 export type { ConnectorMemory, Remembered } from '../store/connector-memory.ts';

@@ -1,6 +1,6 @@
 import type { WireEvent, WireMessage } from '../client/events.ts';
-import { type Delivery, isResolution } from '../domain/outbox.ts';
-import type { Ticket } from '../domain/ticket.ts';
+import { type Delivery, isResolution } from '../domain/model/outbox.ts';
+import type { Ticket } from '../domain/model/ticket.ts';
 import type { Thread } from './connector.ts';
 
 const MAX_HISTORY_MESSAGES = 100;

@@ -5,7 +5,7 @@ import {
   type WireEvent,
   type WireMessage,
 } from '../client/events.ts';
-import { MAX_DEPTH, prune } from '../domain/json.ts';
+import { MAX_DEPTH, prune } from '../domain/model/json.ts';
 
 /** Keeps the event under Temporal's size limit for a signal. */
 const MAX_CHARACTERS = 150_000;

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { messageOf } from '../domain/errors.ts';
+import { messageOf } from '../domain/model/errors.ts';
 
 export interface Live<Value> {
   /** Undefined until the first answer. After an error it is the last good one. */

@@ -1,7 +1,7 @@
 import { render, type VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { messageOf } from '../domain/errors.ts';
-import { capital } from '../domain/words.ts';
+import { messageOf } from '../domain/model/errors.ts';
+import { capital } from '../domain/wording/words.ts';
 import type { Caller } from '../gateway/callers.ts';
 import { request } from './api.ts';
 import { currentPlace, linkTo, type PageName } from './links.ts';

@@ -1,6 +1,6 @@
-import type { State } from '../domain/view.ts';
-import type { WaitReason } from '../domain/waiting.ts';
-import { counted } from '../domain/words.ts';
+import type { State } from '../domain/model/ticket.ts';
+import type { WaitReason } from '../domain/views/queue.ts';
+import { counted } from '../domain/wording/words.ts';
 
 export const STATE_LABELS: Record<State, string> = {
   idle: 'Idle',

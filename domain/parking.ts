@@ -1,13 +1,13 @@
-import { alert } from './alerts.ts';
-import type { Cause } from './causes.ts';
-import { MAX_DEPTH, prune } from './json.ts';
-import { needHuman } from './needs-human.ts';
-import { BATON_ITSELF, send } from './outbox.ts';
-import { reasonOf } from './reasons.ts';
-import { newTicket, type Ticket } from './ticket.ts';
+import type { Cause } from './model/causes.ts';
+import { MAX_DEPTH, prune } from './model/json.ts';
+import { BATON_ITSELF } from './model/outbox.ts';
+import { newTicket, type Ticket } from './model/ticket.ts';
+import { alert } from './rules/alerts.ts';
+import { needHuman, send } from './rules/outbox.ts';
+import { type Change, record, type Transition, type World } from './rules/world.ts';
 import type { Input } from './transition.ts';
 import { factsOf, isOld, type StoredTicket } from './upgrade/upgrade.ts';
-import { type Change, record, type Transition, type World } from './world.ts';
+import { reasonOf } from './wording/reasons.ts';
 
 // The way out for a ticket on which the rules themselves fail. It uses as few of them as it can.
 

@@ -1,19 +1,19 @@
-import { runAutomations } from './automations.ts';
-import { continueAfterExecution } from './intents/after-execution.ts';
-import { beginAnalysis } from './intents/analysis.ts';
-import { runDrafts } from './intents/drafts.ts';
+import type { OwnerTurn } from './model/turn.ts';
+import { runAutomations } from './rules/automations.ts';
+import { continueAfterExecution } from './rules/intents/after-execution.ts';
+import { beginAnalysis } from './rules/intents/analysis.ts';
+import { runDrafts } from './rules/intents/drafts.ts';
 import {
   dropExcessIntents,
   stopDiscontinuedSpecialists,
   terminateFinishedIntents,
-} from './intents/upkeep.ts';
-import { stopDisallowedOwner } from './ownership/blockers.ts';
-import { dispatchWaiting, dropStaleInterruption } from './ownership/dispatch.ts';
-import { endTurn } from './ownership/endings.ts';
-import { openPause } from './ownership/pauses.ts';
-import type { OwnerTurn } from './runner/run.ts';
-import { proceed } from './runner/runner.ts';
-import type { Transition } from './world.ts';
+} from './rules/intents/upkeep.ts';
+import { stopDisallowedOwner } from './rules/ownership/blockers.ts';
+import { dispatchWaiting, dropStaleInterruption } from './rules/ownership/dispatch.ts';
+import { endTurn } from './rules/ownership/endings.ts';
+import { openPause } from './rules/ownership/pauses.ts';
+import { proceed } from './rules/runner/runner.ts';
+import type { Transition } from './rules/world.ts';
 
 /** One input moves the baton a few times at most: a turn ends, the next starts, a pause is answered. */
 const MAX_BATON_MOVES = 10;

@@ -1,7 +1,7 @@
 import type { HonoRequest, MiddlewareHandler } from 'hono';
 import { basicAuth } from 'hono/basic-auth';
 import { HTTPException } from 'hono/http-exception';
-import { type Role, ROLES } from '../domain/roles.ts';
+import { type Role, ROLES } from '../domain/model/events.ts';
 import { type Caller, identify } from './callers.ts';
 import type { Context } from './context.ts';
 import { HttpProblem } from './problems.ts';

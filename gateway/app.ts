@@ -2,7 +2,7 @@ import { OpenAPIHono } from '@hono/zod-openapi';
 import { except } from 'hono/combine';
 import { HTTPException } from 'hono/http-exception';
 import { MAX_REQUEST_BYTES } from '../client/events.ts';
-import { Postponed } from '../domain/errors.ts';
+import { Postponed } from '../domain/model/errors.ts';
 import { framesOf, summarizeFailure } from '../plumbing/http.ts';
 import { parseJson } from '../plumbing/json.ts';
 import { StoreUnavailable } from '../store/pool.ts';

@@ -1,7 +1,7 @@
 import { timingSafeEqual } from 'node:crypto';
 import { z } from 'zod';
 import { MAX_NAME_CHARACTERS } from '../client/events.ts';
-import { type Role, ROLES } from '../domain/roles.ts';
+import { type Role, ROLES } from '../domain/model/events.ts';
 import { hashOf, isTokenOf } from '../store/secret-tokens.ts';
 import { personInSession } from '../store/sessions.ts';
 import { userWithToken } from '../store/users.ts';

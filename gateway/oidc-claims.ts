@@ -1,4 +1,4 @@
-import { type Role, ROLES } from '../domain/roles.ts';
+import { type Role, ROLES } from '../domain/model/events.ts';
 import { personName } from './callers.ts';
 import type { OidcSettings } from './oidc-options.ts';
 

@@ -1,5 +1,5 @@
 import { Document, isCollection, isScalar, visit } from 'yaml';
-import type { JsonObject } from '../domain/json.ts';
+import type { JsonObject } from '../domain/model/json.ts';
 
 const LINE_WIDTH = 110;
 const MAX_INLINE_CHARACTERS = 80;

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { ticketIdSchema } from '../client/events.ts';
-import { STATUSES } from '../domain/events.ts';
-import { INTENT_KINDS, INTENT_STATES, STEP_PROGRESS, VISIBILITIES } from '../domain/intents/intent.ts';
-import { TICKET_OUTCOMES } from '../domain/outcomes/outcome.ts';
-import { STAGES } from '../domain/routing/decision.ts';
-import { TONES } from '../domain/standing/wording.ts';
-import { STATES } from '../domain/view.ts';
-import { WAIT_REASONS } from '../domain/waiting.ts';
+import { STATUSES } from '../domain/model/events.ts';
+import { INTENT_KINDS, INTENT_STATES, STEP_PROGRESS, VISIBILITIES } from '../domain/model/intent.ts';
+import { STAGES } from '../domain/model/routing.ts';
+import { STATES } from '../domain/model/ticket.ts';
+import { TICKET_OUTCOMES } from '../domain/views/outcome.ts';
+import { WAIT_REASONS } from '../domain/views/queue.ts';
+import { TONES } from '../domain/views/standing/parts.ts';
 
 // What the gateway answers. The handlers are type-checked against these, and OpenAPI is made from them.
 

@@ -14,8 +14,8 @@ import {
   type TemporalTarget,
   TicketFull,
 } from '../client/temporal.ts';
-import { messageOf } from '../domain/errors.ts';
-import type { Redaction } from '../domain/redaction/mask.ts';
+import type { Redaction } from '../domain/model/config.ts';
+import { messageOf } from '../domain/model/errors.ts';
 import { acceptedEvents } from '../plumbing/metrics.ts';
 import { within } from '../plumbing/within.ts';
 import type { Store } from '../store/tickets.ts';

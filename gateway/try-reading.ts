@@ -1,5 +1,5 @@
 import type { Logger } from 'pino';
-import { messageOf } from '../domain/errors.ts';
+import { messageOf } from '../domain/model/errors.ts';
 import { within } from '../plumbing/within.ts';
 
 const READ_LIMIT_MS = 2000;

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { messageOf } from '../domain/errors.ts';
+import { messageOf } from '../domain/model/errors.ts';
 import { RemoteError } from '../plumbing/http.ts';
 import type { EmbeddingModel, Source } from './embedding-model.ts';
 import { toUnit } from './vectors.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { LimitReached } from '../domain/limits.ts';
-import type { MatchCandidate, MatchRequest } from '../domain/routing/matcher.ts';
+import type { MatchCandidate, MatchRequest } from '../domain/model/routing.ts';
+import { LimitReached } from '../domain/rules/limits.ts';
 import { RemoteError } from '../plumbing/http.ts';
 import type { Mode } from './measure.ts';
 

@@ -1,4 +1,5 @@
-import type { MatchCandidate, Matcher, MatchRequest, Score, Trigger } from '../domain/routing/matcher.ts';
+import type { Trigger } from '../domain/model/config.ts';
+import type { MatchCandidate, Matcher, MatchRequest, Score } from '../domain/model/routing.ts';
 import { describeFailure, RemoteError } from '../plumbing/http.ts';
 import { within } from '../plumbing/within.ts';
 import type { Embedder } from './caching-embedder.ts';

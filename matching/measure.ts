@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import type { MatchRequest } from '../domain/routing/matcher.ts';
+import type { MatchRequest } from '../domain/model/routing.ts';
 import type { Embedder } from './caching-embedder.ts';
 import {
   type Contender,

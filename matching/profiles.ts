@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Trigger } from '../domain/routing/matcher.ts';
+import type { Trigger } from '../domain/model/config.ts';
 import { BACKGROUND, OFF_TOPIC, REQUESTS } from './background.ts';
 import type { Embedder } from './caching-embedder.ts';
 import { ALIKE, calibrate, type Phrase, RELATED, type Similarity, toPhrases } from './similarity.ts';

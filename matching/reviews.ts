@@ -1,9 +1,9 @@
 import { withoutSignature } from '../connectors/mail/signature.ts';
-import type { Config } from '../domain/config.ts';
-import { whyAgentCannotRun } from '../domain/routing/eligibility.ts';
-import { failingFilter } from '../domain/routing/filters.ts';
-import { stagesOf } from '../domain/routing/route.ts';
-import type { Ticket } from '../domain/ticket.ts';
+import type { Config } from '../domain/model/config.ts';
+import type { Ticket } from '../domain/model/ticket.ts';
+import { whyAgentCannotRun } from '../domain/rules/routing/eligibility.ts';
+import { failingFilter } from '../domain/rules/routing/filters.ts';
+import { stagesOf } from '../domain/rules/routing/route.ts';
 import { MAX_EMBEDDED_CHARACTERS } from './caching-embedder.ts';
 import { type Phrase, wordingOf } from './similarity.ts';
 

@@ -1,4 +1,4 @@
-import type { MatchRequest } from '../domain/routing/matcher.ts';
+import type { MatchRequest } from '../domain/model/routing.ts';
 import type { Embedder } from './caching-embedder.ts';
 import { nearestFirst } from './evidence.ts';
 import type { Measurement } from './measure.ts';

@@ -1,6 +1,6 @@
-import type { Fault } from '../domain/causes.ts';
-import { codeOf, messageOf, Postponed } from '../domain/errors.ts';
-import { NO_ANSWER } from '../domain/reasons.ts';
+import type { Fault } from '../domain/model/causes.ts';
+import { codeOf, messageOf, Postponed } from '../domain/model/errors.ts';
+import { NO_ANSWER } from '../domain/wording/reasons.ts';
 import { withoutSecrets } from './secrets.ts';
 
 const DEFAULT_TIMEOUT_MS = 20_000;

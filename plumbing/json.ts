@@ -1,5 +1,5 @@
 import { parse, stringify } from 'lossless-json';
-import { isLongNumber, type Json } from '../domain/json.ts';
+import { isLongNumber, type Json } from '../domain/model/json.ts';
 
 // JSON as other programs write it, where a whole number may have more digits than a JavaScript number holds.
 // Inside Baton such a long number is a text of digits. On its way in or out it is a BigInt.

@@ -1,7 +1,7 @@
 import type { Logger } from 'pino';
 import { collectDefaultMetrics, Counter, Histogram, Registry } from 'prom-client';
-import type { Entry } from '../domain/history.ts';
-import { ownerTurn, type Ticket } from '../domain/ticket.ts';
+import type { Entry } from '../domain/model/history.ts';
+import { ownerTurn, type Ticket } from '../domain/model/ticket.ts';
 import { request } from './http.ts';
 
 // Metrics belong to a process. Labels hold names from the configuration, never from a customer.

@@ -1,6 +1,6 @@
 import { Parser } from 'htmlparser2';
 import { z } from 'zod';
-import type { REFUSED } from '../domain/reasons.ts';
+import type { REFUSED } from '../domain/wording/reasons.ts';
 
 // Servers that copy OpenAI's API do not copy its errors. This reads them all into the same fields.
 

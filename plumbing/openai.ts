@@ -1,4 +1,4 @@
-import { REFUSED } from '../domain/reasons.ts';
+import { REFUSED } from '../domain/wording/reasons.ts';
 import { RemoteError, request } from './http.ts';
 import { type Fault, readRefusal, type Refusal, refusalInAnswer } from './model-errors.ts';
 import { withoutSecrets } from './secrets.ts';

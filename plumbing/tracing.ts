@@ -10,7 +10,7 @@ import {
   SpanStatusCode,
   trace,
 } from '@opentelemetry/api';
-import { Superseded } from '../domain/errors.ts';
+import { Superseded } from '../domain/model/errors.ts';
 import { RemoteError } from './http.ts';
 
 // Only OpenTelemetry's API is used here. It does nothing until the process has registered a provider.

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '../domain/json.ts';
+import { isJsonObject, type JsonObject } from '../domain/model/json.ts';
 import type { Database } from './database.ts';
 
 /** Postgres's largest integer. */

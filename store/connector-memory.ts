@@ -1,4 +1,4 @@
-import type { Json } from '../domain/json.ts';
+import type { Json } from '../domain/model/json.ts';
 import { type Database, toJson } from './database.ts';
 import { isErased, lockTicketId } from './tombstones.ts';
 

@@ -1,4 +1,4 @@
-import type { Json } from '../domain/json.ts';
+import type { Json } from '../domain/model/json.ts';
 import { type Database, toJson } from './database.ts';
 
 /** Where a polled connector left off; null before its first poll. */

@@ -1,5 +1,5 @@
 import { type RawBuilder, sql } from 'kysely';
-import type { Customer } from '../domain/events.ts';
+import type { Customer } from '../domain/model/events.ts';
 import type { Database } from './database.ts';
 import { isNotBuried } from './tombstones.ts';
 

@@ -1,13 +1,12 @@
 import { type ColumnType, type Generated, Kysely, PostgresDialect } from 'kysely';
-import type { Attachment, Message } from '../domain/events.ts';
-import type { Entry } from '../domain/history.ts';
-import type { Json } from '../domain/json.ts';
-import type { Course } from '../domain/outcomes/course.ts';
-import type { Role } from '../domain/roles.ts';
+import type { Attachment, Message, Role } from '../domain/model/events.ts';
+import type { Entry } from '../domain/model/history.ts';
+import type { Json } from '../domain/model/json.ts';
+import type { State } from '../domain/model/ticket.ts';
 import type { StoredEntry } from '../domain/upgrade/history.ts';
 import type { StoredResult, StoredTicket } from '../domain/upgrade/upgrade.ts';
-import type { State } from '../domain/view.ts';
-import type { WaitReason } from '../domain/waiting.ts';
+import type { Digest } from '../domain/views/digest.ts';
+import type { WaitReason } from '../domain/views/queue.ts';
 import { openPool, type PoolOptions } from './pool.ts';
 
 /** Read as a value, written as text from `toJson`. */
@@ -41,10 +40,11 @@ export interface Tables {
     wake_at: Date | null;
     waiting_for: Generated<WaitReason[]>;
     waiting_since: Date | null;
-    /** The revision for which those two, its terms, its course and its outcome hold, and the configuration if another could change them. */
+    /** The revision for which those two, its terms, its digest and its outcome hold, and the configuration if another could change them. */
     listed_revision: Generated<number>;
     listed_config: number | null;
-    course: JsonColumn<Course | null>;
+    /** Its digest. */
+    course: JsonColumn<Digest | null>;
   };
   ticket_terms: { ticket_id: string; words: string; agents: string[] };
   consumed_events: { ticket_id: string; id: string };

@@ -1,11 +1,11 @@
 import { sql } from 'kysely';
-import type { Message } from '../domain/events.ts';
-import { type ToldEntry, withReason } from '../domain/explain.ts';
-import type { Entry } from '../domain/history.ts';
-import type { TicketOutcome } from '../domain/outcomes/outcome.ts';
+import type { Message } from '../domain/model/events.ts';
+import type { Entry } from '../domain/model/history.ts';
+import { costOf } from '../domain/model/usage.ts';
 import { upgradedEntry } from '../domain/upgrade/history.ts';
 import type { StoredTicket } from '../domain/upgrade/upgrade.ts';
-import { costOf } from '../domain/usage.ts';
+import type { TicketOutcome } from '../domain/views/outcome.ts';
+import { type ToldEntry, withReason } from '../domain/wording/explain.ts';
 import type { Database } from './database.ts';
 import { outcomeOfTicket } from './outcomes.ts';
 import { conditionsOf, type TicketFilter } from './ticket-filter.ts';

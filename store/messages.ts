@@ -1,5 +1,5 @@
 import { type SelectQueryBuilder, sql } from 'kysely';
-import type { Message } from '../domain/events.ts';
+import type { Message } from '../domain/model/events.ts';
 import type { Database, Tables } from './database.ts';
 
 /** How much of one message a model, a template or the matcher sees. The store keeps all of it. */

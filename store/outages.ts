@@ -1,5 +1,5 @@
 import { type Selectable, sql } from 'kysely';
-import type { Occasion } from '../domain/limits.ts';
+import type { Occasion } from '../domain/model/outbox.ts';
 import type { TaskRef } from '../workflows/contract.ts';
 import { type Database, storable, type Tables } from './database.ts';
 

@@ -1,9 +1,9 @@
 import { type RawBuilder, sql } from 'kysely';
-import type { Config } from '../domain/config.ts';
-import type { Course } from '../domain/outcomes/course.ts';
-import { determineOutcome, type TicketOutcome } from '../domain/outcomes/outcome.ts';
-import type { Ticket } from '../domain/ticket.ts';
-import { usageOf } from '../domain/usage.ts';
+import type { Config } from '../domain/model/config.ts';
+import type { Ticket } from '../domain/model/ticket.ts';
+import { usageOf } from '../domain/model/usage.ts';
+import type { Digest } from '../domain/views/digest.ts';
+import { determineOutcome, type TicketOutcome } from '../domain/views/outcome.ts';
 import type { Database } from './database.ts';
 
 /** For a query on `ticket_outcomes`. A ticket that stays quiet gets its outcome with no timer and no write. */
@@ -27,7 +27,7 @@ export function hasOutcome(outcome: TicketOutcome): RawBuilder<boolean> {
 interface Judged {
   config: Config;
   ticket: Ticket;
-  course: Course;
+  digest: Digest;
   now: number;
   /** That of the configuration in force when the ticket opened. Only the first one given is kept. */
   version: RawBuilder<unknown>;
@@ -36,10 +36,10 @@ interface Judged {
 /** A statement that stores the outcome of the ticket that `source` gives the `id` of. A dry one has none. */
 export function saveOutcome(
   source: RawBuilder<unknown>,
-  { config, ticket, course, now, version }: Judged,
+  { config, ticket, digest, now, version }: Judged,
 ): RawBuilder<unknown> {
-  const { openedAt, firstReplyAt, agents, ends } = course;
-  const { outcome, from } = determineOutcome(config, ticket, course);
+  const { openedAt, firstReplyAt, agents, ends } = digest;
+  const { outcome, from } = determineOutcome(config, ticket, digest);
   const firstReplyMs = openedAt === null || firstReplyAt === null ? null : firstReplyAt - openedAt;
   return sql`
     insert into ticket_outcomes as known

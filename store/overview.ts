@@ -1,7 +1,7 @@
 import { type RawBuilder, sql } from 'kysely';
-import type { Actor } from '../domain/config.ts';
-import { type Stage, STAGES } from '../domain/routing/decision.ts';
-import { NO_USAGE, sumOf, type Usage } from '../domain/usage.ts';
+import type { Actor } from '../domain/model/config.ts';
+import { type Stage, STAGES } from '../domain/model/routing.ts';
+import { NO_USAGE, sumOf, type Usage } from '../domain/model/usage.ts';
 import type { Database } from './database.ts';
 
 // The overview's counts of history entries. A trigger keeps them in `tallies`, by quarter of an hour, and the

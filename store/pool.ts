@@ -2,7 +2,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { createHash } from 'node:crypto';
 import type { PostgresCursor, PostgresPool, PostgresPoolClient, PostgresQueryResult } from 'kysely';
 import pg from 'pg';
-import { codeOf, messageOf, Postponed } from '../domain/errors.ts';
+import { codeOf, messageOf, Postponed } from '../domain/model/errors.ts';
 import { within } from '../plumbing/within.ts';
 
 const MAX_CONNECTIONS = 10;

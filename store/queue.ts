@@ -1,7 +1,7 @@
 import { type RawBuilder, sql } from 'kysely';
-import type { Config } from '../domain/config.ts';
-import type { Ticket } from '../domain/ticket.ts';
-import { hasLiveSuggestion, reasonsOf, waitsOf } from '../domain/waiting.ts';
+import type { Config } from '../domain/model/config.ts';
+import type { Ticket } from '../domain/model/ticket.ts';
+import { hasLiveSuggestion, reasonsOf, waitsOf } from '../domain/views/queue.ts';
 
 /** The assignments that put a ticket into the queue, or take it out. */
 export function queueColumns(config: Config, ticket: Ticket): RawBuilder<unknown> {

@@ -1,11 +1,11 @@
 import { type RawBuilder, sql } from 'kysely';
-import type { Config } from '../domain/config.ts';
-import { Postponed } from '../domain/errors.ts';
-import { advanceCourse } from '../domain/outcomes/course.ts';
+import type { Config } from '../domain/model/config.ts';
+import { Postponed } from '../domain/model/errors.ts';
+import type { Ticket } from '../domain/model/ticket.ts';
 import { withoutWork } from '../domain/parking.ts';
-import type { Ticket } from '../domain/ticket.ts';
 import { type StoredEntry, upgradedEntry } from '../domain/upgrade/history.ts';
 import { type StoredTicket, upgraded } from '../domain/upgrade/upgrade.ts';
+import { addToDigest } from '../domain/views/digest.ts';
 import { type Database, toJson } from './database.ts';
 import { saveOutcome } from './outcomes.ts';
 import { queueColumns } from './queue.ts';
@@ -71,13 +71,13 @@ function statementFor(config: Config, row: Row): RawBuilder<unknown> {
 
 function rebuildStatement(config: Config, ticket: Ticket, row: Row): RawBuilder<unknown> {
   const history = (row.history ?? []).map(({ at, entry }) => ({ at, entry: upgradedEntry(entry) }));
-  const course = advanceCourse(null, history);
-  const version = sql`(select coalesce(max(version), 0) from configs where applied_at <= ${new Date(course.openedAt ?? 0)})`;
+  const digest = addToDigest(null, history);
+  const version = sql`(select coalesce(max(version), 0) from configs where applied_at <= ${new Date(digest.openedAt ?? 0)})`;
   return sql`
     with listed as (
-      update tickets set ${queueColumns(config, ticket)}, course = ${toJson(course)}, listed_revision = revision
+      update tickets set ${queueColumns(config, ticket)}, course = ${toJson(digest)}, listed_revision = revision
       where id = ${ticket.id} and revision = ${row.revision} returning id
     ), outcome as (
-      ${saveOutcome(sql`listed`, { config, ticket, course, now: row.updated_at.getTime(), version })}
+      ${saveOutcome(sql`listed`, { config, ticket, digest, now: row.updated_at.getTime(), version })}
     ) ${addTerms(sql`listed`, termsOf(ticket, row.messages ?? []))}`;
 }

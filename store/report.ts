@@ -1,7 +1,7 @@
 import { type RawBuilder, sql } from 'kysely';
-import type { ProposalEnd } from '../domain/outcomes/course.ts';
-import type { TicketOutcome } from '../domain/outcomes/outcome.ts';
-import { sumOf } from '../domain/usage.ts';
+import { sumOf } from '../domain/model/usage.ts';
+import type { ProposalEnd } from '../domain/views/digest.ts';
+import type { TicketOutcome } from '../domain/views/outcome.ts';
 import type { Database } from './database.ts';
 import { outcomeNow } from './outcomes.ts';
 

@@ -1,5 +1,5 @@
 import { entriesOf } from '../config/plugin-tools.ts';
-import { isJsonObject, type Json, type JsonObject, sameJson } from '../domain/json.ts';
+import { isJsonObject, type Json, type JsonObject, sameJson } from '../domain/model/json.ts';
 import { findVersion, inForce, listVersions, type Origin, previousVersion } from './config-versions.ts';
 import type { Applied, Apply } from './configs.ts';
 import type { Database } from './database.ts';

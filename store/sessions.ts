@@ -1,5 +1,5 @@
-import { normalize } from '../domain/fields.ts';
-import type { Role } from '../domain/roles.ts';
+import type { Role } from '../domain/model/events.ts';
+import { normalize } from '../domain/model/texts.ts';
 import type { Database } from './database.ts';
 import { hashOf, newToken } from './secret-tokens.ts';
 import type { Person } from './users.ts';

@@ -1,6 +1,6 @@
 import { type RawBuilder, sql } from 'kysely';
-import type { Entry } from '../domain/history.ts';
-import type { World } from '../domain/world.ts';
+import type { Entry } from '../domain/model/history.ts';
+import type { World } from '../domain/rules/world.ts';
 import type { Database } from './database.ts';
 
 // What all tickets together have used on each UTC day, for the budgets. Erasing a ticket takes nothing back.

@@ -1,6 +1,6 @@
 import { type RawBuilder, sql } from 'kysely';
-import type { Message } from '../domain/events.ts';
-import type { Ticket } from '../domain/ticket.ts';
+import type { Message } from '../domain/model/events.ts';
+import type { Ticket } from '../domain/model/ticket.ts';
 import { storable } from './database.ts';
 import { MAX_READ_CHARACTERS } from './messages.ts';
 

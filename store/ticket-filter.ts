@@ -1,8 +1,8 @@
 import { type RawBuilder, sql } from 'kysely';
-import type { ProposalEnd } from '../domain/outcomes/course.ts';
-import type { TicketOutcome } from '../domain/outcomes/outcome.ts';
-import type { State } from '../domain/view.ts';
-import type { WaitReason } from '../domain/waiting.ts';
+import type { State } from '../domain/model/ticket.ts';
+import type { ProposalEnd } from '../domain/views/digest.ts';
+import type { TicketOutcome } from '../domain/views/outcome.ts';
+import type { WaitReason } from '../domain/views/queue.ts';
 import { isOfCustomer } from './customers.ts';
 import type { Database } from './database.ts';
 import { hasOutcome } from './outcomes.ts';

@@ -1,14 +1,14 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { type RawBuilder, sql } from 'kysely';
 import type { Settings } from '../config/settings.ts';
-import type { Config } from '../domain/config.ts';
-import type { Entry } from '../domain/history.ts';
-import { advanceCourse, type Course } from '../domain/outcomes/course.ts';
-import type { TaskResult } from '../domain/tasks.ts';
-import { allTurns, customerKey, newTicket, SCHEMA_VERSION, type Ticket } from '../domain/ticket.ts';
+import type { Config } from '../domain/model/config.ts';
+import type { Entry } from '../domain/model/history.ts';
+import type { TaskResult } from '../domain/model/tasks.ts';
+import { allTurns, customerKey, newTicket, SCHEMA_VERSION, type Ticket } from '../domain/model/ticket.ts';
+import type { Change, World } from '../domain/rules/world.ts';
 import { type StoredResult, type StoredTicket, upgraded, upgradedResult } from '../domain/upgrade/upgrade.ts';
-import { summarize } from '../domain/view.ts';
-import type { Change, World } from '../domain/world.ts';
+import { addToDigest, type Digest } from '../domain/views/digest.ts';
+import { summarize } from '../domain/views/summary.ts';
 import { type Configs, latestVersion } from './configs.ts';
 import { type Database, storable, toJson } from './database.ts';
 import { saveOutcome } from './outcomes.ts';
@@ -40,7 +40,7 @@ export interface LoadedTicket {
   /** The model calls of the task's failed tries. */
   paid: Entry[];
   doubt: boolean;
-  course: Course | null;
+  digest: Digest | null;
 }
 
 type ByTask<Value> = Record<string, Value> | null;
@@ -75,7 +75,7 @@ export async function loadTicket(
     .select([
       't.ticket',
       't.revision',
-      't.course',
+      't.course as digest',
       sql<Date>`${now}`.as('now'),
       latestVersion.as('configVersion'),
       sql<boolean>`exists (select from consumed_events where ticket_id = t.id and id = ${options.eventId ?? null})`.as(
@@ -93,7 +93,7 @@ export async function loadTicket(
     .executeTakeFirst();
   if (!row) return null;
 
-  const { revision, isRepeat, course } = row;
+  const { revision, isRepeat, digest } = row;
   const config = await configs.at(row.configVersion);
   const ticket = (options.read ?? upgraded)(row.ticket, config);
   const { shortcut } = ticket;
@@ -113,7 +113,7 @@ export async function loadTicket(
     repliesInLastHour: row.replies,
     ...row.spending,
   };
-  return { ticket, revision, world, isRepeat, taskId, result, paid, doubt, course };
+  return { ticket, revision, world, isRepeat, taskId, result, paid, doubt, digest };
 }
 
 export async function revisionOf(db: Database, id: string): Promise<number | undefined> {
@@ -143,7 +143,7 @@ export interface Consumed {
  */
 export async function saveChange(
   db: Database,
-  { revision, world, ticket: before, course: earlier }: LoadedTicket,
+  { revision, world, ticket: before, digest: earlier }: LoadedTicket,
   { ticket, entries, messages }: Change,
   consumed: Consumed,
   wakeAt: number | null,
@@ -152,7 +152,7 @@ export async function saveChange(
   const now = new Date(world.now);
   const customer = storable(customerKey(ticket));
   const sending = ticket.writes.flatMap(({ id, state }) => (state === 'sending' ? id : []));
-  const course = advanceCourse(
+  const digest = addToDigest(
     earlier,
     entries.map((entry) => ({ at: world.now, entry })),
   );
@@ -176,7 +176,7 @@ export async function saveChange(
         needs_human = ${needsHuman}, active_agent = ${activeAgent}, last_agent = ${lastAgent},
         ever_assigned = ${ticket.routing.agents}, customer_key = ${customer}, written_for = ${writtenFor(ticket)},
         wake_at = ${wakeAt === null ? null : new Date(wakeAt)}, ${queueColumns(world.config, ticket)},
-        course = ${toJson(course)}, listed_revision = listed_revision + (listed_revision = revision)::int
+        course = ${toJson(digest)}, listed_revision = listed_revision + (listed_revision = revision)::int
       where id = ${ticket.id} and revision = ${revision} and ${isNotErased(ticket.id)}
       returning id
     ), event as (
@@ -199,7 +199,7 @@ export async function saveChange(
     ), terms as (
       ${addTerms(sql`saved where ${hasNewTerms}`, terms)}
     ), outcome as (
-      ${saveOutcome(sql`saved`, { ...world, ticket, course, version: sql`${world.config.version}` })}
+      ${saveOutcome(sql`saved`, { ...world, ticket, digest, version: sql`${world.config.version}` })}
     ), usage as (
       ${addSpending(sql`saved`, world.now, entries)}
     )

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
-import { customerNamesOf } from '../domain/repeats.ts';
-import type { Ticket } from '../domain/ticket.ts';
-import type { Write } from '../domain/writes.ts';
+import type { Ticket } from '../domain/model/ticket.ts';
+import type { Write } from '../domain/model/writes.ts';
+import { customerNamesOf } from '../domain/rules/repeats.ts';
 import { type Database, storable } from './database.ts';
 
 // A tool's write is recorded here just before it is sent, so that a retry, and the customer's other tickets,

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Assembly, type BatonOptions } from '../baton.ts';
 import { checkFile } from '../cli/check.ts';
-import type { JsonObject } from '../domain/json.ts';
+import type { JsonObject } from '../domain/model/json.ts';
 
 /** What `baton check --connect` says of a configuration's connectors. */
 export async function connectionProblems(options: BatonOptions, config: JsonObject): Promise<string[]> {

@@ -1,5 +1,5 @@
 import type { Webhook } from '../connectors/connector.ts';
-import type { JsonObject } from '../domain/json.ts';
+import type { JsonObject } from '../domain/model/json.ts';
 
 type Awaitable<T> = T | Promise<T>;
 

@@ -6,7 +6,7 @@ import { temporalClient } from '../client/temporal.ts';
 import type { Environment } from '../config/placeholders.ts';
 import type { Connector, ConnectorDefinition, Webhook } from '../connectors/connector.ts';
 import { connectorFor } from '../connectors/registry.ts';
-import type { Json, JsonObject } from '../domain/json.ts';
+import type { Json, JsonObject } from '../domain/model/json.ts';
 import { Cleanup } from '../plumbing/cleanup.ts';
 import { type Handler, listen } from '../plumbing/listen.ts';
 import { LOOPBACK } from '../plumbing/ports.ts';

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import type { JsonObject } from '../domain/json.ts';
+import type { JsonObject } from '../domain/model/json.ts';
 
 /** Gives the model's message. */
 type ModelTurn = () => JsonObject | Promise<JsonObject>;

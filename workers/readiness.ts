@@ -3,7 +3,7 @@ import type { Logger } from 'pino';
 import { ConfigError } from '../config/problems.ts';
 import type { Settings } from '../config/settings.ts';
 import { postAlert } from '../connectors/alerts.ts';
-import { messageOf, Postponed } from '../domain/errors.ts';
+import { messageOf, Postponed } from '../domain/model/errors.ts';
 import { describeFailure } from '../plumbing/http.ts';
 import { StoreUnavailable } from '../store/pool.ts';
 import type { Store } from '../store/tickets.ts';

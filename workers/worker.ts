@@ -8,7 +8,7 @@ import { Outages } from '../agents/outages.ts';
 import { temporalClient, type TemporalTarget } from '../client/temporal.ts';
 import { waitForTemporal } from '../client/waiting.ts';
 import type { Settings } from '../config/settings.ts';
-import { triggersOf } from '../domain/config.ts';
+import { triggersOf } from '../domain/model/config.ts';
 import type { Embedders } from '../matching/embedder.ts';
 import { detectLanguage } from '../matching/language.ts';
 import { warmUp } from '../matching/matcher.ts';

@@ -7,7 +7,7 @@ import {
   proxyLocalActivities,
   rootCause,
 } from '@temporalio/workflow';
-import type { TaskKind } from '../domain/tasks.ts';
+import type { TaskKind } from '../domain/model/tasks.ts';
 import { type Arrival, type Progress, RETRIED_FOR_AN_HOUR, type TicketActivities } from './contract.ts';
 
 const here = proxyLocalActivities<TicketActivities>({

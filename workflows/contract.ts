@@ -1,8 +1,8 @@
 import { defineSearchAttributeKey, type QueryDefinition, type SignalDefinition } from '@temporalio/common';
 import { defineQuery, defineSignal } from '@temporalio/workflow';
-import type { Deadline } from '../domain/deadlines.ts';
-import type { TaskKind } from '../domain/tasks.ts';
-import type { State } from '../domain/view.ts';
+import type { TaskKind } from '../domain/model/tasks.ts';
+import type { State } from '../domain/model/ticket.ts';
+import type { Deadline } from '../domain/rules/deadlines.ts';
 
 // The names and shapes that the workflow shares with clients and activities.
 

@@ -1,5 +1,5 @@
 import { defaultPayloadConverter, type Payload, type PayloadConverter } from '@temporalio/common';
-import { MAX_DEPTH, prune } from '../domain/json.ts';
+import { MAX_DEPTH, prune } from '../domain/model/json.ts';
 
 /**
  * The SDK decodes a signal before any handler sees it, and a payload that is not JSON would fail every

@@ -1,5 +1,5 @@
-import type { Json } from '../../domain/json.ts';
-import type { Call } from '../../domain/writes.ts';
+import type { Json } from '../../domain/model/json.ts';
+import type { Call } from '../../domain/model/writes.ts';
 import {
   ADMITS_FAILURE,
   ALL_DONE,

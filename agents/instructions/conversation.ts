@@ -1,7 +1,6 @@
-import type { Message } from '../../domain/events.ts';
-import type { DialogueItem } from '../../domain/runner/dialogue.ts';
-import type { Run, Turn } from '../../domain/runner/run.ts';
-import { idsOf } from '../../domain/ticket.ts';
+import type { DialogueItem } from '../../domain/model/dialogue.ts';
+import type { Message } from '../../domain/model/events.ts';
+import { idsOf, type Run, type Turn } from '../../domain/model/turn.ts';
 import { messagesById, publicMessages } from '../../store/messages.ts';
 import type { TaskContext } from '../context.ts';
 import { type Line, userLine } from '../models/prompt.ts';

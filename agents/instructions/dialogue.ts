@@ -1,5 +1,5 @@
-import type { DialogueItem, FunctionCall, Situation } from '../../domain/runner/dialogue.ts';
-import type { News, Run, Turn } from '../../domain/runner/run.ts';
+import type { DialogueItem, FunctionCall, Situation } from '../../domain/model/dialogue.ts';
+import type { News, Run, Turn } from '../../domain/model/turn.ts';
 import type { TaskContext } from '../context.ts';
 import { questionIn } from './functions.ts';
 import { situationOf } from './situation.ts';

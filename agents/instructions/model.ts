@@ -1,10 +1,10 @@
 import { modelsFor } from '../../config/models.ts';
 import type { Settings } from '../../config/settings.ts';
-import type { Cause } from '../../domain/causes.ts';
-import type { Agent } from '../../domain/config.ts';
-import type { Action } from '../../domain/runner/actions.ts';
-import type { DialogueItem } from '../../domain/runner/dialogue.ts';
-import type { Run, Turn } from '../../domain/runner/run.ts';
+import type { Action } from '../../domain/model/actions.ts';
+import type { Cause } from '../../domain/model/causes.ts';
+import type { Agent } from '../../domain/model/config.ts';
+import type { DialogueItem } from '../../domain/model/dialogue.ts';
+import type { Run, Turn } from '../../domain/model/turn.ts';
 import { needsChecking } from '../checks/checks.ts';
 import type { TaskContext } from '../context.ts';
 import { complete } from '../models/complete.ts';

@@ -1,8 +1,8 @@
-import { type Agent, byId } from '../../domain/config.ts';
-import type { Message } from '../../domain/events.ts';
-import { whyNotDone } from '../../domain/intents/steps.ts';
-import type { Situation } from '../../domain/runner/dialogue.ts';
-import type { Run } from '../../domain/runner/run.ts';
+import { type Agent, byId } from '../../domain/model/config.ts';
+import type { Situation } from '../../domain/model/dialogue.ts';
+import type { Message } from '../../domain/model/events.ts';
+import type { Run } from '../../domain/model/turn.ts';
+import { whyNotDone } from '../../domain/wording/notes.ts';
 import type { TaskContext } from '../context.ts';
 
 const MAX_EXAMPLES = 5;

@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import { isWithinHours } from '../../config/schema/hours.ts';
-import { type JsonObject, sameJson } from '../../domain/json.ts';
-import type { Situation } from '../../domain/runner/dialogue.ts';
-import { NEVER } from '../../domain/ticket.ts';
+import type { Situation } from '../../domain/model/dialogue.ts';
+import { type JsonObject, sameJson } from '../../domain/model/json.ts';
+import { NEVER } from '../../domain/model/ticket.ts';
 import type { TaskContext } from '../context.ts';
 
 // What a model knows of the time and the ticket. It is told once, and later only what has changed, so that

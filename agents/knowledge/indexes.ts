@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Settings } from '../../config/settings.ts';
-import type { Passage } from '../../domain/runner/actions.ts';
+import type { Passage } from '../../domain/model/actions.ts';
 import { DEFAULT_LOCAL_MODEL } from '../../matching/embedder.ts';
 import type { Database } from '../../store/database.ts';
 import { passagesOf } from './passages.ts';

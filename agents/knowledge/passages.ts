@@ -1,4 +1,4 @@
-import type { Passage } from '../../domain/runner/actions.ts';
+import type { Passage } from '../../domain/model/actions.ts';
 
 /** About what a small embedding model reads. */
 const MAX_PASSAGE_CHARACTERS = 1000;

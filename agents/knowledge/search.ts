@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Actor } from '../../domain/config.ts';
-import type { Passage } from '../../domain/runner/actions.ts';
+import type { Passage } from '../../domain/model/actions.ts';
+import type { Actor } from '../../domain/model/config.ts';
 import { dot } from '../../matching/vectors.ts';
 import type { TaskContext } from '../context.ts';
 import { embedderFor } from '../meaning.ts';

@@ -1,5 +1,5 @@
 import type { ChatModel } from '../../config/schema/models.ts';
-import { Postponed } from '../../domain/errors.ts';
+import { Postponed } from '../../domain/model/errors.ts';
 import { Outage } from '../../plumbing/http.ts';
 
 /** Enough to keep a provider busy. The others wait in Temporal, where they hold no slot. */

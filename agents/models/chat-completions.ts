@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type JsonObject, markedIfRounded } from '../../domain/json.ts';
+import { type JsonObject, markedIfRounded } from '../../domain/model/json.ts';
 import { type Api, FLAWS, type Line } from './prompt.ts';
 import { reportedUsage } from './usage.ts';
 

@@ -1,6 +1,6 @@
 import type { ChatModel } from '../../config/schema/models.ts';
-import type { Actor } from '../../domain/config.ts';
-import { priced } from '../../domain/usage.ts';
+import type { Actor } from '../../domain/model/config.ts';
+import { priced } from '../../domain/model/usage.ts';
 import { describeFailure, Outage, RemoteError } from '../../plumbing/http.ts';
 import { ModelError } from '../../plumbing/openai.ts';
 import type { TaskContext } from '../context.ts';

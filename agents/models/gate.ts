@@ -4,7 +4,7 @@ import {
   BUILT_IN_FUNCTIONS,
   hasEscalationMarker,
   RESOLVE_FUNCTION,
-} from '../../domain/runner/actions.ts';
+} from '../../domain/model/actions.ts';
 import { NOTHING_SAID } from './strict.ts';
 
 // Every text that a model writes for a customer passes through here.

@@ -1,7 +1,7 @@
-import type { Attachment } from '../../domain/events.ts';
-import type { JsonObject } from '../../domain/json.ts';
-import type { FunctionCall, Native } from '../../domain/runner/dialogue.ts';
-import type { TokenCounts } from '../../domain/usage.ts';
+import type { FunctionCall, Native } from '../../domain/model/dialogue.ts';
+import type { Attachment } from '../../domain/model/events.ts';
+import type { JsonObject } from '../../domain/model/json.ts';
+import type { TokenCounts } from '../../domain/model/usage.ts';
 import type { ReportedUsage } from './usage.ts';
 
 // What a model is asked and what it answers, whichever API it speaks.

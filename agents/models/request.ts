@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { type ChatModel, DEFAULT_MODEL } from '../../config/schema/models.ts';
-import type { FunctionCall } from '../../domain/runner/dialogue.ts';
-import { isJsonObject, type JsonObject } from '../../domain/json.ts';
+import type { FunctionCall } from '../../domain/model/dialogue.ts';
+import { isJsonObject, type JsonObject } from '../../domain/model/json.ts';
 import { post } from '../../plumbing/openai.ts';
 import { chatCompletions } from './chat-completions.ts';
 import type { Completion, Prompt } from './prompt.ts';

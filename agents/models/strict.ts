@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { FunctionCall } from '../../domain/runner/dialogue.ts';
+import type { FunctionCall } from '../../domain/model/dialogue.ts';
 import type { Line } from './prompt.ts';
 
 // Reshapes a conversation so that even the strictest servers accept it. The rules here are Mistral's.

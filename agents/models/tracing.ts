@@ -1,7 +1,7 @@
 import { type Attributes, SpanKind } from '@opentelemetry/api';
 import type { ChatModel } from '../../config/schema/models.ts';
-import type { FunctionCall } from '../../domain/runner/dialogue.ts';
-import { priced } from '../../domain/usage.ts';
+import type { FunctionCall } from '../../domain/model/dialogue.ts';
+import { priced } from '../../domain/model/usage.ts';
 import { contentAttributes } from '../../plumbing/traced-content.ts';
 import { inSpan } from '../../plumbing/tracing.ts';
 import type { Completion, Line, Prompt } from './prompt.ts';

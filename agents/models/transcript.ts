@@ -1,5 +1,5 @@
-import { type Attachment, isImage, type Message } from '../../domain/events.ts';
-import { isOwnId, type Ticket } from '../../domain/ticket.ts';
+import { type Attachment, isImage, type Message } from '../../domain/model/events.ts';
+import { isOwnId, type Ticket } from '../../domain/model/ticket.ts';
 import type { Line } from './prompt.ts';
 
 /** What all the messages in one request may add up to. The longest are cut first. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { TokenCounts } from '../../domain/usage.ts';
+import type { TokenCounts } from '../../domain/model/usage.ts';
 
 /** For servers that report no usage. */
 const CHARACTERS_PER_TOKEN = 4;

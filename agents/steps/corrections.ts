@@ -1,8 +1,8 @@
 import { asText } from '../../config/templates.ts';
 import { withoutSignature } from '../../connectors/mail/signature.ts';
-import { byId, type Config, type Step, withBranches } from '../../domain/config.ts';
-import type { Message } from '../../domain/events.ts';
-import type { Answered, Memory } from '../../domain/runner/run.ts';
+import { byId, type Config, type Step, withBranches } from '../../domain/model/config.ts';
+import type { Message } from '../../domain/model/events.ts';
+import type { Answered, Memory } from '../../domain/model/turn.ts';
 import { speaksTo, valuesIn } from './expectations.ts';
 
 // A later message may replace the answer to an earlier question. Not every number in a message does, so
@@ -26,7 +26,7 @@ export interface Correction {
 /** The latest message that gives another value for a question with a pattern, and the latest such question. */
 export function correctionIn(
   config: Config,
-  { answered = [], awaiting }: Memory,
+  { answered, awaiting }: Memory,
   messages: Message[],
 ): Correction | null {
   const asked = awaiting?.step.type === 'ask' ? awaiting.step : null;

@@ -1,7 +1,7 @@
 import { STRANGER, withoutClosing, withoutSignature } from '../../connectors/mail/signature.ts';
-import type { AskStep } from '../../domain/config.ts';
-import { isAudio, isImage, type Message } from '../../domain/events.ts';
-import type { JsonObject } from '../../domain/json.ts';
+import type { AskStep } from '../../domain/model/config.ts';
+import { isAudio, isImage, type Message } from '../../domain/model/events.ts';
+import type { JsonObject } from '../../domain/model/json.ts';
 import { matchesOf } from '../../plumbing/patterns.ts';
 import type { Senders } from '../senders.ts';
 import { hasDigits, numberIn } from './numbers.ts';

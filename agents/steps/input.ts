@@ -1,8 +1,8 @@
 import { withoutSignature } from '../../connectors/mail/signature.ts';
-import { withBranches } from '../../domain/config.ts';
-import type { Message } from '../../domain/events.ts';
-import type { Memory, Run, Turn } from '../../domain/runner/run.ts';
-import { writesOf } from '../../domain/writes.ts';
+import { withBranches } from '../../domain/model/config.ts';
+import type { Message } from '../../domain/model/events.ts';
+import { writesOf } from '../../domain/model/ticket.ts';
+import type { Memory, Run, Turn } from '../../domain/model/turn.ts';
 import { holdsRequest } from '../../matching/courtesies.ts';
 import { messagesById } from '../../store/messages.ts';
 import type { TaskContext } from '../context.ts';

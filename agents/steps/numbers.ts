@@ -1,4 +1,4 @@
-import { isLongNumber } from '../../domain/json.ts';
+import { isLongNumber } from '../../domain/model/json.ts';
 
 // Reads the one number in what a customer wrote. In doubt it reads none, and the customer is asked again.
 

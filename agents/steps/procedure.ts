@@ -1,13 +1,13 @@
 import { readsName } from '../../config/procedures.ts';
 import { holds, renderText, renderValue } from '../../config/templates.ts';
 import { STRANGER, withoutKnownSignature } from '../../connectors/mail/signature.ts';
-import { type Cause, said } from '../../domain/causes.ts';
-import type { AskStep, SettableFields, Step } from '../../domain/config.ts';
-import type { Message } from '../../domain/events.ts';
-import type { Json, JsonObject } from '../../domain/json.ts';
-import { type Action, causeOf, type Outcome } from '../../domain/runner/actions.ts';
-import type { Memory, Run } from '../../domain/runner/run.ts';
-import { inLanguage, type Text } from '../../domain/texts.ts';
+import type { Action } from '../../domain/model/actions.ts';
+import { type Cause, causeOf, type Outcome, said } from '../../domain/model/causes.ts';
+import type { AskStep, SettableFields, Step } from '../../domain/model/config.ts';
+import type { Message } from '../../domain/model/events.ts';
+import type { Json, JsonObject } from '../../domain/model/json.ts';
+import { inLanguage, type Text } from '../../domain/model/texts.ts';
+import type { Memory, Run } from '../../domain/model/turn.ts';
 import { holdsRequest } from '../../matching/courtesies.ts';
 import type { Senders } from '../senders.ts';
 import type { Correction } from './corrections.ts';
@@ -86,7 +86,7 @@ class Procedure {
   /** Goes back to just after the question. Whatever it was waiting for rested on the old answer. */
   takeCorrection({ answered, message, value }: Correction): void {
     const { memory } = this;
-    const [, ...later] = memory.answered?.splice(memory.answered.indexOf(answered)) ?? [];
+    const [, ...later] = memory.answered.splice(memory.answered.indexOf(answered));
     Object.assign(memory, { steps: [...answered.rest], awaiting: null, reusable: later });
     this.usedMessageIds.push(message.id);
     this.#keepAnswer(answered.step, answerOf([message], value));
@@ -194,7 +194,7 @@ class Procedure {
    * step with `expect`, since the customer may mean another order by the next consultation.
    */
   #earlierAnswer(step: AskStep): JsonObject | null {
-    const { reusable = [] } = this.memory;
+    const { reusable } = this.memory;
     const place = reusable.findIndex(({ question }) => question === this.#render(step.text));
     const [earlier] = place === -1 ? [] : reusable.splice(place, 1);
     if (!earlier || (step.expect && this.#isSpecialist && (earlier.answer || isRecognisable(step.expect))))
@@ -215,7 +215,7 @@ class Procedure {
       messageId: this.#messages.at(-1)?.id ?? null,
       rest: [...memory.steps],
     };
-    memory.answered = [...(memory.answered ?? []), kept].slice(-MAX_KEPT_ANSWERS);
+    memory.answered = [...memory.answered, kept].slice(-MAX_KEPT_ANSWERS);
     if (answer) this.#save(step, answer);
   }
 

@@ -1,8 +1,8 @@
 import type { ToolSettings } from '../../config/schema/tools.ts';
 import { renderText, renderValue } from '../../config/templates.ts';
 import { argumentsProblem } from '../../config/tool-arguments.ts';
-import { messageOf } from '../../domain/errors.ts';
-import { hasLostDigits, type JsonObject } from '../../domain/json.ts';
+import { messageOf } from '../../domain/model/errors.ts';
+import { hasLostDigits, type JsonObject } from '../../domain/model/json.ts';
 import type { TaskContext } from '../context.ts';
 import { templateScope } from '../scope.ts';
 import { problemInCode } from './code-tool.ts';

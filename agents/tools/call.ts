@@ -1,17 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import type { ToolSettings } from '../../config/schema/tools.ts';
-import { byId } from '../../domain/config.ts';
-import { messageOf, Superseded } from '../../domain/errors.ts';
-import { sameJson } from '../../domain/json.ts';
-import { isAlike, type PastWrite } from '../../domain/repeats.ts';
+import { byId } from '../../domain/model/config.ts';
+import { messageOf, Superseded } from '../../domain/model/errors.ts';
+import { sameJson } from '../../domain/model/json.ts';
+import type { TaskOf, TaskResult } from '../../domain/model/tasks.ts';
+import type { Call, PastWrite } from '../../domain/model/writes.ts';
+import { isAlike } from '../../domain/rules/repeats.ts';
 import {
   lacksVerification,
   messagesSinceConsent,
   needsNewGuards,
   needsReview,
-} from '../../domain/runner/guards.ts';
-import type { TaskOf, TaskResult } from '../../domain/tasks.ts';
-import type { Call } from '../../domain/writes.ts';
+} from '../../domain/rules/runner/guards.ts';
 import { faultOf, RemoteError, summarizeFailure } from '../../plumbing/http.ts';
 import type { Database } from '../../store/database.ts';
 import { revisionOf } from '../../store/tickets.ts';

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { withoutKnownSignature } from '../../connectors/mail/signature.ts';
-import type { Message } from '../../domain/events.ts';
-import { jointQuestionOf } from '../../domain/runner/calls.ts';
-import type { Verdict } from '../../domain/runner/consent.ts';
-import type { TaskOf, TaskResult } from '../../domain/tasks.ts';
-import { writesOf } from '../../domain/writes.ts';
+import type { Message } from '../../domain/model/events.ts';
+import type { TaskOf, TaskResult } from '../../domain/model/tasks.ts';
+import { writesOf } from '../../domain/model/ticket.ts';
+import { jointQuestionOf } from '../../domain/rules/runner/calls.ts';
+import type { Verdict } from '../../domain/rules/runner/consent.ts';
 import { isPlainNo, isPlainYes } from '../../matching/courtesies.ts';
 import { MAX_READ_CHARACTERS, messagesById } from '../../store/messages.ts';
 import type { TaskContext } from '../context.ts';

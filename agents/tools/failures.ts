@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { ToolSettings } from '../../config/schema/tools.ts';
 import { asTemplate, asText, pathsIn, signalsFailure } from '../../config/templates.ts';
-import { messageOf } from '../../domain/errors.ts';
-import { isJsonObject, type Json, type JsonObject } from '../../domain/json.ts';
+import { messageOf } from '../../domain/model/errors.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../domain/model/json.ts';
 
 // A tool may answer as if all went well, and say inside its result that it did not.
 

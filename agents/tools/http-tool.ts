@@ -2,7 +2,7 @@ import { requireResolved } from '../../config/placeholders.ts';
 import type { HttpSettings } from '../../config/schema/tools.ts';
 import { asText, renderExact, renderHeader } from '../../config/templates.ts';
 import { renderUrl } from '../../config/url-template.ts';
-import { isLongNumber, type Json } from '../../domain/json.ts';
+import { isLongNumber, type Json } from '../../domain/model/json.ts';
 import { RemoteError, request } from '../../plumbing/http.ts';
 import { writeJson } from '../../plumbing/json.ts';
 import { withAuthorization } from '../../plumbing/oauth.ts';
@@ -28,7 +28,7 @@ export async function callHttp(
 ): Promise<Answer> {
   requireResolved(http, `The tool ${tool.id}`);
   const scope = JSON.parse(JSON.stringify(templateScope(context)), (_, value: Json) =>
-    isLongNumber(value) && context.ticket.longNumbers?.includes(value) ? BigInt(value) : value,
+    isLongNumber(value) && context.ticket.longNumbers.includes(value) ? BigInt(value) : value,
   );
   const rendered = rendering(tool, () =>
     renderWithBound(http, scope, exactArgs, Object.keys(tool.bind ?? {})),

@@ -1,6 +1,6 @@
 import type { ToolSettings } from '../../config/schema/tools.ts';
 import { renderValue } from '../../config/templates.ts';
-import { isJsonObject, type Json, type JsonObject } from '../../domain/json.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../domain/model/json.ts';
 
 /** A value that cannot be rendered is missing. The call has been made, and its outcome must not be lost. */
 function picked(templates: Record<string, string>, scope: object): JsonObject {

@@ -1,7 +1,8 @@
 import { mapStrings, stringsIn } from '../../config/placeholders.ts';
 import type { ToolSettings } from '../../config/schema/tools.ts';
 import { exactArguments } from '../../config/tool-arguments.ts';
-import { messageOf } from '../../domain/errors.ts';
+import type { Outcome } from '../../domain/model/causes.ts';
+import { messageOf } from '../../domain/model/errors.ts';
 import {
   isLongNumber,
   isTooDeep,
@@ -9,11 +10,10 @@ import {
   type JsonObject,
   markedIfRounded,
   TOO_DEEP,
-} from '../../domain/json.ts';
-import { NO_ANSWER } from '../../domain/reasons.ts';
+} from '../../domain/model/json.ts';
 import { maskedData, withoutQuotedSecrets, withoutSecretValues } from '../../domain/redaction/data.ts';
 import { masked } from '../../domain/redaction/mask.ts';
-import type { Outcome } from '../../domain/runner/actions.ts';
+import { NO_ANSWER } from '../../domain/wording/reasons.ts';
 import { describeFailure, faultOf, Outage, RemoteError } from '../../plumbing/http.ts';
 import { toJson } from '../../plumbing/json.ts';
 import { withoutSecrets } from '../../plumbing/secrets.ts';

@@ -3,7 +3,7 @@ import { entriesOf } from '../../config/plugin-tools.ts';
 import { ConfigError, type Problem } from '../../config/problems.ts';
 import type { ParsedConfig } from '../../config/settings.ts';
 import { withNumericBounds } from '../../config/tool-arguments.ts';
-import { isJsonObject, type Json, type JsonObject, sameJson } from '../../domain/json.ts';
+import { isJsonObject, type Json, type JsonObject, sameJson } from '../../domain/model/json.ts';
 import { describeFailure } from '../../plumbing/http.ts';
 import { toJson } from '../../plumbing/json.ts';
 import type { McpServers } from './mcp-servers.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { messageOf } from '../../domain/errors.ts';
-import { NO_ANSWER } from '../../domain/reasons.ts';
+import { messageOf } from '../../domain/model/errors.ts';
+import { NO_ANSWER } from '../../domain/wording/reasons.ts';
 import { RemoteError } from '../../plumbing/http.ts';
 import { tagged, untagged } from './mcp-wire.ts';
 import { type Answer, jsonOrText, type Request } from './request.ts';

@@ -5,7 +5,7 @@ import { PassThrough } from 'node:stream';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import type { McpProgram } from '../../config/plugins.ts';
-import type { Json } from '../../domain/json.ts';
+import type { Json } from '../../domain/model/json.ts';
 import { parseExact, parseJson, writeJson } from '../../plumbing/json.ts';
 import { within } from '../../plumbing/within.ts';
 

@@ -1,5 +1,5 @@
 import type { ToolSettings } from '../../config/schema/tools.ts';
-import { isJsonObject, type Json, type JsonObject } from '../../domain/json.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../domain/model/json.ts';
 
 const visible = new WeakMap<ToolSettings, JsonObject>();
 

@@ -1,5 +1,5 @@
 import type { ToolSettings } from '../../config/schema/tools.ts';
-import type { JsonObject } from '../../domain/json.ts';
+import type { JsonObject } from '../../domain/model/json.ts';
 import { parseExact } from '../../plumbing/json.ts';
 import type { TaskContext } from '../context.ts';
 

@@ -1,4 +1,4 @@
-import type { Outcome } from '../../domain/runner/actions.ts';
+import type { Outcome } from '../../domain/model/causes.ts';
 import { contentAttributes } from '../../plumbing/traced-content.ts';
 import { inSpan } from '../../plumbing/tracing.ts';
 import type { Request } from './request.ts';

@@ -1,5 +1,5 @@
 import type { ToolSettings } from '../../config/schema/tools.ts';
-import { byId } from '../../domain/config.ts';
+import { byId } from '../../domain/model/config.ts';
 import type { TaskContext } from '../context.ts';
 
 // A turn keeps the configuration that it started on, so a tool may have two versions: that one, and today's.

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { createInterface } from 'node:readline';
 import { Command } from 'commander';
-import { messageOf } from '../../domain/errors.ts';
+import { messageOf } from '../../domain/model/errors.ts';
 import { CHAT_HELP, chatLine, ChatSession } from '../chat-session.ts';
 import { GatewayApi } from '../gateway-api.ts';
 import { urlOption } from '../options.ts';

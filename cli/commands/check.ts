@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import type { Json } from '../../domain/json.ts';
+import type { Json } from '../../domain/model/json.ts';
 import { GatewayApi } from '../gateway-api.ts';
 import { DEFAULT_CONFIG_FILE, gatewayOf, jsonOption, pluginsOption, urlOption } from '../options.ts';
 import { printJson, printLine } from '../output.ts';

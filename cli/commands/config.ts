@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError } from 'commander';
-import { sameJson } from '../../domain/json.ts';
+import { sameJson } from '../../domain/model/json.ts';
 import { inForce, MAX_VERSION, MAX_VERSIONS_A_PAGE, type Version } from '../../store/config-versions.ts';
 import type { Side } from '../config/diff.ts';
 import type { Versions } from '../config/versions.ts';

@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline';
 import { Command } from 'commander';
-import { counted } from '../../domain/words.ts';
+import { counted } from '../../domain/wording/words.ts';
 import { connectorOption, customerOption, describeRelated, ticketCount } from '../customers.ts';
 import { GatewayApi } from '../gateway-api.ts';
 import { jsonOption, urlOption } from '../options.ts';

@@ -2,7 +2,7 @@ import { createWriteStream } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { Command } from 'commander';
-import { messageOf } from '../../domain/errors.ts';
+import { messageOf } from '../../domain/model/errors.ts';
 import type { CustomerErasure } from '../../gateway/routes/customers.ts';
 import { connectorOption, customerOption, describeRelated, ticketCount } from '../customers.ts';
 import { GatewayApi } from '../gateway-api.ts';

@@ -1,7 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { TICKET_OUTCOMES } from '../../domain/outcomes/outcome.ts';
-import { showCost } from '../../domain/usage.ts';
-import { showSeconds } from '../../domain/words.ts';
+import { TICKET_OUTCOMES } from '../../domain/views/outcome.ts';
+import { showCost, showSeconds } from '../../domain/wording/words.ts';
 import type { Figures, Report } from '../../store/report.ts';
 import { GatewayApi } from '../gateway-api.ts';
 import { jsonOption, urlOption } from '../options.ts';

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { text as readAll } from 'node:stream/consumers';
 import { Command, Option } from 'commander';
-import { messageOf } from '../../domain/errors.ts';
-import { isJsonObject, type Json, type JsonObject } from '../../domain/json.ts';
+import { messageOf } from '../../domain/model/errors.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../domain/model/json.ts';
 import { parseJson } from '../../plumbing/json.ts';
 import { GatewayApi } from '../gateway-api.ts';
 import { jsonOption, urlOption } from '../options.ts';

@@ -1,6 +1,13 @@
 import { Command } from 'commander';
-import { DRY_WORDS, explain, INTENT_WORDS, nameOf, PAUSE_WORDS, STATE_WORDS } from '../../domain/explain.ts';
-import { showSpending } from '../../domain/usage.ts';
+import {
+  DRY_WORDS,
+  explain,
+  INTENT_WORDS,
+  nameOf,
+  PAUSE_WORDS,
+  STATE_WORDS,
+} from '../../domain/wording/explain.ts';
+import { showSpending } from '../../domain/wording/words.ts';
 import type { TicketView } from '../../gateway/schemas.ts';
 import type { DatedEntry } from '../../store/listings.ts';
 import { GatewayApi } from '../gateway-api.ts';

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { counted } from '../../domain/words.ts';
+import { counted } from '../../domain/wording/words.ts';
 import type { ReviewPage } from '../../gateway/routes/reviews.ts';
 import { GatewayApi } from '../gateway-api.ts';
 import { jsonOption, urlOption } from '../options.ts';

@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander';
-import { type Role, ROLES } from '../../domain/roles.ts';
+import { type Role, ROLES } from '../../domain/model/events.ts';
 import { GatewayApi } from '../gateway-api.ts';
 import { jsonOption, urlOption } from '../options.ts';
 import { printJson, printLine } from '../output.ts';

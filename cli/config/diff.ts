@@ -1,5 +1,5 @@
 import { entriesOf } from '../../config/plugin-tools.ts';
-import { isJsonObject, type Json, type JsonObject } from '../../domain/json.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../domain/model/json.ts';
 import { inForce, previousVersion } from '../../store/config-versions.ts';
 import { withBaton } from '../open.ts';
 import { type Difference, differencesBetween } from './differences.ts';

@@ -1,7 +1,7 @@
 import { structuredPatch } from 'diff';
 import { stringify } from 'yaml';
 import type { Path } from '../../config/problems.ts';
-import { isJsonObject, type Json, type JsonObject, sameJson } from '../../domain/json.ts';
+import { isJsonObject, type Json, type JsonObject, sameJson } from '../../domain/model/json.ts';
 import { hideSecrets } from './hide-secrets.ts';
 
 const CONTEXT_LINES = 2;

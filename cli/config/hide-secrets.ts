@@ -1,6 +1,6 @@
 import { mapStrings, PLACEHOLDER } from '../../config/placeholders.ts';
 import type { Path } from '../../config/problems.ts';
-import type { Json } from '../../domain/json.ts';
+import type { Json } from '../../domain/model/json.ts';
 
 // Hides secrets when a configuration is printed. They belong in the environment, but may be in the file.
 

@@ -4,7 +4,7 @@ import { rootCause } from '@temporalio/common';
 import type { Assembly } from '../../baton.ts';
 import { temporalClient } from '../../client/temporal.ts';
 import { uncheckedConnectorFor } from '../../connectors/registry.ts';
-import { messageOf } from '../../domain/errors.ts';
+import { messageOf } from '../../domain/model/errors.ts';
 import { pollScheduleId } from '../../workflows/contract.ts';
 
 const LIMIT_MS = 60_000;

@@ -5,7 +5,7 @@ import { payloadCodecFrom } from '../../client/encryption.ts';
 import { type LoadedConfig, requireTools } from '../../config/load.ts';
 import { findPluginsFile } from '../../config/plugins-file.ts';
 import { describeProblem } from '../../config/problems.ts';
-import { triggersOf } from '../../domain/config.ts';
+import { triggersOf } from '../../domain/model/config.ts';
 import { warmUp } from '../../matching/matcher.ts';
 import { listen } from '../../plumbing/listen.ts';
 import { LOOPBACK } from '../../plumbing/ports.ts';

@@ -1,4 +1,4 @@
-import { counted } from '../../domain/words.ts';
+import { counted } from '../../domain/wording/words.ts';
 import type { EvalReport } from './report.ts';
 
 /** Below this many routed messages, one mistake moves precision by two points or more. */

@@ -1,5 +1,5 @@
 import { ConfigError } from '../../config/problems.ts';
-import { normalize } from '../../domain/fields.ts';
+import { normalize } from '../../domain/model/texts.ts';
 import type { Row } from './rows.ts';
 
 const MAX_LISTED_LABELS = 10;

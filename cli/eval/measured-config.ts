@@ -1,9 +1,9 @@
 import type { Assembly } from '../../baton.ts';
 import { describeProblem } from '../../config/problems.ts';
 import type { Settings } from '../../config/settings.ts';
-import { triggersOf } from '../../domain/config.ts';
-import { normalize } from '../../domain/fields.ts';
-import { stagesOf } from '../../domain/routing/route.ts';
+import { triggersOf } from '../../domain/model/config.ts';
+import { normalize } from '../../domain/model/texts.ts';
+import { stagesOf } from '../../domain/rules/routing/route.ts';
 import { withIds } from './labels.ts';
 import { readRows, type Row, type RowOptions } from './rows.ts';
 

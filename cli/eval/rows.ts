@@ -2,7 +2,7 @@ import { CsvError, parse } from 'csv-parse/sync';
 import { z } from 'zod';
 import { ConfigError } from '../../config/problems.ts';
 import { readTextFile } from '../../config/text-file.ts';
-import { normalize } from '../../domain/fields.ts';
+import { normalize } from '../../domain/model/texts.ts';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const MAX_LINES_ABOVE_HEADER = 20;

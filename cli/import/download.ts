@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { MIMEType } from 'node:util';
 import { gunzipSync } from 'node:zlib';
 import type RobotsParser from 'robots-parser';
-import { messageOf } from '../../domain/errors.ts';
+import { messageOf } from '../../domain/model/errors.ts';
 
 // Its types declare a default export, which the package does not have.
 const robotsParser: typeof RobotsParser.default = createRequire(import.meta.url)('robots-parser');

@@ -4,7 +4,7 @@ import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { markdownOfHtml } from '../../config/html-article.ts';
 import { MAX_ARTICLES } from '../../config/knowledge-folder.ts';
-import { messageOf } from '../../domain/errors.ts';
+import { messageOf } from '../../domain/model/errors.ts';
 import { download, Gone, openSite, type Site } from './download.ts';
 import { isUnder, listPages } from './sitemap.ts';
 

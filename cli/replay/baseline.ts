@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isJsonObject, type Json, type JsonObject } from '../../domain/json.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../domain/model/json.ts';
 import type { Baseline } from '../../gateway/routes/recordings.ts';
 
 /** Gives a document what applying it would: the age of the agents that exist, and the schemas of MCP tools. */

@@ -1,6 +1,6 @@
-import { describeTarget } from '../../domain/config.ts';
-import type { Entry } from '../../domain/history.ts';
-import { isJsonObject, type Json } from '../../domain/json.ts';
+import { describeTarget } from '../../domain/model/config.ts';
+import type { Entry } from '../../domain/model/history.ts';
+import { isJsonObject, type Json } from '../../domain/model/json.ts';
 import { callsIn, deliveredIn, handoffsIn, repliesIn } from '../../domain/recording/effects.ts';
 
 export const ASPECTS = [

@@ -1,6 +1,6 @@
-import type { Entry } from '../../domain/history.ts';
+import type { Entry } from '../../domain/model/history.ts';
 import { ownerAfter, repliesIn } from '../../domain/recording/effects.ts';
-import type { TicketSummary } from '../../domain/view.ts';
+import type { TicketSummary } from '../../domain/views/summary.ts';
 import { NOT_MOCKED } from '../scenarios/mocks.ts';
 
 // Finds where a replay leaves the record: it needs a tool's answer or a person's reaction that the real

@@ -1,10 +1,10 @@
-import { messageOf } from '../../domain/errors.ts';
-import type { Entry } from '../../domain/history.ts';
-import { sameJson } from '../../domain/json.ts';
+import { messageOf } from '../../domain/model/errors.ts';
+import type { Entry } from '../../domain/model/history.ts';
+import { sameJson } from '../../domain/model/json.ts';
+import { sumOf, type Usage, usageOf } from '../../domain/model/usage.ts';
 import { suggestionsIn, writtenByTeam } from '../../domain/recording/effects.ts';
 import type { Recording } from '../../domain/recording/recording.ts';
 import { modelFailureIn } from '../../domain/recording/script.ts';
-import { sumOf, type Usage, usageOf } from '../../domain/usage.ts';
 import type { Baseline } from '../../gateway/routes/recordings.ts';
 import { type Budget, OverBudget } from '../scenarios/budget.ts';
 import { NotApplicable } from '../scenarios/events.ts';

@@ -1,4 +1,4 @@
-import { sumOf, type Usage } from '../../domain/usage.ts';
+import { sumOf, type Usage } from '../../domain/model/usage.ts';
 import { describeUsage } from '../scenarios/budget.ts';
 import { type Aspect, ASPECTS } from './changes.ts';
 import type { Replayed } from './replay.ts';

@@ -1,7 +1,7 @@
 import { allModels, isUsable } from '../../config/models.ts';
 import { findPluginsFile, loadPlugins } from '../../config/plugins-file.ts';
-import { messageOf } from '../../domain/errors.ts';
-import { NO_USAGE } from '../../domain/usage.ts';
+import { messageOf } from '../../domain/model/errors.ts';
+import { NO_USAGE } from '../../domain/model/usage.ts';
 import type { Baseline } from '../../gateway/routes/recordings.ts';
 import { ticketCount } from '../customers.ts';
 import { GatewayApi } from '../gateway-api.ts';

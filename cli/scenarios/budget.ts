@@ -1,6 +1,7 @@
 import { allModels, isUsable } from '../../config/models.ts';
 import type { ModelsSettings } from '../../config/schema/models.ts';
-import { NO_USAGE, showCost, sumOf, type Usage } from '../../domain/usage.ts';
+import { NO_USAGE, sumOf, type Usage } from '../../domain/model/usage.ts';
+import { showCost } from '../../domain/wording/words.ts';
 import { DEFAULT_MAX_COST, DEFAULT_MAX_TOKENS, type Limits } from './limits.ts';
 
 /** A model that is down would otherwise use up its time-out on every ticket. */

@@ -1,4 +1,4 @@
-import { explain } from '../../domain/explain.ts';
+import { explain } from '../../domain/wording/explain.ts';
 import type { ScenarioResult } from './play.ts';
 
 /** A line for a scenario that passed. For one that failed, also why, and the decision trail. */

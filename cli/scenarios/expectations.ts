@@ -1,9 +1,9 @@
 import type { Path } from '../../config/problems.ts';
-import type { Entry } from '../../domain/history.ts';
-import type { IntentView } from '../../domain/intents/view.ts';
-import { isJsonObject, type Json, type JsonObject, sameJson } from '../../domain/json.ts';
+import type { Entry } from '../../domain/model/history.ts';
+import { isJsonObject, type Json, type JsonObject, sameJson } from '../../domain/model/json.ts';
 import { callsIn, deliveredIn, handoffsIn, suggestionsIn } from '../../domain/recording/effects.ts';
-import type { TicketSummary } from '../../domain/view.ts';
+import type { IntentView } from '../../domain/views/intents.ts';
+import type { TicketSummary } from '../../domain/views/summary.ts';
 import type { Expectation, Wording } from './schema.ts';
 
 export interface Failure {

@@ -6,7 +6,7 @@ import type { Plugins } from '../../config/plugins.ts';
 import { findPluginsFile, loadPlugins } from '../../config/plugins-file.ts';
 import { ConfigError, IN_PLAIN_WORDS, type Path, toProblems } from '../../config/problems.ts';
 import { readYamlFile } from '../../config/yaml-file.ts';
-import { messageOf } from '../../domain/errors.ts';
+import { messageOf } from '../../domain/model/errors.ts';
 import { DEFAULT_CONFIG_FILE } from '../options.ts';
 import { referenceProblems } from './references.ts';
 import { sandboxLoader } from './sandbox-config.ts';

@@ -1,6 +1,6 @@
 import { type Plugins, type ToolDefinition, ToolRefusal } from '../../config/plugins.ts';
 import type { Settings } from '../../config/settings.ts';
-import type { Json, JsonObject } from '../../domain/json.ts';
+import type { Json, JsonObject } from '../../domain/model/json.ts';
 import { RemoteError } from '../../plumbing/http.ts';
 import { parseJson, toJson } from '../../plumbing/json.ts';
 import { type Failure, hasAllOf } from './expectations.ts';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import { allModels, isUsable } from '../../config/models.ts';
-import { messageOf } from '../../domain/errors.ts';
+import { messageOf } from '../../domain/model/errors.ts';
 import type { DatedEntry } from '../../store/listings.ts';
 import { type Failure, unmetExpectations } from './expectations.ts';
 import type { LoadedScenario } from './files.ts';

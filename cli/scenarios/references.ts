@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import { allModels } from '../../config/models.ts';
 import type { Path, Problem } from '../../config/problems.ts';
 import type { ConfigFile } from '../../config/schema/file.ts';
-import { CLASSIC_AI } from '../../domain/config.ts';
+import { CLASSIC_AI } from '../../domain/model/config.ts';
 import { layered, realTools, type scenarioFileSchema } from './schema.ts';
 
 /** The errors that show only when a scenario file is compared with its configuration. */

@@ -1,7 +1,7 @@
 import { Assembly } from '../../baton.ts';
 import { type LoadedConfig, requireTools } from '../../config/load.ts';
 import type { Plugins } from '../../config/plugins.ts';
-import { isJsonObject, type Json, type JsonObject } from '../../domain/json.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../domain/model/json.ts';
 import { realTools, type Scenario } from './schema.ts';
 
 /** Stands for the mocks while a configuration is only validated. */

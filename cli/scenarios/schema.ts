@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { MAX_ATTACHMENTS, ticketIdSchema } from '../../client/events.ts';
 import { duration, id, list, name, number, pattern, target, text } from '../../config/schema/values.ts';
-import { STATUSES } from '../../domain/events.ts';
-import { STAGES } from '../../domain/routing/decision.ts';
-import { STATES } from '../../domain/view.ts';
+import { STATUSES } from '../../domain/model/events.ts';
+import { STAGES } from '../../domain/model/routing.ts';
+import { STATES } from '../../domain/model/ticket.ts';
 
 const ACTIONS = [
   'customer',

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { TRUE_CLAIMS } from '../../agents/checks/checks.ts';
 import type { Settings } from '../../config/settings.ts';
-import { byId, CLASSIC_AI } from '../../domain/config.ts';
-import type { Json } from '../../domain/json.ts';
+import { byId, CLASSIC_AI } from '../../domain/model/config.ts';
+import type { Json } from '../../domain/model/json.ts';
 import type { Failure } from './expectations.ts';
 import type { ModelTurn, Step } from './schema.ts';
 

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Client, WorkflowNotFoundError } from '@temporalio/client';
 import type { WireEvent } from '../../client/events.ts';
-import { type Deadline, nextDeadline } from '../../domain/deadlines.ts';
-import { intentViews } from '../../domain/intents/view.ts';
-import { hasWork } from '../../domain/tasks.ts';
-import { newTicket, type Ticket } from '../../domain/ticket.ts';
-import { summarize } from '../../domain/view.ts';
+import { hasWork } from '../../domain/model/tasks.ts';
+import { newTicket, type Ticket } from '../../domain/model/ticket.ts';
+import { type Deadline, nextDeadline } from '../../domain/rules/deadlines.ts';
+import { intentViews } from '../../domain/views/intents.ts';
+import { summarize } from '../../domain/views/summary.ts';
 import { type DatedEntry, listHistory } from '../../store/listings.ts';
 import { type LoadedTicket, loadTicket, type Store } from '../../store/tickets.ts';
 import { eventSignal, TICKET_WORKFLOW, WORKFLOW_ID_PREFIX } from '../../workflows/contract.ts';

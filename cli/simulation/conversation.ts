@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { repliesIn } from '../../domain/recording/effects.ts';
 import { modelFailureIn } from '../../domain/recording/script.ts';
-import type { TicketSummary } from '../../domain/view.ts';
+import type { TicketSummary } from '../../domain/views/summary.ts';
 import type { DatedEntry } from '../../store/listings.ts';
 import type { Mocks } from '../scenarios/mocks.ts';
 import type { Player } from '../scenarios/player.ts';

@@ -1,7 +1,7 @@
 import type { Settings } from '../../config/settings.ts';
-import { byId } from '../../domain/config.ts';
-import type { Entry } from '../../domain/history.ts';
-import { type Json, type JsonObject, sameJson } from '../../domain/json.ts';
+import { byId } from '../../domain/model/config.ts';
+import type { Entry } from '../../domain/model/history.ts';
+import { type Json, type JsonObject, sameJson } from '../../domain/model/json.ts';
 import { handoffsIn } from '../../domain/recording/effects.ts';
 import type { Goal } from './schema.ts';
 

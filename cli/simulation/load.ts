@@ -5,7 +5,7 @@ import { ConfigError, IN_PLAIN_WORDS, type Path, type Problem, toProblems } from
 import type { ConfigFile } from '../../config/schema/file.ts';
 import { type ChatModel, DEFAULT_MODEL, type ModelsSettings } from '../../config/schema/models.ts';
 import { readYamlFile } from '../../config/yaml-file.ts';
-import { byId } from '../../domain/config.ts';
+import { byId } from '../../domain/model/config.ts';
 import { nearestConfig } from '../scenarios/files.ts';
 import { type SandboxLoader, sandboxLoader } from '../scenarios/sandbox-config.ts';
 import { layered } from '../scenarios/schema.ts';

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { messageOf } from '../../domain/errors.ts';
-import { NO_USAGE, sumOf, type Usage, usageOf } from '../../domain/usage.ts';
+import { messageOf } from '../../domain/model/errors.ts';
+import { NO_USAGE, sumOf, type Usage, usageOf } from '../../domain/model/usage.ts';
 import type { DatedEntry } from '../../store/listings.ts';
 import { type Budget, OverBudget } from '../scenarios/budget.ts';
 import { Mocks } from '../scenarios/mocks.ts';

@@ -1,5 +1,5 @@
-import { messageOf } from '../../domain/errors.ts';
-import { counted } from '../../domain/words.ts';
+import { messageOf } from '../../domain/model/errors.ts';
+import { counted } from '../../domain/wording/words.ts';
 import { MAX_REVIEWS } from '../../store/reviews.ts';
 import { withIds } from '../eval/labels.ts';
 import { readRows, type Row } from '../eval/rows.ts';

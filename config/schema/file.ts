@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { ConnectorDefinition } from '../../connectors/connector.ts';
-import { DEFAULT_REDACTIONS, REDACTIONS } from '../../domain/redaction/mask.ts';
-import { DEFAULT_BARS } from '../../domain/routing/matcher.ts';
+import { REDACTIONS } from '../../domain/model/config.ts';
+import { DEFAULT_BARS } from '../../domain/model/routing.ts';
+import { DEFAULT_REDACTIONS } from '../../domain/redaction/mask.ts';
 import { alerts, connectorOf, type ConnectorSettings } from './connectors.ts';
 import { check } from './checks.ts';
 import { models } from './models.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Step } from '../../domain/config.ts';
+import type { Step } from '../../domain/model/config.ts';
 import {
   condition,
   duration,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Tool } from '../../domain/config.ts';
-import type { JsonObject } from '../../domain/json.ts';
+import type { Tool } from '../../domain/model/config.ts';
+import type { JsonObject } from '../../domain/model/json.ts';
 import { argumentsSchemaProblem, withNumericBounds } from '../tool-arguments.ts';
 import { urlTemplateProblem } from '../url-template.ts';
 import {

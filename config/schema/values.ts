@@ -1,8 +1,7 @@
 import ms from 'ms';
 import { z } from 'zod';
-import type { Filters, Target } from '../../domain/config.ts';
-import type { Trigger } from '../../domain/routing/matcher.ts';
-import type { Text } from '../../domain/texts.ts';
+import type { Filters, Target, Trigger } from '../../domain/model/config.ts';
+import type { Text } from '../../domain/model/texts.ts';
 import { unsetVariable } from '../placeholders.ts';
 import { conditionProblem, templateProblem } from '../templates.ts';
 

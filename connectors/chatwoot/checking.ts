@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Target } from '../../domain/config.ts';
+import type { Target } from '../../domain/model/config.ts';
 import { type ApiCall, problemWith } from '../api.ts';
 import { type Apis, idOf, labelOf } from './outbound.ts';
 

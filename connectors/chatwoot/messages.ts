@@ -1,5 +1,5 @@
 import type { WireFields, WireMessage } from '../../client/events.ts';
-import { normalize } from '../../domain/fields.ts';
+import { normalize } from '../../domain/model/texts.ts';
 import { isLaterPart } from '../changes.ts';
 import { contentOf } from './content.ts';
 import type { ChatwootSettings } from './settings.ts';

@@ -1,5 +1,5 @@
 import type { WireMessage } from '../../client/events.ts';
-import type { Target } from '../../domain/config.ts';
+import type { Target } from '../../domain/model/config.ts';
 import { RemoteError } from '../../plumbing/http.ts';
 import { problemWith } from '../api.ts';
 import {

@@ -1,6 +1,6 @@
 import type { MessageStructureObject as Part } from 'imapflow';
 import { MAX_ATTACHMENTS, MAX_NAME_CHARACTERS, type WireMessage } from '../../client/events.ts';
-import type { Attachment } from '../../domain/events.ts';
+import type { Attachment } from '../../domain/model/events.ts';
 import { newTextOf } from '../mail/index.ts';
 import { textOfHtml } from '../mail/html.ts';
 import { headerOf, type Mail, mailboxesIn } from './mail.ts';

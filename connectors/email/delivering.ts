@@ -1,4 +1,4 @@
-import type { Delivery } from '../../domain/outbox.ts';
+import type { Delivery } from '../../domain/model/outbox.ts';
 import { RemoteError } from '../../plumbing/http.ts';
 import { changesOf } from '../changes.ts';
 import type { ConnectorMemory } from '../connector.ts';

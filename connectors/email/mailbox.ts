@@ -1,7 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import type { ImapFlow, SearchObject } from 'imapflow';
 import { z } from 'zod';
-import { messageOf } from '../../domain/errors.ts';
+import { messageOf } from '../../domain/model/errors.ts';
 import { RemoteError } from '../../plumbing/http.ts';
 import { type Login, TIMEOUTS, withLogin } from './login.ts';
 import { HEADERS, type Mail, type MailFolder, toMail } from './mail.ts';

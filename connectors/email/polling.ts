@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { WireEvent } from '../../client/events.ts';
-import type { Json } from '../../domain/json.ts';
+import type { Json } from '../../domain/model/json.ts';
 import type { ConnectorMemory, Inbound, Mask } from '../connector.ts';
 import { FORWARD_PREFIX } from '../mail/vocabulary.ts';
 import { MAX_REPORT_BYTES, traceBounce } from './bounces.ts';

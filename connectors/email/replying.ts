@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import type { Delivery } from '../../domain/outbox.ts';
+import type { Delivery } from '../../domain/model/outbox.ts';
 import { RemoteError } from '../../plumbing/http.ts';
 import type { ConnectorMemory } from '../connector.ts';
 import { TIMEOUTS } from './login.ts';

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { promisify } from 'node:util';
 import { z } from 'zod';
-import { messageOf } from '../../domain/errors.ts';
+import { messageOf } from '../../domain/model/errors.ts';
 import { RemoteError } from '../../plumbing/http.ts';
 import { type Login, TIMEOUTS, withLogin } from './login.ts';
 import type { EmailSettings } from './settings.ts';

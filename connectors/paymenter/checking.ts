@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Target } from '../../domain/config.ts';
+import type { Target } from '../../domain/model/config.ts';
 import { type ApiCall, problemWith } from '../api.ts';
 import { moveToDepartment } from './departments.ts';
 import { document, MESSAGE_INCLUDES } from './resources.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { normalize } from '../../domain/fields.ts';
+import { normalize } from '../../domain/model/texts.ts';
 import { RemoteError } from '../../plumbing/http.ts';
 import { type ApiCall, hasStatus } from '../api.ts';
 import { document } from './resources.ts';

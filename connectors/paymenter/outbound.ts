@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { WireMessage } from '../../client/events.ts';
-import type { Delivery } from '../../domain/outbox.ts';
+import type { Delivery } from '../../domain/model/outbox.ts';
 import type { ApiCall } from '../api.ts';
 import { changesOf, notYetPosted, partsOf } from '../changes.ts';
 import { moveToDepartment } from './departments.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Json } from '../../domain/json.ts';
+import type { Json } from '../../domain/model/json.ts';
 import { RemoteError } from '../../plumbing/http.ts';
 import type { ApiCall } from '../api.ts';
 import type { Inbound } from '../connector.ts';

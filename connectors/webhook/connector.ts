@@ -1,8 +1,8 @@
 import { Webhook, WebhookVerificationError } from 'standardwebhooks';
 import { z } from 'zod';
 import { eventSchema, ticketIdSchema } from '../../client/events.ts';
-import { isReport } from '../../domain/events.ts';
-import type { Delivery } from '../../domain/outbox.ts';
+import { isReport } from '../../domain/model/events.ts';
+import type { Delivery } from '../../domain/model/outbox.ts';
 import { RemoteError, request } from '../../plumbing/http.ts';
 import { parseJson } from '../../plumbing/json.ts';
 import {

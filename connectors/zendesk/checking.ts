@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Target } from '../../domain/config.ts';
-import { normalize } from '../../domain/fields.ts';
+import type { Target } from '../../domain/model/config.ts';
+import { normalize } from '../../domain/model/texts.ts';
 import { RemoteError } from '../../plumbing/http.ts';
 import { type ApiCall, hasStatus, problemWith } from '../api.ts';
 import { groupsOf, ownUser, type User, user } from './api.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { normalize } from '../../domain/fields.ts';
-import type { Delivery } from '../../domain/outbox.ts';
+import type { Delivery } from '../../domain/model/outbox.ts';
+import { normalize } from '../../domain/model/texts.ts';
 import { RemoteError } from '../../plumbing/http.ts';
 import { type ApiCall, hasStatus } from '../api.ts';
 import { type Changes, changesOf, escapeTemplates, partsOf } from '../changes.ts';

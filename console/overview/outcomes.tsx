@@ -1,8 +1,7 @@
 import type { VNode } from 'preact';
-import { PROPOSAL_ENDS } from '../../domain/outcomes/course.ts';
-import { TICKET_OUTCOMES } from '../../domain/outcomes/outcome.ts';
-import { showCost } from '../../domain/usage.ts';
-import { capital, showSeconds } from '../../domain/words.ts';
+import { PROPOSAL_ENDS } from '../../domain/views/digest.ts';
+import { TICKET_OUTCOMES } from '../../domain/views/outcome.ts';
+import { capital, showCost, showSeconds } from '../../domain/wording/words.ts';
 import type { Figures, Report } from '../../store/report.ts';
 import { linkTo } from '../links.ts';
 import { Card, Table } from '../parts.tsx';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
-import { nameOf } from '../../domain/explain.ts';
-import { type Stage, STAGES } from '../../domain/routing/decision.ts';
-import { showCost } from '../../domain/usage.ts';
+import { type Stage, STAGES } from '../../domain/model/routing.ts';
+import { nameOf } from '../../domain/wording/explain.ts';
+import { showCost } from '../../domain/wording/words.ts';
 import type { Overview } from '../../gateway/routes/overview.ts';
 import { linkTo } from '../links.ts';
 import { Card, Table } from '../parts.tsx';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { messageOf } from '../../domain/errors.ts';
-import { counted } from '../../domain/words.ts';
+import { messageOf } from '../../domain/model/errors.ts';
+import { counted } from '../../domain/wording/words.ts';
 import type { Gaps } from '../../gateway/routes/gaps.ts';
 import { request } from '../api.ts';
 import type { Live } from '../hooks.ts';

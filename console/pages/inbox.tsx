@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
-import { TICKET_OUTCOMES } from '../../domain/outcomes/outcome.ts';
-import { capital, keyInWords } from '../../domain/words.ts';
+import { TICKET_OUTCOMES } from '../../domain/views/outcome.ts';
+import { capital, keyInWords } from '../../domain/wording/words.ts';
 import type { TicketRow } from '../../gateway/schemas.ts';
 import { request } from '../api.ts';
 import { useHints } from '../hints.ts';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { PLAYGROUND_PREFIX } from '../../domain/ticket.ts';
+import { PLAYGROUND_PREFIX } from '../../domain/model/ticket.ts';
 import type { Hints } from '../../gateway/routes/console.ts';
 import type { TicketView } from '../../gateway/schemas.ts';
 import { randomId } from '../api.ts';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { counted } from '../../domain/words.ts';
+import { counted } from '../../domain/wording/words.ts';
 import type { Gaps } from '../../gateway/routes/gaps.ts';
 import { useAction } from '../hooks.ts';
 import { linkTo } from '../links.ts';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
-import { describeCall } from '../../domain/explain.ts';
-import { describePastWrite } from '../../domain/repeats.ts';
-import { capital, keyInWords, readable } from '../../domain/words.ts';
+import { describeCall } from '../../domain/wording/explain.ts';
+import { describePastWrite } from '../../domain/wording/notes.ts';
+import { capital, keyInWords, readable } from '../../domain/wording/words.ts';
 import type { TicketView } from '../../gateway/schemas.ts';
 import type { DatedEntry } from '../../store/listings.ts';
 import { showTime } from '../words.ts';

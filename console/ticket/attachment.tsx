@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Attachment } from '../../domain/events.ts';
+import type { Attachment } from '../../domain/model/events.ts';
 import { shorten } from '../words.ts';
 
 const MAX_LABEL_CHARACTERS = 80;

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
-import { nameOf } from '../../domain/explain.ts';
+import { nameOf } from '../../domain/wording/explain.ts';
 import type { TicketView } from '../../gateway/schemas.ts';
 import { type NewEvent, send } from '../api.ts';
 import { useAction } from '../hooks.ts';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { messageOf } from '../../domain/errors.ts';
+import { messageOf } from '../../domain/model/errors.ts';
 import { type NewEvent, send } from '../api.ts';
 import { useHints } from '../hints.ts';
 import { Choice, Problem } from '../parts.tsx';

@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { STAGE_WORDS } from '../../domain/explain.ts';
-import { readableReason } from '../../domain/reasons.ts';
-import { capital, readable } from '../../domain/words.ts';
+import { STAGE_WORDS } from '../../domain/wording/explain.ts';
+import { readableReason } from '../../domain/wording/reasons.ts';
+import { capital, readable } from '../../domain/wording/words.ts';
 import type { TicketView } from '../../gateway/schemas.ts';
 import type { DatedEntry } from '../../store/listings.ts';
 import { Time } from '../parts.tsx';

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { explain, nameOf, showScore } from '../../domain/explain.ts';
-import type { Candidate } from '../../domain/routing/decision.ts';
-import { readable } from '../../domain/words.ts';
+import type { Candidate } from '../../domain/model/routing.ts';
+import { explain, nameOf, showScore } from '../../domain/wording/explain.ts';
+import { readable } from '../../domain/wording/words.ts';
 import type { DatedEntry } from '../../store/listings.ts';
 import { Card, Time } from '../parts.tsx';
 import { shorten, showTime } from '../words.ts';

@@ -1,4 +1,4 @@
-import { INTENT_WORDS } from '../../domain/explain.ts';
+import { INTENT_WORDS } from '../../domain/wording/explain.ts';
 import type { TicketView } from '../../gateway/schemas.ts';
 
 export type Intent = TicketView['intents'][number];

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { capital, readable } from '../../domain/words.ts';
+import { capital, readable } from '../../domain/wording/words.ts';
 import type { TicketView } from '../../gateway/schemas.ts';
 import { mayAct } from '../teammate.ts';
 import { type Commands, warningBeforeStopping } from './commands.tsx';

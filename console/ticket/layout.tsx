@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { DRY_WORDS } from '../../domain/explain.ts';
-import { showSpending } from '../../domain/usage.ts';
+import { DRY_WORDS } from '../../domain/wording/explain.ts';
+import { showSpending } from '../../domain/wording/words.ts';
 import type { TicketView } from '../../gateway/schemas.ts';
 import type { Live } from '../hooks.ts';
 import { linkTo } from '../links.ts';

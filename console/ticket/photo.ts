@@ -1,4 +1,4 @@
-import type { Attachment } from '../../domain/events.ts';
+import type { Attachment } from '../../domain/model/events.ts';
 
 /** The photo travels inside its event, so it has to be small. */
 const MAX_PHOTO_SIDE_PIXELS = 640;

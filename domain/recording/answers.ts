@@ -1,6 +1,6 @@
-import type { Entry } from '../history.ts';
-import { type Json, type JsonObject, sameJson } from '../json.ts';
-import type { Outcome } from '../runner/actions.ts';
+import type { Outcome } from '../model/causes.ts';
+import type { Entry } from '../model/history.ts';
+import { type Json, type JsonObject, sameJson } from '../model/json.ts';
 
 type Answer = { returns: Json } | { fails: number; reason: string };
 

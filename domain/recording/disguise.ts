@@ -1,6 +1,7 @@
-import type { Attachment } from '../events.ts';
-import { isJsonObject, type Json } from '../json.ts';
-import { masked, REDACTIONS } from '../redaction/mask.ts';
+import { REDACTIONS } from '../model/config.ts';
+import type { Attachment } from '../model/events.ts';
+import { isJsonObject, type Json } from '../model/json.ts';
+import { masked } from '../redaction/mask.ts';
 import type { Detail } from './personal.ts';
 
 const NAMES = ['Alex', 'Doe', 'Robin', 'Roe', 'Kim', 'Poe', 'Sasha', 'Loe', 'Noor', 'Moe', 'Jules', 'Coe'];

@@ -1,8 +1,8 @@
-import type { Target } from '../config.ts';
-import type { Entry } from '../history.ts';
-import type { IntentView } from '../intents/view.ts';
-import { isJsonObject, type JsonObject } from '../json.ts';
-import type { HelpdeskAction } from '../outbox.ts';
+import type { Target } from '../model/config.ts';
+import type { Entry } from '../model/history.ts';
+import { isJsonObject, type JsonObject } from '../model/json.ts';
+import type { HelpdeskAction } from '../model/outbox.ts';
+import type { IntentView } from '../views/intents.ts';
 
 // What Baton did in a part of a history.
 

@@ -1,9 +1,9 @@
-import { byId } from '../config.ts';
-import type { FieldChanges, Message } from '../events.ts';
-import type { Entry } from '../history.ts';
-import { type JsonObject, sameJson } from '../json.ts';
-import { hasWork } from '../tasks.ts';
-import type { Ticket } from '../ticket.ts';
+import { byId } from '../model/config.ts';
+import type { FieldChanges, Message } from '../model/events.ts';
+import type { Entry } from '../model/history.ts';
+import { type JsonObject, sameJson } from '../model/json.ts';
+import { hasWork } from '../model/tasks.ts';
+import type { Ticket } from '../model/ticket.ts';
 
 type Dated = Entry & { at: string };
 

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from '../json.ts';
+import { isJsonObject, type Json, type JsonObject } from '../model/json.ts';
 
 // Finds personal details in any JSON: by the key that a value stands under, and in free text by its form.
 

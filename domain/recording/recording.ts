@@ -1,5 +1,5 @@
-import type { Entry } from '../history.ts';
-import type { JsonObject } from '../json.ts';
+import type { Entry } from '../model/history.ts';
+import type { JsonObject } from '../model/json.ts';
 import { type Answers, answersIn } from './answers.ts';
 import { inputsIn, type RecordedInput, type RecordingSource } from './inputs.ts';
 

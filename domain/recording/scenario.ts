@@ -1,8 +1,8 @@
-import type { Config } from '../config.ts';
-import type { Message } from '../events.ts';
-import { normalize } from '../fields.ts';
-import type { Entry } from '../history.ts';
-import { isJsonObject, type Json, type JsonObject } from '../json.ts';
+import type { Config } from '../model/config.ts';
+import type { Message } from '../model/events.ts';
+import type { Entry } from '../model/history.ts';
+import { isJsonObject, type Json, type JsonObject } from '../model/json.ts';
+import { normalize } from '../model/texts.ts';
 import type { Answers } from './answers.ts';
 import { Disguise, escaped } from './disguise.ts';
 import { callsIn, handoffsIn, ownerAfter, repliesIn, writtenByTeam } from './effects.ts';

@@ -1,8 +1,7 @@
-import { chainOf } from '../causes.ts';
-import type { Config } from '../config.ts';
-import type { Entry } from '../history.ts';
-import { isJsonObject, isLongNumber, type Json, type JsonObject } from '../json.ts';
-import { causeOf } from '../runner/actions.ts';
+import { causeOf, chainOf } from '../model/causes.ts';
+import type { Config } from '../model/config.ts';
+import type { Entry } from '../model/history.ts';
+import { isJsonObject, isLongNumber, type Json, type JsonObject } from '../model/json.ts';
 
 // The part that the chat model played in one step, as a scenario scripts it.
 

@@ -1,6 +1,7 @@
-import { isLongNumber, type Json } from '../json.ts';
-import { keyInWords } from '../words.ts';
-import { masked, type Redaction } from './mask.ts';
+import type { Redaction } from '../model/config.ts';
+import { isLongNumber, type Json } from '../model/json.ts';
+import { keyInWords } from '../wording/words.ts';
+import { masked } from './mask.ts';
 import { mentionsOrder, type Sign, signIn } from './signs.ts';
 
 // Masking in JSON, where a value's keys say what it is.

@@ -1,11 +1,8 @@
+import type { Redaction } from '../model/config.ts';
 import { type Card, cardAt } from './cards.ts';
 import { matchAt } from './groups.ts';
 import { ibanAt } from './ibans.ts';
 import { cvcAfter, namedCvcs, type Sign, signAround } from './signs.ts';
-
-export const REDACTIONS = ['card', 'iban'] as const;
-
-export type Redaction = (typeof REDACTIONS)[number];
 
 export const DEFAULT_REDACTIONS: Redaction[] = ['card'];
 

@@ -1,4 +1,4 @@
-import { keyInWords } from '../words.ts';
+import { keyInWords } from '../wording/words.ts';
 
 // One in ten order numbers of a card's shape passes the checksum. The words around a number, in English or
 // German, tell which of the two it is.

@@ -1,6 +1,6 @@
-import { type Cause, type PlainCode, said } from '../causes.ts';
-import type { Entry } from '../history.ts';
-import type { Candidate } from '../routing/decision.ts';
+import { type Cause, type PlainCode, said } from '../model/causes.ts';
+import type { Entry } from '../model/history.ts';
+import type { Candidate } from '../model/routing.ts';
 
 // Up to 0.2.0 a history held only sentences. This is the one place that reads one back, to give it a cause.
 

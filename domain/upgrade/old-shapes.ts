@@ -1,6 +1,3 @@
-import type { Entry } from '../history.ts';
-import type { Continuation, ExecutionRecord, Intent, PlanStep } from '../intents/intent.ts';
-import type { Moment, Proposal } from '../intents/proposal.ts';
 import type {
   Action,
   Batch,
@@ -8,38 +5,42 @@ import type {
   GuardedCall,
   HandoffAction,
   Preparation,
-} from '../runner/actions.ts';
-import type { DialogueItem, Situation } from '../runner/dialogue.ts';
-import type {
-  Ending,
-  Failure,
-  Holding,
-  Memory,
-  News,
-  PauseRequest,
-  PlanProgress,
-  Proposed,
-  Run,
-  RunStatus,
-  Turn,
-  TurnState,
-  Work,
-} from '../runner/run.ts';
-import type { TaskResult } from '../tasks.ts';
+} from '../model/actions.ts';
+import type { DialogueItem, Situation } from '../model/dialogue.ts';
+import type { Entry } from '../model/history.ts';
+import type { Continuation, ExecutionRecord, Intent, PlanStep } from '../model/intent.ts';
+import type { TaskResult } from '../model/tasks.ts';
 import type {
   Conversation,
   Draft,
-  FollowUp,
-  MessageRef,
   Ownership,
   Pause,
   Suggesting,
   Team,
   TeamCall,
   Ticket,
-} from '../ticket.ts';
-import type { Spending } from '../usage.ts';
-import type { Call, Write } from '../writes.ts';
+} from '../model/ticket.ts';
+import type {
+  Ending,
+  Failure,
+  FollowUp,
+  Holding,
+  Memory,
+  MessageRef,
+  Moment,
+  News,
+  PauseRequest,
+  PlanProgress,
+  Proposal,
+  Proposed,
+  Run,
+  RunStatus,
+  Turn,
+  TurnState,
+  Work,
+} from '../model/turn.ts';
+import type { Spending } from '../model/usage.ts';
+import type { Call, Write } from '../model/writes.ts';
 
 // Schemas 1 and 2, as 0.1.0 and 0.2.0 stored them, told by how they differ from today's.
 

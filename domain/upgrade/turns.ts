@@ -1,24 +1,24 @@
-import { said } from '../causes.ts';
-import { byId, type Config } from '../config.ts';
-import type { Proposal } from '../intents/proposal.ts';
-import type { Action, Approving, Confirming, GuardedCall, Sending } from '../runner/actions.ts';
-import { guardsOf, hasGuards } from '../runner/guards.ts';
+import type { Action, Approving, Confirming, GuardedCall, Sending } from '../model/actions.ts';
+import { said } from '../model/causes.ts';
+import { byId, type Config } from '../model/config.ts';
+import type { Ticket } from '../model/ticket.ts';
 import {
-  asDraft,
-  asOwner,
   type DraftTurn,
   type Ending,
+  type FollowUp,
   type Memory,
   type OwnerTurn,
   type PauseRequest,
+  type Proposal,
   type Run,
   runsOf,
   type RunStatus,
   type TurnState,
   type Work,
-} from '../runner/run.ts';
-import type { FollowUp, Ticket } from '../ticket.ts';
-import { type Call, isSameCall } from '../writes.ts';
+} from '../model/turn.ts';
+import { type Call, isSameCall } from '../model/writes.ts';
+import { guardsOf, hasGuards } from '../rules/runner/guards.ts';
+import { asDraft, asOwner } from '../rules/runner/run.ts';
 import type {
   OldAction,
   OldCall,

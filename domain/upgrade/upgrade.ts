@@ -1,9 +1,8 @@
-import { said } from '../causes.ts';
-import { byId, type Config } from '../config.ts';
-import { Postponed } from '../errors.ts';
-import type { Intent } from '../intents/intent.ts';
-import type { AutomationTurn } from '../runner/run.ts';
-import { type TaskResult, withdrawnWrites } from '../tasks.ts';
+import { said } from '../model/causes.ts';
+import { byId, type Config } from '../model/config.ts';
+import { Postponed } from '../model/errors.ts';
+import type { Intent } from '../model/intent.ts';
+import { type TaskResult, withdrawnWrites } from '../model/tasks.ts';
 import {
   needsHuman,
   NEVER,
@@ -12,7 +11,8 @@ import {
   SCHEMA_VERSION,
   type Team,
   type Ticket,
-} from '../ticket.ts';
+} from '../model/ticket.ts';
+import type { AutomationTurn } from '../model/turn.ts';
 import { causeIn } from './history.ts';
 import type { OldIntent, OldOwnership, OldResult, OldTicket, OldTurn } from './old-shapes.ts';
 import {
@@ -105,7 +105,7 @@ export function factsOf(old: OldTicket): Ticket {
     team: teamOf(old, blank.team),
     waiting,
     routing: { ...filled(blank.routing, old), agents },
-    writes: (old.writes ?? []).map(({ isWithdrawn: _, mayBeSent: __, ...write }) => ({
+    writes: (old.writes ?? []).map(({ isWithdrawn: _isWithdrawn, mayBeSent: _mayBeSent, ...write }) => ({
       ...write,
       turnId: write.id,
       intentId: null,

@@ -1,4 +1,4 @@
-import { intentViews } from '../../domain/intents/view.ts';
+import { intentViews } from '../../domain/views/intents.ts';
 import type { Database } from '../../store/database.ts';
 import { type DatedEntry, listHistory } from '../../store/listings.ts';
 import { messagesAfter } from '../../store/messages.ts';

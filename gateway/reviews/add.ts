@@ -1,8 +1,8 @@
 import { namedEmbedderFor, requestIn } from '../../agents/meaning.ts';
 import { embedReviews } from '../../agents/review-memory.ts';
 import type { Settings } from '../../config/settings.ts';
-import { byId, type Config } from '../../domain/config.ts';
-import { messageOf } from '../../domain/errors.ts';
+import { byId, type Config } from '../../domain/model/config.ts';
+import { messageOf } from '../../domain/model/errors.ts';
 import { masked } from '../../domain/redaction/mask.ts';
 import { reviewChoices, reviewedPart } from '../../matching/reviews.ts';
 import { wordingOf } from '../../matching/similarity.ts';

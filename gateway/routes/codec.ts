@@ -1,7 +1,7 @@
 import { type OpenAPIHono, z } from '@hono/zod-openapi';
 import type { Payload } from '@temporalio/common';
 import { cors } from 'hono/cors';
-import { messageOf } from '../../domain/errors.ts';
+import { messageOf } from '../../domain/model/errors.ts';
 import { requireBrowserLogin, requireRole } from '../access.ts';
 import type { Context } from '../context.ts';
 import { HttpProblem, invalid } from '../problems.ts';

@@ -1,7 +1,7 @@
 import { createRoute, type OpenAPIHono, type RouteConfig, z } from '@hono/zod-openapi';
 import type { Logger } from 'pino';
 import { MAX_NAME_CHARACTERS } from '../../client/events.ts';
-import { messageOf } from '../../domain/errors.ts';
+import { messageOf } from '../../domain/model/errors.ts';
 import { customerName, removePart } from '../../store/customers.ts';
 import { isErasedCustomer, noteErasedCustomer } from '../../store/tombstones.ts';
 import { requireRole } from '../access.ts';

@@ -1,7 +1,7 @@
 import { createRoute, type OpenAPIHono, z } from '@hono/zod-openapi';
 import { eventSchema, type ValidEvent } from '../../client/events.ts';
-import { isReport } from '../../domain/events.ts';
-import { opensInPlayground } from '../../domain/ticket.ts';
+import { isReport } from '../../domain/model/events.ts';
+import { opensInPlayground } from '../../domain/model/ticket.ts';
 import { refusalOf } from '../../domain/transition.ts';
 import { type LoadedTicket, loadTicket, type Store } from '../../store/tickets.ts';
 import { isErased } from '../../store/tombstones.ts';

@@ -1,10 +1,10 @@
 import { createRoute, type OpenAPIHono, z } from '@hono/zod-openapi';
 import type { Settings } from '../../config/settings.ts';
-import { intentViews } from '../../domain/intents/view.ts';
 import { suggestionsIn } from '../../domain/recording/effects.ts';
 import type { RecordingSource } from '../../domain/recording/inputs.ts';
 import { recordingOf } from '../../domain/recording/recording.ts';
 import { scenarioOf, TooMuchToMask } from '../../domain/recording/scenario.ts';
+import { intentViews } from '../../domain/views/intents.ts';
 import { listHistory } from '../../store/listings.ts';
 import { messagesAfter } from '../../store/messages.ts';
 import { readReviews, reviewIds } from '../../store/reviews.ts';

@@ -1,10 +1,10 @@
 import { createRoute, type OpenAPIHono, z } from '@hono/zod-openapi';
 import { ticketIdSchema } from '../../client/events.ts';
-import { PROPOSAL_ENDS } from '../../domain/outcomes/course.ts';
-import { TICKET_OUTCOMES } from '../../domain/outcomes/outcome.ts';
+import { STATES } from '../../domain/model/ticket.ts';
 import { upgraded } from '../../domain/upgrade/upgrade.ts';
-import { STATES } from '../../domain/view.ts';
-import { WAIT_REASONS } from '../../domain/waiting.ts';
+import { PROPOSAL_ENDS } from '../../domain/views/digest.ts';
+import { TICKET_OUTCOMES } from '../../domain/views/outcome.ts';
+import { WAIT_REASONS } from '../../domain/views/queue.ts';
 import { listHistory, listTickets } from '../../store/listings.ts';
 import { COUNTS } from '../../store/overview.ts';
 import { RELATIONS } from '../../store/ticket-filter.ts';

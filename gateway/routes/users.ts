@@ -1,5 +1,5 @@
 import { createRoute, type OpenAPIHono, z } from '@hono/zod-openapi';
-import { ROLES } from '../../domain/roles.ts';
+import { ROLES } from '../../domain/model/events.ts';
 import { addUser, listUsers, revoke } from '../../store/users.ts';
 import { requireRole } from '../access.ts';
 import { personName } from '../callers.ts';

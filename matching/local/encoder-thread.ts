@@ -1,5 +1,5 @@
 import { Worker } from 'node:worker_threads';
-import { messageOf } from '../../domain/errors.ts';
+import { messageOf } from '../../domain/model/errors.ts';
 
 /** A thread runs compiled code, also when this module runs from its source. */
 const THREAD_MAIN = new URL(

@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { messageOf } from '../../domain/errors.ts';
+import { messageOf } from '../../domain/model/errors.ts';
 import type { EmbeddingModel, Source } from '../embedding-model.ts';
 import { EncoderThread } from './encoder-thread.ts';
 import { keptVector } from './kept-vectors.ts';

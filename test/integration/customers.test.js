@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { newTicket } from '../../domain/ticket.ts';
+import { newTicket } from '../../domain/model/ticket.ts';
 import { listen } from '../../plumbing/listen.ts';
 import { buryTicket, finishErasure } from '../../store/tombstones.ts';
 import { useBaton } from '../support/baton.js';

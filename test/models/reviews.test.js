@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'yaml';
 import { toReviews } from '../../cli/eval/reviews.ts';
-import { DEFAULT_BARS } from '../../domain/routing/matcher.ts';
+import { DEFAULT_BARS } from '../../domain/model/routing.ts';
 import { Embedders } from '../../matching/embedder.ts';
 import { createMatcher } from '../../matching/matcher.ts';
 

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { parse } from 'yaml';
-import { DEFAULT_BARS } from '../../domain/routing/matcher.ts';
+import { DEFAULT_BARS } from '../../domain/model/routing.ts';
 import { Embedders } from '../../matching/embedder.ts';
 import { createMatcher } from '../../matching/matcher.ts';
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { pino } from 'pino';
 import { Assembly } from '../../baton.ts';
 import { temporalClient } from '../../client/temporal.ts';
-import { hasWork } from '../../domain/tasks.ts';
+import { hasWork } from '../../domain/model/tasks.ts';
 import { listHistory } from '../../store/listings.ts';
 import { loadTicket } from '../../store/tickets.ts';
 import { bundlePath } from '../../workers/bundle.ts';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import { signalTicket, temporalTargetFrom } from '../../client/temporal.ts';
-import { newTicket } from '../../domain/ticket.ts';
+import { newTicket } from '../../domain/model/ticket.ts';
 import { everythingStored, historyText, rowsText } from '../../testing/everything-stored.ts';
 import { useConnectedBaton } from '../support/helpdesks/connected.js';
 import { paymenter } from '../support/helpdesks/paymenter.js';

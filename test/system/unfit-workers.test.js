@@ -1,5 +1,5 @@
-import { SCHEMA_VERSION } from '../../domain/ticket.ts';
 import { sql } from 'kysely';
+import { SCHEMA_VERSION } from '../../domain/model/ticket.ts';
 import { migrate, requireMigrated } from '../../store/migrations.ts';
 import { useBaton } from '../support/baton.js';
 import { says } from '../support/model-stand-in.js';

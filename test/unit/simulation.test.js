@@ -3,7 +3,7 @@ import { Budget } from '../../cli/scenarios/budget.ts';
 import { wrongWrites } from '../../cli/simulation/grading.ts';
 import { loadSimulation } from '../../cli/simulation/load.ts';
 import { reportOn } from '../../cli/simulation/report.ts';
-import { NO_USAGE } from '../../domain/usage.ts';
+import { NO_USAGE } from '../../domain/model/usage.ts';
 import { useProjects } from '../support/scenarios.js';
 
 const project = useProjects();

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
-import type { HelpdeskAction } from '../../domain/outbox.ts';
+import type { HelpdeskAction } from '../../domain/model/outbox.ts';
 import type { Rig } from '../rig.ts';
 import type { Abilities, Case } from './case.ts';
 

@@ -1,4 +1,4 @@
-import type { Json } from '../../domain/json.ts';
+import type { Json } from '../../domain/model/json.ts';
 import type { TicketView } from '../../gateway/schemas.ts';
 import type { Feature, HelpdeskDriver, PostInterceptor } from '../driver.ts';
 import type { Rig } from '../rig.ts';

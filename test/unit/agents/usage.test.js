@@ -1,5 +1,5 @@
 import { countsOf, reportedUsage } from '../../../agents/models/usage.ts';
-import { priced } from '../../../domain/usage.ts';
+import { priced } from '../../../domain/model/usage.ts';
 
 test.each([
   [

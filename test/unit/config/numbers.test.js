@@ -12,7 +12,7 @@ import { decide, holds, renderExact, renderText, renderValue } from '../../../co
 import { argumentsProblem, argumentsSchemaProblem, exactArguments } from '../../../config/tool-arguments.ts';
 import { readYamlFile } from '../../../config/yaml-file.ts';
 import { maskedData } from '../../../domain/redaction/data.ts';
-import { isAlike } from '../../../domain/repeats.ts';
+import { isAlike } from '../../../domain/rules/repeats.ts';
 import { parseExact, parseJson, writeJson } from '../../../plumbing/json.ts';
 
 const ID = '1893456120987654321';

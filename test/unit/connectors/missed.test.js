@@ -1,5 +1,5 @@
 import { missedEvents } from '../../../connectors/missed.ts';
-import { newTicket } from '../../../domain/ticket.ts';
+import { newTicket } from '../../../domain/model/ticket.ts';
 
 const NOW = Date.parse('2026-03-02T12:00:00Z');
 const HOUR_MS = 3600_000;

@@ -1,4 +1,4 @@
-import { alertText } from '../../../domain/reasons.ts';
+import { alertText } from '../../../domain/wording/reasons.ts';
 import { awaitingApproval, call, DAY, END, error, HOUR, reply, SECOND, SHOP, working } from './scenario.js';
 
 describe('an approval', () => {

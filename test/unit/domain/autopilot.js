@@ -1,10 +1,10 @@
 import { chooseBySteps } from '../../../agents/steps/procedure.ts';
-import { detect } from '../../../domain/intents/analysis.ts';
-import { intentViews } from '../../../domain/intents/view.ts';
-import { route } from '../../../domain/routing/route.ts';
-import { pendingTasks } from '../../../domain/tasks.ts';
+import { pendingTasks } from '../../../domain/model/tasks.ts';
+import { writesOf } from '../../../domain/model/ticket.ts';
+import { detect } from '../../../domain/rules/intents/analysis.ts';
+import { route } from '../../../domain/rules/routing/route.ts';
 import { refusalOf } from '../../../domain/transition.ts';
-import { writesOf } from '../../../domain/writes.ts';
+import { intentViews } from '../../../domain/views/intents.ts';
 import { configFrom, Scenario } from './scenario.js';
 
 /** A scenario in which procedures, routing and analysis run by themselves. Agents go by their filters. */

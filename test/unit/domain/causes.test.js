@@ -1,9 +1,9 @@
-import { said } from '../../../domain/causes.ts';
-import { explain, withReason } from '../../../domain/explain.ts';
-import { reasonOf } from '../../../domain/reasons.ts';
+import { said } from '../../../domain/model/causes.ts';
 import { answersIn } from '../../../domain/recording/answers.ts';
 import { modelFailureIn } from '../../../domain/recording/script.ts';
 import { upgradedEntry } from '../../../domain/upgrade/history.ts';
+import { explain, withReason } from '../../../domain/wording/explain.ts';
+import { reasonOf } from '../../../domain/wording/reasons.ts';
 import { RELEASES, rowsOf } from '../../upgrade/stored.js';
 import { error, handoff, working } from './scenario.js';
 

@@ -1,4 +1,4 @@
-import { whoCouldAnswer } from '../../../domain/routing/could-answer.ts';
+import { whoCouldAnswer } from '../../../domain/views/summary.ts';
 import { answered, asking, given } from './scenario.js';
 
 const steps = { reply: 'Hello' };

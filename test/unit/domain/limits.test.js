@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { explain } from '../../../domain/explain.ts';
-import { opensInPlayground } from '../../../domain/ticket.ts';
+import { opensInPlayground } from '../../../domain/model/ticket.ts';
+import { explain } from '../../../domain/wording/explain.ts';
 import { call, configFrom, consult, END, given, reply, withAgent, working } from './scenario.js';
 
 const PRICED = { chat: { model: 'any', price: { input: 1, output: 1 } }, embeddings: 'none' };

@@ -1,4 +1,4 @@
-import { interrupt } from '../../../domain/routing/route.ts';
+import { interrupt } from '../../../domain/rules/routing/route.ts';
 import {
   answered,
   ask,

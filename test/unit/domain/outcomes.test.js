@@ -181,5 +181,5 @@ test.each([
   ],
   [[], (it) => it.customerWrites('m2').run()],
 ])('a proposal counts as %j', async (ends, act) => {
-  expect((await act(await suggesting())).course.ends).toEqual(ends);
+  expect((await act(await suggesting())).digest.ends).toEqual(ends);
 });

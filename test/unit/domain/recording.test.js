@@ -1,8 +1,8 @@
+import { newTicket } from '../../../domain/model/ticket.ts';
 import { answersIn } from '../../../domain/recording/answers.ts';
 import { Disguise } from '../../../domain/recording/disguise.ts';
 import { detailsIn, detailsOfIdentity } from '../../../domain/recording/personal.ts';
 import { recordingOf } from '../../../domain/recording/recording.ts';
-import { newTicket } from '../../../domain/ticket.ts';
 
 const masked = (data, ownWords = '') => new Disguise(detailsIn(data), [], ownWords).json(data);
 

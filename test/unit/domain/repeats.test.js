@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { customerNamesOf, isAlike } from '../../../domain/repeats.ts';
+import { customerNamesOf, isAlike } from '../../../domain/rules/repeats.ts';
 import { Autopilot } from './autopilot.js';
 import { call, DAY, END, reply, SHOP, START, working } from './scenario.js';
 

@@ -1,6 +1,6 @@
 import { toSettings } from '../../../config/settings.ts';
-import { route } from '../../../domain/routing/route.ts';
-import { newTicket, NO_FIELDS } from '../../../domain/ticket.ts';
+import { newTicket, NO_FIELDS } from '../../../domain/model/ticket.ts';
+import { route } from '../../../domain/rules/routing/route.ts';
 import { BUILT_IN } from '../../support/built-in.js';
 
 const steps = [{ end: true }];

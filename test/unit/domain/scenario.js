@@ -1,15 +1,15 @@
 import { toSettings } from '../../../config/settings.ts';
-import { said } from '../../../domain/causes.ts';
-import { nextDeadline } from '../../../domain/deadlines.ts';
-import { withReason } from '../../../domain/explain.ts';
-import { advanceCourse, newCourse } from '../../../domain/outcomes/course.ts';
-import { determineOutcome } from '../../../domain/outcomes/outcome.ts';
-import { standingOf } from '../../../domain/standing/standing.ts';
-import { pendingTasks } from '../../../domain/tasks.ts';
-import { newTicket } from '../../../domain/ticket.ts';
+import { said } from '../../../domain/model/causes.ts';
+import { pendingTasks } from '../../../domain/model/tasks.ts';
+import { newTicket } from '../../../domain/model/ticket.ts';
+import { nextDeadline } from '../../../domain/rules/deadlines.ts';
 import { transition } from '../../../domain/transition.ts';
-import { summarize } from '../../../domain/view.ts';
-import { reasonsOf, waitsOf } from '../../../domain/waiting.ts';
+import { addToDigest, newDigest } from '../../../domain/views/digest.ts';
+import { determineOutcome } from '../../../domain/views/outcome.ts';
+import { reasonsOf, waitsOf } from '../../../domain/views/queue.ts';
+import { standingOf } from '../../../domain/views/standing/standing.ts';
+import { summarize } from '../../../domain/views/summary.ts';
+import { withReason } from '../../../domain/wording/explain.ts';
 import { BUILT_IN } from '../../support/built-in.js';
 
 export const SECOND = 1000;
@@ -91,7 +91,7 @@ export class Scenario {
   ticket = newTicket('T-1', 'abc123');
   now = START;
   history = [];
-  course = newCourse();
+  digest = newDigest();
   transcript = [];
   usage = { repliesInLastHour: 0, tokensToday: 0, costThisMonth: 0 };
 
@@ -122,7 +122,7 @@ export class Scenario {
     return `${headline}. ${detail}`;
   }
   get outcome() {
-    const { outcome, from } = determineOutcome(this.world.config, this.ticket, this.course);
+    const { outcome, from } = determineOutcome(this.world.config, this.ticket, this.digest);
     return from <= this.now ? outcome : 'open';
   }
   /** Sent or not. */
@@ -157,8 +157,8 @@ export class Scenario {
     const { ticket, entries, messages } = transition(this.ticket, input, this.world);
     this.ticket = ticket;
     this.history.push(...entries.map(withReason));
-    this.course = advanceCourse(
-      this.course,
+    this.digest = addToDigest(
+      this.digest,
       entries.map((entry) => ({ at: this.now, entry })),
     );
     this.transcript.push(...messages);

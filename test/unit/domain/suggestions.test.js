@@ -1,4 +1,4 @@
-import { MAX_INTENTS } from '../../../domain/intents/upkeep.ts';
+import { MAX_INTENTS } from '../../../domain/rules/intents/upkeep.ts';
 import { Autopilot } from './autopilot.js';
 import { ask, call, consult, END, handoff, reply, SHOP } from './scenario.js';
 

@@ -1,4 +1,4 @@
-import { inLanguage } from '../../../domain/texts.ts';
+import { inLanguage } from '../../../domain/model/texts.ts';
 
 const text = ['en', 'de-CH', 'de', 'pt-BR'].map((language) => ({ language, text: language }));
 

@@ -1,7 +1,6 @@
 import { toSettings } from '../../../config/settings.ts';
-import { newTicket } from '../../../domain/ticket.ts';
+import { newTicket, writesOf } from '../../../domain/model/ticket.ts';
 import { upgraded, upgradedResult } from '../../../domain/upgrade/upgrade.ts';
-import { writesOf } from '../../../domain/writes.ts';
 import { BUILT_IN } from '../../support/built-in.js';
 import { CONFIG } from '../../upgrade/states.js';
 import { RELEASES, rowsOf, storedBy } from '../../upgrade/stored.js';

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { readable } from '../../../domain/words.ts';
+import { readable } from '../../../domain/wording/words.ts';
 
 test.each([
   ['refund with {"orderNumber":"7","amount":2.5}', 'refund with order number "7", amount 2.5'],

@@ -1,5 +1,5 @@
-import { isSomebodyElse } from '../../../domain/identity.ts';
-import { withdrawnWrites } from '../../../domain/tasks.ts';
+import { withdrawnWrites } from '../../../domain/model/tasks.ts';
+import { isSomebodyElse } from '../../../domain/rules/fields.ts';
 import { Autopilot } from './autopilot.js';
 import { awaitingApproval, call, END, reply, SHOP, withAgent, working } from './scenario.js';
 

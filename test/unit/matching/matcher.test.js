@@ -1,4 +1,4 @@
-import { DEFAULT_BARS } from '../../../domain/routing/matcher.ts';
+import { DEFAULT_BARS } from '../../../domain/model/routing.ts';
 import { Embedders } from '../../../matching/embedder.ts';
 import { createMatcher, warmUp } from '../../../matching/matcher.ts';
 import { bagOfWords, startEmbeddingsStandIn } from '../../support/embeddings-stand-in.js';

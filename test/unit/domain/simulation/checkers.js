@@ -1,8 +1,7 @@
 import assert from 'node:assert/strict';
-import { nextDeadline } from '../../../../domain/deadlines.ts';
-import { pendingTasks } from '../../../../domain/tasks.ts';
-import { needsHuman } from '../../../../domain/ticket.ts';
-import { stateOf } from '../../../../domain/view.ts';
+import { pendingTasks } from '../../../../domain/model/tasks.ts';
+import { needsHuman, stateOf } from '../../../../domain/model/ticket.ts';
+import { nextDeadline } from '../../../../domain/rules/deadlines.ts';
 
 // Each checker holds one promise. `afterStep` sees every transition, and `atRest` a drained ticket.
 // They go by inputs, history and tasks, not by the bookkeeping that they are checking.

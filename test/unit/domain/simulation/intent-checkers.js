@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { intentViews } from '../../../../domain/intents/view.ts';
-import { pendingTasks } from '../../../../domain/tasks.ts';
+import { pendingTasks } from '../../../../domain/model/tasks.ts';
+import { intentViews } from '../../../../domain/views/intents.ts';
 
 const isOpen = ({ state, visibility }) => state !== 'terminated' && visibility !== 'soft_deleted';
 

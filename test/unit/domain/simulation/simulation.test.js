@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { STATES } from '../../../../domain/view.ts';
+import { STATES } from '../../../../domain/model/ticket.ts';
 import { CHECKERS } from './checkers.js';
 import { runs } from './generators.js';
 import { INTENT_CHECKERS } from './intent-checkers.js';

@@ -1,5 +1,5 @@
-import { messagesSinceConsent, needsNewGuards } from '../../../../domain/runner/guards.ts';
-import { pendingTasks, withdrawnWrites } from '../../../../domain/tasks.ts';
+import { pendingTasks, withdrawnWrites } from '../../../../domain/model/tasks.ts';
+import { messagesSinceConsent, needsNewGuards } from '../../../../domain/rules/runner/guards.ts';
 import { decisionFor, END, error, message, reply, Scenario, SECOND } from '../scenario.js';
 import { CONFIGS } from './generators.js';
 

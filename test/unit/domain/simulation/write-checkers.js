@@ -1,6 +1,6 @@
-import { needsHuman } from '../../../../domain/ticket.ts';
 import assert from 'node:assert/strict';
-import { pendingTasks } from '../../../../domain/tasks.ts';
+import { pendingTasks } from '../../../../domain/model/tasks.ts';
+import { needsHuman } from '../../../../domain/model/ticket.ts';
 
 // The simulator gives each call that it sends as `input.result.sent`.
 

@@ -1,0 +1,233 @@
+import type { FieldChanges } from './events.ts';
+import type { JsonObject } from './json.ts';
+import type { Text } from './texts.ts';
+
+/** The configuration as the rules see it. Durations are in milliseconds. */
+export interface Config {
+  version: number;
+  /** Classic AI has a model. */
+  hasChatModel: boolean;
+  alertChannels: string[];
+  /** Where the actions of a ticket go when its first event names no connector. */
+  defaultConnector: string | null;
+  /** The connectors that can read a ticket's conversation from their helpdesk. */
+  readableConnectors: string[];
+  policy: Policy;
+  tools: Tool[];
+  agents: Agent[];
+  workflows: Workflow[];
+  rules: Rule[];
+  autoTags: AutoTag[];
+  autoResolve?: { after: number } | undefined;
+  classic?: Classic | undefined;
+}
+
+export interface Policy {
+  followUpWindow: number;
+  quietAfter: number;
+  pauseLimit: number;
+  outageLimit: number;
+  burstWindow: number;
+  retention?: number | undefined;
+  redact: Redaction[];
+  afterTeammateReply: 'reroute' | 'stop';
+  afterHandoff: 'reroute' | 'wait' | 'stop';
+  approvalNotice?: Text | undefined;
+  rejectionNotice?: Text | undefined;
+  rematchPreviousAgent: boolean;
+  fallback: Target;
+  paused: boolean;
+  replyLimit: number;
+  approvers?: string[] | undefined;
+  budget: { ticket: number | false; day?: number | undefined; monthlyCost?: number | undefined };
+  confidence: { agent: number; workflow: number; tag: number };
+}
+
+export type Target = { person: string } | { team: string } | { queue: string };
+
+export interface Filters {
+  channel?: string[] | undefined;
+  language?: string[] | undefined;
+  team?: string[] | undefined;
+  tags?: string[] | undefined;
+}
+
+export interface Tool {
+  id: string;
+  description?: string | undefined;
+  readOnly: boolean;
+  /** Sending it again under the same key is harmless. */
+  idempotent: boolean;
+  /** The arguments that make two calls the same write. */
+  once?: string[] | undefined;
+  /** The same write may run again unasked. */
+  repeat: boolean;
+  /** It acts for the ticket's customer, who must therefore be verified. With `email`, so must their address. */
+  needsVerified: 'customer' | 'email' | null;
+  /** The tool is defined in a plugin that this process has not loaded, so its guards are not all known. */
+  isMissing?: boolean | undefined;
+  bind?: Record<string, string> | undefined;
+  confirm?: Text | undefined;
+  preview?: string | undefined;
+  approval: boolean | string;
+}
+
+export interface Agent {
+  id: string;
+  /** Its `createdAt`, or else when its id was first applied. */
+  createdAt: number;
+  /**
+   * The version since which it has been configured without a gap. A ticket that slept through the agent's
+   * deletion and return can tell from this.
+   */
+  presentSince: number;
+  enabled: boolean;
+  consultOnly: boolean;
+  catchAll: boolean;
+  mode: 'auto' | 'suggest';
+  plans: boolean;
+  resolves: boolean;
+  /** The share of customers, from 0 to 1. */
+  rollout: number;
+  maxSteps: number;
+  filters?: Filters | undefined;
+  trigger?: Trigger | undefined;
+  instructions?: string | undefined;
+  model?: string | undefined;
+  /** It has instructions, and neither its model nor a fallback is usable. */
+  lacksModel: boolean;
+  steps?: Step[] | undefined;
+  onFollowUp?: Step[] | undefined;
+  tools: string[];
+  specialists: string[];
+  handoff: Target[];
+  handoffNotice?: Text | undefined;
+  interrupt: boolean;
+}
+
+export interface Workflow {
+  id: string;
+  enabled: boolean;
+  repeat: boolean;
+  filters?: Filters | undefined;
+  trigger?: Trigger | undefined;
+  steps: Step[];
+  handoff: Target[];
+  handoffNotice?: Text | undefined;
+  interrupt: boolean;
+}
+
+interface Rule {
+  id: string;
+  if?: string | undefined;
+  steps: Step[];
+}
+
+interface AutoTag {
+  tag: string;
+  trigger: Trigger;
+}
+
+export interface Classic {
+  departments?: string[] | undefined;
+  channels?: string[] | undefined;
+  systemPrompt: string;
+  companyInfo?: string | undefined;
+}
+
+export type Step =
+  | { type: 'reply'; text: Text }
+  | AskStep
+  | { type: 'wait'; ms: number }
+  | { type: 'approval'; text: string; otherwise?: Step[] | undefined }
+  | {
+      type: 'call';
+      tool: string;
+      args: JsonObject;
+      save?: string | undefined;
+      otherwise?: Step[] | undefined;
+    }
+  | {
+      type: 'consult';
+      agent: string;
+      task: string;
+      save?: string | undefined;
+      otherwise?: Step[] | undefined;
+    }
+  | { type: 'handoff'; to: Target; notice?: Text | undefined; reason?: string | undefined }
+  | { type: 'tag'; tags: string[] }
+  | { type: 'note'; text: string }
+  | { type: 'set'; fields: SettableFields }
+  | { type: 'resolve' }
+  | { type: 'if'; condition: string; whenTrue: Step[]; otherwise: Step[] }
+  | { type: 'end' };
+
+export interface AskStep {
+  type: 'ask';
+  text: Text;
+  save?: string | undefined;
+  expect?: 'image' | 'number' | { pattern: string } | undefined;
+}
+
+export type SettableFields = Pick<FieldChanges, 'team' | 'assignee' | 'language' | 'contract' | 'humanOnly'>;
+
+/** Whoever runs actions on a ticket. A rule never owns one. */
+export interface Actor {
+  kind: 'agent' | 'workflow' | 'classic' | 'rule';
+  id: string;
+}
+
+export const CLASSIC_AI: Actor = { kind: 'classic', id: 'classic' };
+
+export function byId<T extends { id: string }>(items: T[], id: string): T | undefined {
+  return items.find((item) => item.id === id);
+}
+
+export function agentOf(config: Config, actor: Actor): Agent | undefined {
+  return actor.kind === 'agent' ? byId(config.agents, actor.id) : undefined;
+}
+
+export function definitionOf(config: Config, actor: Actor): Agent | Workflow | undefined {
+  return actor.kind === 'workflow' ? byId(config.workflows, actor.id) : agentOf(config, actor);
+}
+
+export function triggersOf({ agents, workflows, autoTags }: Config): Trigger[] {
+  return [...agents, ...workflows, ...autoTags].flatMap(({ trigger }) => trigger ?? []);
+}
+
+/** Whether a model chooses this actor's actions. Otherwise a procedure does: a list of `steps`. */
+export function isModelDriven(config: Config, actor: Actor): boolean {
+  return actor.kind === 'classic' || agentOf(config, actor)?.instructions !== undefined;
+}
+
+export function isRunnable(agent: Agent): boolean {
+  return agent.enabled && !agent.lacksModel;
+}
+
+export function takesFollowUps(agent: Agent): boolean {
+  return agent.instructions !== undefined || agent.onFollowUp !== undefined;
+}
+
+/** These steps, and those in their branches. */
+export function withBranches(steps: Step[]): Step[] {
+  return steps.flatMap((step) => [
+    step,
+    ...withBranches(step.type === 'if' ? step.whenTrue : []),
+    ...withBranches(('otherwise' in step && step.otherwise) || []),
+  ]);
+}
+
+export function describeTarget(target: Target): string {
+  return Object.entries(target).flat().join(' ');
+}
+
+/** What a message must mean for an agent, a prompted workflow or a tag to apply. */
+export interface Trigger {
+  description?: string | undefined;
+  examples: string[];
+  exclusions: string[];
+}
+
+export const REDACTIONS = ['card', 'iban'] as const;
+
+export type Redaction = (typeof REDACTIONS)[number];

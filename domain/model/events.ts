@@ -1,0 +1,180 @@
+import type { JsonObject } from './json.ts';
+
+/** An event after validation and mail clean-up, with `at` in milliseconds. */
+export type TicketEvent = (Report | Command) & {
+  /** Its sender gave the name in `by` or `author`, and nobody has checked it. */
+  claimed?: boolean | undefined;
+};
+
+/** What has happened in the helpdesk. Unlike a command, it may be a ticket's first event. */
+export type Report = MessageEvent | UpdateEvent | TakeoverEvent | FailureEvent;
+
+const REPORT_TYPES: string[] = [
+  'message',
+  'message.failed',
+  'ticket.updated',
+  'ticket.taken_over',
+  'ticket.handed_back',
+] satisfies Report['type'][];
+
+export function isReport<Event extends { type: string }>(
+  event: Event,
+): event is Extract<Event, { type: Report['type'] }> {
+  return REPORT_TYPES.includes(event.type);
+}
+
+export type Command =
+  PauseCommand | IntentCommand | ReplyCommand | (FromTeammate & { type: 'ticket.dealt_with' });
+
+interface FromTeammate {
+  id: string;
+  at: number;
+  by?: string | undefined;
+}
+
+type PauseCommand = FromTeammate &
+  (
+    | { type: 'approval.decided'; pauseId: string; approved: boolean }
+    | { type: 'pause.closed'; pauseId: string }
+  );
+
+/** A teammate's reply that Baton is to deliver. */
+export type ReplyCommand = FromTeammate & { type: 'reply.written'; text: string };
+
+export type IntentCommand = FromTeammate &
+  (
+    | { type: 'intents.reset' | 'intents.rerun' }
+    | {
+        type: 'intent.execute';
+        intentId: string;
+        proposalId?: string | undefined;
+        reply?: string | undefined;
+      }
+    | { type: 'intent.refresh' | 'intent.remove'; intentId: string }
+  );
+
+export interface MessageEvent extends Message {
+  type: 'message';
+  /** Written before Baton met the ticket: it is recorded, and starts and stops nothing. */
+  historical: boolean;
+  ticket?: FieldChanges | undefined;
+  /** The text's language, if that is certain enough to overrule one that was detected before. */
+  detectedLanguage?: string | undefined;
+  /** It holds nothing but thanks or a goodbye. */
+  isThanks?: boolean | undefined;
+  /** It answers a question for an order number with a number that was masked as a card's. */
+  isMaskedAnswer?: boolean | undefined;
+  /** The id of the message of which this is a new version. */
+  edits?: string | undefined;
+  /** For a mail, the action whose mail it answers, or null if it answers none of Baton's. */
+  repliesTo?: string | null | undefined;
+  /**
+   * For an edit: when the first version was written, and whether the transcript's latest version is the same
+   * as this.
+   */
+  earlier?: { writtenAt: number | null; isSame: boolean } | undefined;
+}
+
+interface UpdateEvent {
+  type: 'ticket.updated';
+  id: string;
+  at: number;
+  by?: string | undefined;
+  ticket: FieldChanges;
+  /** The event does not say all that happened, so the ticket reads the conversation from the helpdesk. */
+  catchUp?: boolean | undefined;
+  /** It has gone from the bot's queue to the team's, and the helpdesk does not say who moved it. */
+  movedToTeam?: boolean | undefined;
+}
+
+export interface TakeoverEvent extends FromTeammate {
+  type: 'ticket.taken_over' | 'ticket.handed_back';
+  ticket?: FieldChanges | undefined;
+}
+
+export interface FailureEvent {
+  type: 'message.failed';
+  id: string;
+  at: number;
+  by?: string | undefined;
+  messageId: string;
+  reason: string;
+  /** The text of the message that failed, or empty if the transcript does not have it. */
+  text: string;
+  ticket?: FieldChanges | undefined;
+}
+
+export interface Message {
+  id: string;
+  at: number;
+  from: 'customer' | 'teammate' | 'bot';
+  text: string;
+  /** What arrived, where `text` is a cleaned-up version of it. */
+  original?: string | undefined;
+  author?: string | undefined;
+  private: boolean;
+  automated: boolean;
+  /** It came in as a customer's message does, from somebody else: a person in CC, another participant. */
+  thirdParty?: boolean | undefined;
+  attachments: Attachment[];
+}
+
+export interface Attachment {
+  url: string;
+  contentType?: string | undefined;
+  name?: string | undefined;
+}
+
+export function isImage({ contentType, url }: Attachment): boolean {
+  return contentType ? /^image(\/|$)/i.test(contentType) : /\.(png|jpe?g|gif|webp|heic)(\?|$)/i.test(url);
+}
+
+export function isAudio({ contentType = '' }: Attachment): boolean {
+  return /^audio(\/|$)/i.test(contentType);
+}
+
+export interface Customer {
+  id?: string | undefined;
+  email?: string | undefined;
+  name?: string | undefined;
+  /** Whether it is proven that they wrote. Whoever leaves it out vouches for them. */
+  verified?: boolean | undefined;
+  /** False where `verified` covers only the id, and the address is whatever they typed. */
+  emailVerified?: boolean | undefined;
+  /** The shop's own, for conditions, templates and `bind`. No model is shown them. */
+  attributes?: JsonObject | undefined;
+}
+
+export const STATUSES = ['open', 'replied', 'resolved'] as const;
+
+type Status = (typeof STATUSES)[number];
+
+export interface Fields {
+  subject: string | null;
+  channel: string | null;
+  language: string | null;
+  team: string | null;
+  department: string | null;
+  assignee: string | null;
+  contract: string | null;
+  customer: Customer | null;
+  tags: string[];
+  humanOnly: boolean;
+  status: Status;
+}
+
+/** Only the fields given change; null clears one. */
+export type FieldChanges = { [Name in keyof Fields]?: Fields[Name] | null | undefined } & {
+  connector?: string | null | undefined;
+};
+
+/** Why a teammate's command does not apply. */
+export interface Refusal {
+  kind: 'unknown' | 'conflict';
+  reason: string;
+}
+
+/** A teammate's role. Each may do all that the one before it may. */
+export const ROLES = ['viewer', 'teammate', 'admin'] as const;
+
+export type Role = (typeof ROLES)[number];

@@ -1,0 +1,79 @@
+import type { Cause } from './causes.ts';
+import { type Actor, CLASSIC_AI, type Trigger } from './config.ts';
+
+export const STAGES = [
+  'existing',
+  'blocked',
+  'exact',
+  'semantic',
+  'catch_all',
+  'workflow',
+  'classic',
+  'none',
+] as const;
+
+export type Stage = (typeof STAGES)[number];
+
+export interface Decision {
+  stage: Stage;
+  winner: string | null;
+  /** Everyone who was in the running, the winner included. */
+  candidates: Candidate[];
+  /** Why there were no candidates, as when the ticket is blocked or routing failed. */
+  why?: Cause | undefined;
+}
+
+export interface Candidate extends Actor {
+  /** The stage in which it competes. */
+  stage: Stage;
+  won: boolean;
+  reason: string;
+  /** It lost for one of the reasons that a program must be able to tell. */
+  code?: 'sits_out' | 'model_failed' | undefined;
+  /** The matcher's confidence, where it was asked. */
+  score: number | null;
+}
+
+export function winnerOf({ stage, winner }: Decision): Actor | null {
+  if (winner === null) return null;
+  return stage === 'classic' ? CLASSIC_AI : { kind: stage === 'workflow' ? 'workflow' : 'agent', id: winner };
+}
+
+export interface MatchCandidate {
+  id: string;
+  trigger: Trigger;
+  /** The confidence, from 0 to 1, that this candidate needs. */
+  bar: number;
+}
+
+export interface MatchRequest {
+  text: string;
+  /** Earlier public messages, oldest first. They help to read a short or unclear message. */
+  context: { from: 'customer' | 'support'; text: string }[];
+  candidates: MatchCandidate[];
+}
+
+export interface Score {
+  id: string;
+  matched: boolean;
+  /** From 0 to 1; null when the matcher could not measure it. */
+  confidence: number | null;
+  /** One plain sentence for a teammate. It never quotes the message. */
+  reason: string;
+  /** The chat model should have had a say, and failed. */
+  code?: 'model_failed';
+}
+
+/**
+ * Matches by meaning, and gives a score for each candidate, in the request's order. While a model is down it
+ * may reject, so that the task is retried. On the last try it gives scores that say so and do not match.
+ */
+export interface Matcher {
+  /** The candidates compete, so at most one matches, and none when the message is ambiguous. */
+  pickOne(request: MatchRequest): Promise<Score[]>;
+  /** Each candidate is judged by itself, so several may match. */
+  pickEach(request: MatchRequest): Promise<Score[]>;
+}
+
+/** The confidence that a match needs unless the configuration sets its own. */
+export const DEFAULT_BARS = { agent: 0.6, workflow: 0.8, tag: 0.6 };

@@ -1,0 +1,25 @@
+/** Words for the customer: one text, or one for each language, of which the first is the default. */
+export type Text = string | { language: string; text: string }[];
+
+/** A ticket in `de-AT` gets `de-AT`, else `de`, else any other German. */
+export function inLanguage(text: Text, ticketLanguage: string | null): string {
+  if (typeof text === 'string') return text;
+  const wanted = partsOf(ticketLanguage ?? '');
+  const related = text.filter(({ language }) => partsOf(language)[0] === wanted[0]);
+  const best =
+    related.find(({ language }) => partsOf(language).join() === wanted.join()) ??
+    related.find(({ language }) => partsOf(language).length === 1);
+  return (best ?? related[0] ?? text[0])?.text ?? '';
+}
+
+export function translationsOf(text: Text | undefined): string[] {
+  return typeof text === 'string' ? [text] : (text ?? []).map((each) => each.text);
+}
+
+function partsOf(language: string): string[] {
+  return normalize(language).split(/[-_]/);
+}
+
+export function normalize(name: string): string {
+  return name.trim().toLowerCase();
+}

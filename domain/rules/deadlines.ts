@@ -1,0 +1,50 @@
+import { BATON_ITSELF } from '../model/outbox.ts';
+import { isAtRest, needsHuman, type Ticket } from '../model/ticket.ts';
+import { setFields } from './fields.ts';
+import { burstEnd } from './ownership/blockers.ts';
+import { sitOut, stopOwner } from './ownership/endings.ts';
+import { closePause, remindOfApproval } from './ownership/pauses.ts';
+import type { Transition, World } from './world.ts';
+
+export interface Deadline {
+  at: number;
+  for: 'pause' | 'reminder' | 'follow-up' | 'more messages' | 'automatic resolution';
+}
+
+/** The next moment at which the ticket changes by itself. The workflow holds one timer for it. */
+export function nextDeadline(world: World, ticket: Ticket): Deadline | null {
+  const { baton } = ticket;
+  const deadlines: Deadline[] = [];
+  if ('pause' in baton) deadlines.push({ at: baton.pause.until, for: 'pause' });
+  if (baton.state === 'paused' && baton.pause.remindAt)
+    deadlines.push({ at: baton.pause.remindAt, for: 'reminder' });
+  if (baton.state === 'follow_up') deadlines.push({ at: baton.followUp.until, for: 'follow-up' });
+  const burstAt = burstEnd(world, ticket);
+  if (burstAt !== null && burstAt > world.now) deadlines.push({ at: burstAt, for: 'more messages' });
+  const resolveAt = autoResolveAt(world, ticket);
+  if (resolveAt !== null) deadlines.push({ at: resolveAt, for: 'automatic resolution' });
+  return deadlines.toSorted((a, b) => a.at - b.at)[0] ?? null;
+}
+
+/** Applies every deadline that has passed by `now`. */
+export function expireDeadlines(transition: Transition, now: number): void {
+  const { ticket } = transition;
+  const { baton } = ticket;
+  if ('pause' in baton && baton.pause.until <= now) closePause(transition, { code: 'deadline' });
+  else if (baton.state === 'paused' && (baton.pause.remindAt ?? Infinity) <= now)
+    remindOfApproval(transition, baton);
+  if (baton.state === 'follow_up' && baton.followUp.until <= now) {
+    sitOut(transition);
+    stopOwner(transition, { code: 'window_passed' });
+  }
+  if ((autoResolveAt(transition, ticket) ?? Infinity) <= now)
+    setFields(transition, BATON_ITSELF, { status: 'resolved' });
+}
+
+function autoResolveAt({ config }: World, ticket: Ticket): number | null {
+  const { fields, waiting } = ticket;
+  const isQuiet = isAtRest(ticket) && waiting.length === 0;
+  return config.autoResolve && fields.status === 'replied' && isQuiet && !needsHuman(ticket)
+    ? ticket.conversation.autoResolveAt
+    : null;
+}

@@ -1,0 +1,42 @@
+import { ESCALATION_MARKER, hasEscalationMarker } from '../../model/actions.ts';
+import { pausingRun, type Proposal } from '../../model/turn.ts';
+
+// A teammate's text takes the place of everything that a proposal would have told the customer.
+
+export function whyNotThisText({ rest }: Proposal, text: string): string | null {
+  if (!rest) return 'A plan has no reply to edit.';
+  if (hasEscalationMarker(text)) return `A reply cannot hold ${ESCALATION_MARKER}.`;
+  const request = pausingRun(rest)?.request;
+  // A yes covers a call only if the customer has read what the call does.
+  return request?.for === 'confirmation' && !text.includes(request.text.trim())
+    ? `The customer must be asked in these very words, so keep them in the reply: ${request.text}`
+    : null;
+}
+
+/** The text comes after every call, so that it is not sent when one of them fails. */
+export function withReply(original: Proposal, text: string): Proposal {
+  const proposal = structuredClone(original);
+  const request = proposal.rest && pausingRun(proposal.rest)?.request;
+  const last = proposal.actions.findLast((action) => action.type === 'reply');
+  const effects = proposal.actions.filter(({ type }) => type !== 'reply' && type !== 'handoff');
+  const handoffs = proposal.actions.flatMap((action) =>
+    action.type === 'handoff' ? { ...action, notice: undefined } : [],
+  );
+  if (request?.for === 'answer' || request?.for === 'confirmation') {
+    request.text = text;
+    return { ...proposal, actions: effects };
+  }
+  if (last) tellModel(proposal, last.text, text);
+  return { ...proposal, actions: [...effects, { type: 'reply', text }, ...handoffs] };
+}
+
+/**
+ * Puts the edited reply into the model's dialogue, so that its next turn builds on what the customer really
+ * read.
+ */
+function tellModel({ rest }: Proposal, written: string, sent: string): void {
+  const said = rest?.run.memory.dialogue.findLast((item) => item.role === 'model' && item.text === written);
+  if (said?.role !== 'model' || said.calls.length > 0) return;
+  said.text = sent;
+  delete said.native;
+}

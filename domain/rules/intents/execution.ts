@@ -1,0 +1,120 @@
+import type { Action, Sending } from '../../model/actions.ts';
+import { byId } from '../../model/config.ts';
+import type { Intent } from '../../model/intent.ts';
+import { stateOf } from '../../model/ticket.ts';
+import { type Proposal, questionOf, replyOf, type Turn } from '../../model/turn.ts';
+import { effectsOf } from '../../wording/notes.ts';
+import { reasonOf } from '../../wording/reasons.ts';
+import { isReplyOnItsWay } from '../outbox.ts';
+import { whyNoApprover } from '../ownership/answers.ts';
+import { whyBlocked } from '../ownership/blockers.ts';
+import { giveBaton } from '../ownership/dispatch.ts';
+import { stopOwner } from '../ownership/endings.ts';
+import { beginSteps } from '../runner/plans.ts';
+import { asOwner, newRun, newTurn } from '../runner/run.ts';
+import type { Transition } from '../world.ts';
+import { goesOnAsOwner } from './after-execution.ts';
+import { whyNotThisText, withReply } from './editing.ts';
+import { shownIntents, whyOutdated } from './intents.ts';
+import { setState } from './lifecycle.ts';
+import { beginToRun } from './opening.ts';
+
+// An execution carries out a proposal that a teammate has accepted. It holds the baton like an owner, so
+// nobody talks over it and a teammate's reply stops it.
+
+interface ExecuteRequest {
+  by: string | null;
+  /** The proposal that the teammate read, if they say. */
+  proposalId: string | undefined;
+  /** Their own text, in place of the proposal's. */
+  reply: string | undefined;
+}
+
+/** Starts to carry out a shown intent, or says why not. */
+export function execute(transition: Transition, intent: Intent, request: ExecuteRequest): string | null {
+  const proposer = intent.step ? byId(transition.ticket.intents, intent.step.planId) : intent;
+  const stored = proposer?.proposal;
+  if (intent.state === 'terminated') return 'It is terminated.';
+  const objection = whyNotNow(transition, proposer ?? intent);
+  if (objection) return objection;
+  if (!proposer || !stored) return 'It has no proposal to execute.';
+  const { by, reply } = request;
+  const isEdited = reply !== undefined && reply !== replyOf(stored)?.trim();
+  const flaw =
+    whyNotThisProposal(transition, proposer, stored, request) ??
+    (isEdited ? whyNotThisText(stored, reply) : null);
+  if (flaw) return flaw;
+  const proposal = isEdited ? withReply(stored, reply) : stored;
+  const open = shownIntents(transition).filter(
+    (each) => each.state === 'not_executed' && each.step?.planId === proposer.id,
+  );
+  const failed = failedStepBefore(intent, open);
+  if (failed)
+    return `The earlier step of ${failed.agent} has failed. Try that again, or run the agents again.`;
+  const steps = intent.step ? open.filter((each) => each === intent) : open;
+  if (proposer.kind === 'plan' && steps.length === 0) return 'It has no step left that can be executed.';
+
+  stopOwner(transition, { code: 'executed' });
+  const run = { ...newRun({ kind: 'agent', id: proposer.agent }), intentId: intent.id };
+  const execution = { by, proposal: proposer.kind === 'plan' ? null : proposal };
+  const turn = newTurn(transition, { ...asOwner([], null), role: 'execution', execution }, run, [
+    ...proposer.messageIds,
+  ]);
+  // The writes that it makes are those of the drafted turn, which goes on afterwards.
+  turn.id = proposal.rest?.id ?? turn.id;
+  giveBaton(transition, turn);
+  if (proposer.kind === 'plan') {
+    proposer.configVersion = transition.config.version;
+    setState(transition, proposer, 'in_progress');
+    beginSteps(transition, turn, run, 'plan', steps);
+  } else {
+    beginToRun(transition, intent);
+    const content = { reply: replyOf(proposal), isEdited, effects: effectsOf(proposal) };
+    intent.execution = { state: 'running', by, ...content, failure: null };
+    const stage: Sending = { at: 'send', approvedBy: by ?? 'a teammate' };
+    const approved = proposal.actions.map((action) => ('stage' in action ? { ...action, stage } : action));
+    run.queue = [...approved, ...closingQuestion(transition, turn, proposal)];
+  }
+  return null;
+}
+
+function failedStepBefore(intent: Intent, openSteps: Intent[]): Intent | undefined {
+  return openSteps.slice(0, Math.max(0, openSteps.indexOf(intent))).find(({ step }) => step?.failure);
+}
+
+function whyNotNow(transition: Transition, { agent }: Intent): string | null {
+  const { ticket, config } = transition;
+  const { analysis, drafts } = ticket.suggesting;
+  const blocker = whyBlocked(transition, ticket);
+  const state = stateOf(ticket);
+  if (blocker) return `Nothing is executed while ${reasonOf(blocker)}.`;
+  if (state === 'working' || state === 'paused') return `Nothing is executed while the ticket is ${state}.`;
+  if (isReplyOnItsWay(ticket)) return 'An earlier reply or handoff has not reached the helpdesk yet.';
+  if (byId(config.agents, agent)?.enabled === false) return `${agent} is disabled.`;
+  const isRedrafted = analysis !== null || drafts.some((each) => each.agent === agent);
+  return isRedrafted ? 'Its proposal may be out of date, and is being drafted again.' : null;
+}
+
+function whyNotThisProposal(
+  transition: Transition,
+  { kind }: Intent,
+  proposal: Proposal,
+  request: ExecuteRequest,
+): string | null {
+  const { by, proposalId = proposal.id } = request;
+  if (proposalId !== proposal.id) return `The proposal ${proposalId} was replaced by ${proposal.id}.`;
+  const outdated = whyOutdated(transition.config, transition.ticket, proposal);
+  const remedy = kind === 'plan' ? 'Run the agents again' : 'Refresh it';
+  if (outdated) return `Its proposal is outdated. ${outdated} ${remedy}.`;
+  const whyNot = proposal.approvals.length > 0 && whyNoApprover(transition, by);
+  return whyNot ? `It needs an approval. ${whyNot}` : null;
+}
+
+/**
+ * The proposal's last question, as a reply. An agent that goes on as the owner sends it itself, when it
+ * pauses.
+ */
+function closingQuestion(transition: Transition, turn: Turn, proposal: Proposal): Action[] {
+  const text = questionOf(proposal);
+  return text === null || goesOnAsOwner(transition, turn) ? [] : [{ type: 'reply', text }];
+}

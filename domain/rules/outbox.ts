@@ -1,0 +1,171 @@
+import type { Cause } from '../model/causes.ts';
+import {
+  BATON_ITSELF,
+  callsTeam,
+  type Delivery,
+  type HelpdeskAction,
+  isAssignment,
+  isResolution,
+  type Sender,
+} from '../model/outbox.ts';
+import { needsHuman, ownerTurn, type Pause, type TeamCall, type Ticket } from '../model/ticket.ts';
+import { idsOf } from '../model/turn.ts';
+import { alert, flagForTeam } from './alerts.ts';
+import { nextId, record, type Transition } from './world.ts';
+
+// The outbox holds the actions that the helpdesk has yet to take. They are delivered one at a time, in order.
+
+const MAX_OUTBOX = 500;
+
+/** Queues an action behind the earlier ones, and returns its id. */
+export function send(transition: Transition, sender: Sender, action: HelpdeskAction): string {
+  const { ticket, now } = transition;
+  const { lastMessage } = ticket.conversation;
+  const id = nextId(transition);
+  const delivery = {
+    id,
+    action,
+    ...sender,
+    afterMessageId: lastMessage?.edits ?? lastMessage?.id ?? null,
+    decidedAt: now,
+    answers:
+      action.type === 'reply' && sender.conversational && !sender.isNotice
+        ? idsOf(ownerTurn(ticket)?.unanswered ?? [])
+        : [],
+  };
+  if (ticket.outbox.length >= MAX_OUTBOX) {
+    markUndelivered(transition, delivery, { code: 'too_many_actions', limit: MAX_OUTBOX });
+    return id;
+  }
+  ticket.outbox.push(delivery);
+  if (!ticket.connector?.id) markDelivered(transition, delivery);
+  return id;
+}
+
+/** Records that the helpdesk took an action, even one that was withdrawn while it was in flight. */
+export function markDelivered(transition: Transition, delivery: Delivery): void {
+  const { ticket, now } = transition;
+  const { id, action, by } = delivery;
+  const wasQueued = dequeue(transition, id);
+  record(transition, { type: 'delivered', actionId: id, action, by, answers: delivery.answers });
+  rememberOwnMove(transition, delivery, callsTeam(delivery));
+  const { baton } = ticket;
+  if (baton.state === 'paused' && carriesQuestionOf(baton.pause, delivery)) baton.pause.shownAt = now;
+  // A resolution that was withdrawn has landed anyway, and must be undone.
+  if (!wasQueued && isResolution(delivery) && ticket.fields.status !== 'resolved')
+    send(transition, BATON_ITSELF, { type: 'ticket.updated', ticket: { status: 'open' } });
+  if (!('text' in action) || delivery.teammate !== undefined) return;
+
+  const isReply = action.type === 'reply';
+  const message = { id, at: now, text: action.text, author: by?.id, automated: false, attachments: [] };
+  transition.messages.push({ ...message, from: 'bot', private: !isReply });
+  if (isReply && ticket.conversation.echo) ticket.conversation.echo.isAnswered = true;
+  if (isReply && delivery.conversational && wasQueued) ownerReplied(transition, delivery, action.text);
+}
+
+function ownerReplied(transition: Transition, { id, isNotice }: Delivery, text: string): void {
+  const { ticket } = transition;
+  markReplied(transition);
+  const turn = ownerTurn(ticket);
+  if (!turn || isNotice) return;
+  turn.unanswered = [];
+  ticket.conversation.lastReplyId = id;
+  if (!turn.execution || turn.hasLostReply) return;
+  // A teammate had this reply sent, so the team has dealt with the ticket.
+  ticket.team.calls = [];
+  if (turn.execution.proposal) ticket.suggesting.executedReplies.push(text);
+}
+
+export function markUndelivered(transition: Transition, delivery: Delivery, why: Cause): void {
+  const { id, action } = delivery;
+  dequeue(transition, id);
+  // It may have moved the ticket all the same: part of it may be done, and a connector shows the team a post
+  // that was refused.
+  rememberOwnMove(transition, delivery, callsTeam(delivery) || 'text' in action);
+  record(transition, { type: 'undelivered', actionId: id, action, why });
+  // Not through `needHuman`: telling this helpdesk would be one more action for it to refuse.
+  flagForTeam(transition, 'undelivered', { code: 'unconfirmed', action: action.type, why });
+  alert(transition, `The helpdesk did not confirm a ${action.type}`, why);
+}
+
+/** Whether an owner's reply or handoff has yet to reach the helpdesk. */
+export function isReplyOnItsWay({ outbox }: Ticket): boolean {
+  return outbox.some(
+    ({ conversational, action: { type } }) => conversational && (type === 'reply' || type === 'handoff'),
+  );
+}
+
+export function withdrawConversation(transition: Transition, why: Cause): void {
+  withdraw(transition, ({ conversational }) => conversational, why);
+}
+
+export function withdrawResolution(transition: Transition, why: Cause): void {
+  withdraw(transition, isResolution, why);
+}
+
+export function markReplied({ ticket, config, now }: Transition): void {
+  if (ticket.fields.status === 'resolved') return;
+  ticket.fields.status = 'replied';
+  ticket.conversation.autoResolveAt = config.autoResolve ? now + config.autoResolve.after : null;
+}
+
+function withdraw(transition: Transition, isUnwanted: (delivery: Delivery) => boolean, why: Cause): void {
+  for (const { id, action } of transition.ticket.outbox.filter(isUnwanted)) {
+    dequeue(transition, id);
+    record(transition, { type: 'withdrawn', actionId: id, action, why });
+  }
+}
+
+/**
+ * Notes when Baton itself moved the ticket, so that the helpdesk's report of that is not taken for a
+ * takeover.
+ */
+function rememberOwnMove({ ticket, now }: Transition, delivery: Delivery, hasCalled: boolean): void {
+  if (hasCalled) ticket.team.calledAt = delivery.decidedAt;
+  if (isAssignment(delivery)) ticket.team.assignedAt = now;
+}
+
+/**
+ * Whether it shows the pause's question or request. A paused owner sends no other reply, so the time
+ * identifies it.
+ */
+function carriesQuestionOf(pause: Pause, { action, conversational, decidedAt }: Delivery): boolean {
+  if (action.type === 'approval.requested') return action.pauseId === pause.id;
+  return (
+    action.type === 'reply' && conversational && pause.reason === 'customer' && decidedAt === pause.openedAt
+  );
+}
+
+function dequeue({ ticket }: Transition, id: string): boolean {
+  const before = ticket.outbox.length;
+  ticket.outbox = ticket.outbox.filter((delivery) => delivery.id !== id);
+  return ticket.outbox.length < before;
+}
+
+// To call the team is to set `needsHuman`, and to have the helpdesk put the ticket where teammates look for work.
+
+/** Flags the ticket for the team, in Baton and in the helpdesk. */
+export function needHuman(transition: Transition, reason: TeamCall['reason'], why: Cause): void {
+  if (needsHuman(transition.ticket)) callTeamAgain(transition);
+  else callTeam(transition);
+  flagForTeam(transition, reason, why);
+}
+
+/** For a customer message that no owner is going to answer. */
+export function needHumanToAnswer(transition: Transition, why: Cause | undefined): void {
+  needHuman(transition, 'unrouted', { code: 'unanswered', why });
+}
+
+/**
+ * Somebody may have moved the ticket out of the team's queue since the last call. Only a connector that reads
+ * the ticket first can tell, so no other is asked again.
+ */
+export function callTeamAgain(transition: Transition): void {
+  const { connector, outbox } = transition.ticket;
+  if (transition.config.readableConnectors.includes(connector?.id ?? '') && !outbox.some(callsTeam))
+    callTeam(transition);
+}
+
+export function callTeam(transition: Transition): void {
+  send(transition, BATON_ITSELF, { type: 'ticket.updated', ticket: { needsHuman: true } });
+}

@@ -1,0 +1,94 @@
+import type { GuardedCall, Sending } from '../../model/actions.ts';
+import { byId, isModelDriven } from '../../model/config.ts';
+import type { Refusal } from '../../model/events.ts';
+import { normalize } from '../../model/texts.ts';
+import type { Paused } from '../../model/ticket.ts';
+import { idsOf, type MessageRef, pausingRun, type Run, type Turn } from '../../model/turn.ts';
+import { beginPreparing, giveCallOutcome, passNextGuard } from '../runner/calls.ts';
+import { canAgree, decline, judgeAnswers } from '../runner/consent.ts';
+import { configOf, giveOutcome } from '../runner/run.ts';
+import { nextId, record, type Transition } from '../world.ts';
+import { newWrite, rejectWrite } from '../writes.ts';
+import { refusePause, resume } from './pauses.ts';
+
+// What counts as the answer to a pause: from the customer, or from an approver.
+
+const REJECTED = { ok: false, declined: true, rejected: true, error: 'A teammate rejected it.' } as const;
+
+/** Resumes an owner that waits for the customer, if the waiting messages hold an answer. */
+export function answerPause(transition: Transition, paused: Paused): void {
+  const { turn, pause } = paused;
+  const pausing = pausingRun(turn);
+  if (!pausing) return;
+  const { run, request } = pausing;
+  // An edit of a message from before the question, such as a corrected typo, is not the answer to it.
+  const isOldEdit = ({ edits, writtenAt }: MessageRef): boolean =>
+    request.for === 'answer' && Boolean(request.takesAnything && edits) && writtenAt < pause.openedAt;
+  const later = transition.ticket.waiting.filter(
+    (message) => message.sequence > pause.openedSequence && !isOldEdit(message),
+  );
+  if (
+    request.for === 'answer' &&
+    (later.length > 0 || isModelDriven(configOf(transition, turn), run.actor))
+  ) {
+    resume(transition, paused, { code: 'customer_wrote' });
+    giveOutcome(run, request.ref, { ok: true, value: idsOf(later) });
+  } else if (request.for === 'confirmation') {
+    const answers = later.filter((message) => canAgree(message, pause.shownAt ?? -Infinity));
+    if (answers.length === 0) return;
+    resume(transition, paused, { code: 'customer_wrote' });
+    const unasked = `The question about ${request.call.tool} did not reach the customer.`;
+    if (pause.shownAt === null) return decline(transition, turn, run, request.call, unasked);
+    judgeAnswers(transition, turn, run, request.call, answers, transition.ticket.conversation.lastReplyId);
+  }
+}
+
+export function decideApproval(
+  transition: Transition,
+  pauseId: string,
+  approved: boolean,
+  by: string | null,
+): Refusal | null {
+  const { baton } = transition.ticket;
+  const pausing = baton.state === 'paused' && baton.pause.id === pauseId ? pausingRun(baton.turn) : undefined;
+  if (baton.state !== 'paused' || pausing?.request.for !== 'approval') {
+    return refusePause(transition.ticket, pauseId, 'is not waiting for an approval');
+  }
+  const whyNot = whyNoApprover(transition, by);
+  if (whyNot) return { kind: 'conflict', reason: whyNot };
+  const { turn } = baton;
+  const { run, request } = pausing;
+  const stage: Sending = { at: 'send', approvedBy: by ?? 'a teammate' };
+  const call = request.call && { ...request.call, stage };
+  const hasCustomerWritten = transition.ticket.waiting.length > 0;
+  record(transition, { type: 'approval.decided', pauseId, approved, by });
+  turn.hadApproval = true;
+  resume(transition, baton, { code: approved ? 'approved' : 'rejected' });
+  if (!call) giveOutcome(run, request.ref, approved ? { ok: true, value: null } : REJECTED);
+  else if (!approved) reject(transition, turn, run, call);
+  else if (hasCustomerWritten && hasUnrecordedConsent(transition, turn, call))
+    beginPreparing(transition, run, call);
+  else passNextGuard(transition, turn, run, call);
+  return null;
+}
+
+function reject(transition: Transition, turn: Turn, run: Run, call: GuardedCall<Sending>): void {
+  rejectWrite(transition, newWrite(nextId(transition), turn, run, call, transition.now));
+  giveCallOutcome(transition, turn, run, call, REJECTED);
+}
+
+/** With no yes on record, nothing can tell whether a later message takes it back. */
+function hasUnrecordedConsent(transition: Transition, turn: Turn, { tool, consent }: GuardedCall): boolean {
+  return !consent && byId(configOf(transition, turn).tools, tool)?.confirm !== undefined;
+}
+
+/** Why this teammate may not decide an approval, or null if they may. */
+export function whyNoApprover({ config, isNameClaimed }: Transition, by: string | null): string | null {
+  const { approvers } = config.policy;
+  if (!approvers) return null;
+  if (by === null || !approvers.some((name) => normalize(name) === normalize(by)))
+    return `${by ?? 'Nobody named'} is not in policy.approvers.`;
+  return isNameClaimed
+    ? `The name ${by} was only claimed, and policy.approvers needs proof. Sign in, or use a personal token from: baton user add`
+    : null;
+}

@@ -1,0 +1,126 @@
+import type { GuardedCall } from '../../model/actions.ts';
+import type { Cause } from '../../model/causes.ts';
+import type { Refusal } from '../../model/events.ts';
+import { isOwnId, type Pause, type Paused, sequenceIn, type Ticket } from '../../model/ticket.ts';
+import { type OwnerTurn, pausingRun, runsOf } from '../../model/turn.ts';
+import { describeRequest } from '../../wording/notes.ts';
+import { alert } from '../alerts.ts';
+import { send } from '../outbox.ts';
+import { configOf, end, giveHeldMessages, giveOutcome, senderOf } from '../runner/run.ts';
+import { endingInsteadOfSaying } from '../runner/runner.ts';
+import { nextId, nextSequence, record, type Transition } from '../world.ts';
+import { endTurn, giveUpOn, sitOut, stopOwner } from './endings.ts';
+import { sendApprovalNotice } from './notices.ts';
+
+// How a pause opens and closes.
+
+const MAX_REMINDER_LEAD_MS = 24 * 60 * 60_000;
+
+/** Opens a pause once nothing else in the turn is under way, so a paused ticket has no work in flight. */
+export function openPause(transition: Transition, turn: OwnerTurn): void {
+  const pausing = pausingRun(turn);
+  if (!pausing || runsOf(turn).some((run) => run.status.is === 'busy')) return;
+  const { request } = pausing;
+  const asksCustomer = request.for === 'answer' || request.for === 'confirmation';
+  const ending = asksCustomer ? endingInsteadOfSaying(transition, request.text) : null;
+  if (ending) return endTurn(transition, turn, ending);
+
+  const { policy } = configOf(transition, turn);
+  const durationMs =
+    request.for === 'delay' ? request.ms : asksCustomer ? policy.followUpWindow : policy.pauseLimit;
+  const pause: Pause = {
+    id: nextId(transition),
+    reason: asksCustomer ? 'customer' : request.for,
+    openedAt: transition.now,
+    openedSequence: nextSequence(transition),
+    shownAt: null,
+    until: transition.now + durationMs,
+  };
+  transition.ticket.baton = { state: 'paused', turn, pause };
+  const until = new Date(pause.until).toISOString();
+  record(transition, {
+    type: 'paused',
+    actor: turn.run.actor,
+    pauseId: pause.id,
+    reason: pause.reason,
+    until,
+  });
+
+  if (asksCustomer) send(transition, senderOf(turn), { type: 'reply', text: request.text });
+  if (request.for === 'approval') requestApproval(transition, turn, pause, request);
+}
+
+function requestApproval(
+  transition: Transition,
+  turn: OwnerTurn,
+  pause: Pause,
+  { text, call }: { text: string; call: GuardedCall | null },
+): void {
+  sendApprovalNotice(transition, turn);
+  const shown = { pauseId: pause.id, text, tool: call?.tool ?? null, args: call?.args ?? null };
+  send(transition, senderOf(turn), { type: 'approval.requested', ...shown });
+  alert(transition, `${describeRequest(turn)}.`);
+  if (transition.config.alertChannels.length > 0)
+    pause.remindAt = pause.until - Math.min(MAX_REMINDER_LEAD_MS, (pause.until - pause.openedAt) / 2);
+}
+
+export function remindOfApproval(transition: Transition, { turn, pause }: Paused): void {
+  pause.remindAt = undefined;
+  const until = new Date(pause.until).toISOString();
+  alert(transition, `Reminder: ${describeRequest(turn)}, and hands off if nobody has decided by ${until}.`);
+}
+
+export function closePauseOnRequest(transition: Transition, pauseId: string): Refusal | null {
+  const { baton } = transition.ticket;
+  if (!('pause' in baton) || baton.pause.id !== pauseId)
+    return refusePause(transition.ticket, pauseId, 'is not open');
+  closePause(transition, { code: 'closed_by_teammate' });
+  return null;
+}
+
+/** Closes the open pause as its deadline does: what it waited for will not come. */
+export function closePause(transition: Transition, why: Cause): void {
+  const { ticket } = transition;
+  const { baton } = ticket;
+  if (baton.state === 'taken_over') {
+    record(transition, { type: 'pause.closed', pauseId: baton.pause.id, why });
+    sitOut(transition);
+    ticket.baton = { state: 'idle' };
+    return giveUpOn(transition, ticket.waiting, { code: 'during_takeover' });
+  }
+  const pausing = baton.state === 'paused' ? pausingRun(baton.turn) : undefined;
+  if (baton.state !== 'paused' || !pausing) return;
+  if (pausing.request.for === 'delay') {
+    resume(transition, baton, why);
+    giveOutcome(pausing.run, pausing.request.ref, { ok: true, value: null });
+  } else if (pausing.request.for === 'approval') {
+    resume(transition, baton, why);
+    end(baton.turn.run, {
+      type: 'handoff',
+      why: { code: 'undecided' },
+      summary: pausing.request.text,
+    });
+  } else {
+    stopOwner(transition, why);
+    giveUpOn(transition, ticket.waiting, { code: 'held_in_vain' });
+  }
+}
+
+/** The owner goes back to work, and gets the messages that were held for it. */
+export function resume(transition: Transition, { turn, pause }: Paused, why: Cause): void {
+  record(transition, { type: 'pause.closed', pauseId: pause.id, why });
+  transition.ticket.baton = { state: 'working', turn };
+  const { status } = turn.run;
+  const isNews = giveHeldMessages(transition, turn).length > 0 && pause.reason !== 'customer';
+  // An answer to a step's question lets the plan go on. Any other message ends it, so that the agent plans
+  // again.
+  if (isNews && status.is === 'consulting' && status.plan) status.plan.isCutShort = true;
+}
+
+/** Ids count up, so one that this ticket has made is known even when its pause is long closed. */
+export function refusePause(ticket: Ticket, pauseId: string, problem: string): Refusal {
+  const isKnown = isOwnId(ticket, pauseId) && sequenceIn(ticket, pauseId) <= ticket.sequence;
+  return isKnown
+    ? { kind: 'conflict', reason: `The pause ${pauseId} ${problem}.` }
+    : { kind: 'unknown', reason: `This ticket has no pause ${pauseId}.` };
+}

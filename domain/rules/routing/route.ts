@@ -1,0 +1,180 @@
+import {
+  type Actor,
+  type Agent,
+  agentOf,
+  CLASSIC_AI,
+  type Config,
+  definitionOf,
+  type Filters,
+  type Trigger,
+} from '../../model/config.ts';
+import type {
+  Candidate,
+  Decision,
+  MatchCandidate,
+  Matcher,
+  MatchRequest,
+  Score,
+  Stage,
+} from '../../model/routing.ts';
+import { ownerOf, type Ticket } from '../../model/ticket.ts';
+import { sitsOut, whyAgentCannotOwn, whyClassicCannotAnswer, whyNotAgain } from './eligibility.ts';
+import { failingFilter, passedFilters } from './filters.ts';
+
+/** A possible owner in one stage of routing. `whyOut` says why it cannot win, whatever the message means. */
+interface Entrant extends Actor {
+  stage: Stage;
+  whyOut: string | null;
+  code?: Candidate['code'];
+  trigger?: Trigger | undefined;
+  filters?: Filters | undefined;
+}
+
+export const ROUTING_ORDER: Stage[] = ['exact', 'semantic', 'catch_all', 'workflow', 'classic'];
+
+type MessageToMatch = Omit<MatchRequest, 'candidates'>;
+
+/** Chooses an owner for a ticket that has none. */
+export function route(
+  config: Config,
+  ticket: Ticket,
+  message: MessageToMatch,
+  matcher: Matcher,
+): Promise<Decision> {
+  return decide(entrantsOf(config, ticket), config.policy.confidence, message, matcher);
+}
+
+/** Chooses who takes a message from the ticket's owner. Agents too must meet the stricter bar for that. */
+export function interrupt(
+  config: Config,
+  ticket: Ticket,
+  message: MessageToMatch,
+  matcher: Matcher,
+): Promise<Decision> {
+  const { agent, workflow } = config.policy.confidence;
+  const bar = Math.max(agent, workflow);
+  return decide(interruptersOf(config, ticket), { agent: bar, workflow: bar }, message, matcher);
+}
+
+/** Who may take a message from an owner that waits for the customer. The owner's own specialists may not. */
+export function interruptersOf(config: Config, ticket: Ticket): Entrant[] {
+  const { baton } = ticket;
+  const waits =
+    baton.state === 'follow_up' || (baton.state === 'paused' && baton.pause.reason === 'customer');
+  const owner = waits && ownerOf(ticket);
+  if (!owner) return [];
+  const specialists = agentOf(config, owner)?.specialists ?? [];
+  return entrantsOf(config, ticket).filter(
+    (entrant) =>
+      entrant.stage !== 'catch_all' &&
+      definitionOf(config, entrant)?.interrupt &&
+      !(entrant.kind === owner.kind && entrant.id === owner.id) &&
+      !(entrant.kind === 'agent' && specialists.includes(entrant.id)),
+  );
+}
+
+/** The first stage with a winner decides; later ones cost nothing. */
+async function decide(
+  entrants: Entrant[],
+  confidence: { agent: number; workflow: number },
+  message: MessageToMatch,
+  matcher: Matcher,
+): Promise<Decision> {
+  const candidates: Candidate[] = [];
+  let winner: Candidate | undefined;
+
+  for (const stage of ROUTING_ORDER) {
+    const here = entrants.filter((entrant) => entrant.stage === stage);
+    const eligible = here.filter((entrant) => entrant.whyOut === null);
+    if (winner) {
+      const reason = `Not reached: ${winner.id} had already won.`;
+      candidates.push(...eligible.map((entrant) => lost(entrant, reason)));
+    } else if (eligible.length > 0 && stage === 'semantic') {
+      const scores = await matcher.pickOne({ ...message, candidates: withBar(eligible, confidence.agent) });
+      candidates.push(...mostConfidentWins(eligible, scores));
+    } else if (eligible.length > 0 && stage === 'workflow') {
+      const scores = await matcher.pickEach({
+        ...message,
+        candidates: withBar(eligible, confidence.workflow),
+      });
+      candidates.push(...mostConfidentWins(eligible, scores));
+    } else {
+      candidates.push(...newestWins(eligible));
+    }
+    candidates.push(
+      ...here.flatMap((entrant) => (entrant.whyOut === null ? [] : lost(entrant, entrant.whyOut))),
+    );
+    winner ??= candidates.find((candidate) => candidate.won);
+  }
+  return { stage: winner?.stage ?? 'none', winner: winner?.id ?? null, candidates };
+}
+
+/**
+ * Every agent, prompted workflow and Classic AI, once for each stage that it competes in. Newest agents
+ * first.
+ */
+export function entrantsOf(config: Config, ticket: Ticket): Entrant[] {
+  const entrants = newestFirst(config.agents).flatMap((agent) => {
+    const { id, trigger, filters } = agent;
+    const whyOut = whyAgentCannotOwn(config, ticket, agent);
+    const code = sitsOut(config, ticket, agent) ? 'sits_out' : undefined;
+    return stagesOf(agent).map((stage): Entrant => ({
+      kind: 'agent',
+      id,
+      stage,
+      trigger,
+      filters,
+      whyOut,
+      code,
+    }));
+  });
+  for (const { id, trigger, enabled, filters } of config.workflows) {
+    const whyOut = enabled ? failingFilter(filters, ticket.fields) : 'It is disabled.';
+    if (trigger) entrants.push({ kind: 'workflow', id, stage: 'workflow', trigger, whyOut });
+  }
+  if (config.classic)
+    entrants.push({ ...CLASSIC_AI, stage: 'classic', whyOut: whyClassicCannotAnswer(config, ticket) });
+  return entrants.map((entrant) => ({ ...entrant, whyOut: entrant.whyOut ?? whyNotAgain(ticket, entrant) }));
+}
+
+export function newestFirst(agents: Agent[]): Agent[] {
+  return agents.toReversed().toSorted((a, b) => b.createdAt - a.createdAt);
+}
+
+export function stagesOf({ trigger, filters, catchAll }: Agent): Stage[] {
+  if (trigger) return catchAll ? ['semantic', 'catch_all'] : ['semantic'];
+  return filters && !catchAll ? ['exact'] : ['catch_all'];
+}
+
+function newestWins([newest, ...older]: Entrant[]): Candidate[] {
+  if (!newest) return [];
+  const reason =
+    newest.stage === 'exact' ? passedFilters(newest.filters) : 'It takes what nobody before it does.';
+  return [
+    { ...lost(newest, reason), won: true },
+    ...older.map((each) => lost(each, `${newest.id} is newer.`)),
+  ];
+}
+
+function mostConfidentWins(entrants: Entrant[], scores: Score[]): Candidate[] {
+  const ranked = scores.toSorted((a, b) => (b.confidence ?? 0) - (a.confidence ?? 0));
+  const best = ranked.find((score) => score.matched);
+  return ranked.flatMap((score) => {
+    const entrant = entrants.find(({ id }) => id === score.id);
+    const reason = score.matched && score !== best ? `${best?.id} matches more confidently.` : score.reason;
+    return entrant
+      ? { ...lost(entrant, reason), won: score === best, score: score.confidence, code: score.code }
+      : [];
+  });
+}
+
+export function withBar(
+  items: { id: string; trigger?: Trigger | undefined }[],
+  bar: number,
+): MatchCandidate[] {
+  return items.flatMap(({ id, trigger }) => (trigger ? { id, trigger, bar } : []));
+}
+
+function lost({ kind, id, stage, code }: Entrant, reason: string): Candidate {
+  return { kind, id, stage, won: false, reason, code, score: null };
+}

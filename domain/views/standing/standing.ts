@@ -1,0 +1,96 @@
+import { chainOf } from '../../model/causes.ts';
+import { ownerOf } from '../../model/ticket.ts';
+import { explain, nameOf } from '../../wording/explain.ts';
+import { readableReason } from '../../wording/reasons.ts';
+import { asSentence } from '../../wording/words.ts';
+import { type Wait, type WaitReason, waitsOf } from '../queue.ts';
+import { afterTurn } from './after-turn.ts';
+import { atWork, drafting, inOutage } from './at-work.ts';
+import { forTeam } from './for-team.ts';
+import { silent, standing, type Standing, type TicketFacts, timed, whyOwner } from './parts.ts';
+
+const FOREMOST_FIRST: WaitReason[] = [
+  'undelivered',
+  'unfinished',
+  'suggestion',
+  'handoff',
+  'failure',
+  'unrouted',
+];
+
+/**
+ * A ticket's standing says what is happening on it now and why, in the same words for the console and the
+ * command line. Of the explanations that apply, the first gives the headline.
+ */
+export function standingOf(facts: TicketFacts): Standing & { detail: string } {
+  const all = waitsOf(facts.config, facts.ticket);
+  const waits = FOREMOST_FIRST.flatMap((reason) => all.filter((wait) => wait.reason === reason));
+  const held = keptOff(facts) ?? inOutage(facts) ?? atWork(facts) ?? paused(facts) ?? drafting(facts);
+  const foremost = held ? undefined : waits.find((wait) => !isOvertaken(facts, wait));
+  const main = held ?? (foremost ? forTeam(facts, foremost) : afterTurn(facts));
+  const behind = foremost ? chainOf(foremost.why).map((cause) => JSON.stringify(cause)) : [];
+  const others = waits
+    .filter(({ why }) => !behind.includes(JSON.stringify(why)))
+    .flatMap(({ why }) => ['\n', `For the team: ${asSentence(readableReason(why))}`]);
+  const detailParts = [...main.detailParts, ...others].slice(main.detailParts.length > 0 ? 0 : 1);
+  const detail = detailParts.map((part) => (typeof part === 'string' ? part : part.time)).join('');
+  return { ...main, detail, detailParts };
+}
+
+/** An owner has dealt with a later message. The team is still needed for the earlier one. */
+function isOvertaken({ ticket, history }: TicketFacts, { reason, at }: Wait): boolean {
+  const { lastMessage } = ticket.conversation;
+  if (reason === 'suggestion' || !lastMessage || at >= lastMessage.arrivedAt) return false;
+  const since = history.slice(history.findLastIndex(({ type }) => type === 'routed'));
+  return since.some(({ type }) => type === 'finished') && !since.some(({ type }) => type === 'undelivered');
+}
+
+function keptOff({ ticket, history }: TicketFacts): Standing | null {
+  const { baton, fields } = ticket;
+  if (fields.humanOnly && fields.status !== 'resolved')
+    return silent(
+      'team',
+      'the ticket is human-only',
+      'No agent answers or drafts until a teammate allows agents',
+    );
+  if (baton.state !== 'taken_over') return null;
+  const cause = history.findLast(({ type }) => type === 'taken_over' || type === 'paused');
+  return silent(
+    'team',
+    'a teammate has taken over',
+    cause?.type === 'taken_over'
+      ? explain(cause)[0]
+      : `A teammate replied while ${nameOf(baton.owner)} was paused`,
+    timed`No agent answers until the pause is closed, or ends at ${baton.pause.until}`,
+  );
+}
+
+function paused({ ticket, history }: TicketFacts): Standing | null {
+  const { baton } = ticket;
+  if (baton.state !== 'paused') return null;
+  const who = nameOf(ownerOf(ticket) ?? baton.turn.run.actor);
+  const { until } = baton.pause;
+  switch (baton.pause.reason) {
+    case 'approval':
+      return silent(
+        'waiting',
+        `${who} is waiting for an approval`,
+        timed`It hands off if nobody has decided by ${until}`,
+      );
+    case 'delay':
+      return silent(
+        'waiting',
+        `${who} is waiting out a delay`,
+        timed`It goes on at ${until}, with any messages held meanwhile`,
+      );
+    default:
+      return baton.pause.shownAt === null
+        ? standing('waiting', `${who} has a question that has not reached the customer`, whyOwner(history))
+        : standing(
+            'waiting',
+            `${who} asked, and is waiting for the customer`,
+            whyOwner(history),
+            timed`It waits until ${until}`,
+          );
+  }
+}
