@@ -10,6 +10,7 @@ import type { Settings } from '../config/settings.ts';
 import { Postponed } from '../domain/model/errors.ts';
 import type { Embedders } from '../matching/embedder.ts';
 import type { Store } from '../store/tickets.ts';
+import type { Helpdesks } from './helpdesks.ts';
 
 const HEARTBEAT_INTERVAL_MS = 1000;
 
@@ -21,6 +22,7 @@ export interface Services {
   mcp: McpServers;
   providers: Providers;
   outages: Outages;
+  helpdesks: Helpdesks;
   temporal: Client;
   taskQueue: string;
   /** Only under `baton dev`. Elsewhere the playground's tickets are dry. */

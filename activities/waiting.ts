@@ -3,20 +3,19 @@ import ms from 'ms';
 import type { TaskContext } from '../agents/context.ts';
 import { NoRoom } from '../agents/models/capacity.ts';
 import { capabilitiesOf } from '../domain/model/capabilities.ts';
-import type { Cause } from '../domain/model/causes.ts';
 import { Postponed } from '../domain/model/errors.ts';
 import type { Entry } from '../domain/model/history.ts';
 import type { Task, TaskResult } from '../domain/model/tasks.ts';
 import { hasOnError } from '../domain/model/turn.ts';
 import { LimitReached } from '../domain/rules/limits.ts';
 import { alertText } from '../domain/wording/reasons.ts';
-import { describeFailure, faultOf, Outage, summarizeFailure } from '../plumbing/http.ts';
+import { causeOfError, describeFailure, Outage, summarizeFailure } from '../plumbing/http.ts';
 import { recordWait, waitOf } from '../store/outages.ts';
 
 // A task waits for a model or a tool by failing. Temporal tries it again, and no slot is held meanwhile.
 
 /** A shorter failure is not worth an alert. */
-const ALERT_AFTER_MS = 3000;
+export const ALERT_AFTER_MS = 3000;
 const TOO_MANY_REQUESTS = 429;
 /** An owner that does not wait for outages makes no second try after one this long. */
 const LONG_TRY_MS = 10_000;
@@ -42,7 +41,7 @@ export async function waitOut(
   const ref = { ticketId: ticket.id, taskId: task.id };
   const secrets = [...config.secrets, ...world.config.secrets];
   const reason = describeFailure(error, secrets);
-  const why: Cause = { code: 'error', text: reason, fault: faultOf(error, secrets) };
+  const why = causeOfError(error, secrets);
   const limitMs = patienceOf(task, context);
   if (error instanceof LimitReached) return { kind: 'failed', why: error.why, isAlerted: true };
   if (error instanceof NoRoom) {

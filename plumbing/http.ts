@@ -1,4 +1,4 @@
-import type { Fault } from '../domain/model/causes.ts';
+import type { Cause, Fault } from '../domain/model/causes.ts';
 import { codeOf, messageOf, Postponed } from '../domain/model/errors.ts';
 import { NO_ANSWER } from '../domain/wording/reasons.ts';
 import { withoutSecrets } from './secrets.ts';
@@ -40,6 +40,10 @@ export function faultOf(error: unknown, secrets: string[]): Fault | undefined {
     isLasting,
     isModel,
   };
+}
+
+export function causeOfError(error: unknown, secrets: string[]): Cause {
+  return { code: 'error', text: describeFailure(error, secrets), fault: faultOf(error, secrets) };
 }
 
 /** Where an error was thrown, without its message. */

@@ -8,9 +8,16 @@ import type { PastWrite } from './writes.ts';
  * actions, and the runner carries them out. An action with a `ref` gets an outcome under that ref.
  */
 export type Action =
-  | { type: 'reply'; text: string }
+  /** Unless it says otherwise, a model's text is Markdown and a procedure's is not. */
+  | { type: 'reply'; text: string; isMarkdown?: boolean | undefined }
   /** With `takesAnything`, nobody judges whether what the customer writes next is an answer. */
-  | { type: 'ask'; ref: string; text: string; takesAnything?: true | undefined }
+  | {
+      type: 'ask';
+      ref: string;
+      text: string;
+      isMarkdown?: true | undefined;
+      takesAnything?: true | undefined;
+    }
   /** Holds a model's text against the checks. The action that says it comes next. */
   | { type: 'check'; text: string; ref?: string }
   | { type: 'wait'; ref: string; ms: number }

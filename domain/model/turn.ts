@@ -145,7 +145,13 @@ export interface PlanProgress {
 }
 
 export type PauseRequest =
-  | { for: 'answer'; ref: string; text: string; takesAnything?: true | undefined }
+  | {
+      for: 'answer';
+      ref: string;
+      text: string;
+      isMarkdown?: true | undefined;
+      takesAnything?: true | undefined;
+    }
   | { for: 'confirmation'; text: string; call: GuardedCall<Confirming> }
   | { for: 'delay'; ref: string; ms: number }
   | { for: 'approval'; ref: string; text: string; call: GuardedCall<Approving> | null };

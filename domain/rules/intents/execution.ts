@@ -2,7 +2,7 @@ import type { Action, Sending } from '../../model/actions.ts';
 import { byId } from '../../model/config.ts';
 import type { Intent } from '../../model/intent.ts';
 import { stateOf } from '../../model/ticket.ts';
-import { type Proposal, questionOf, replyOf, type Turn } from '../../model/turn.ts';
+import { pausingRun, type Proposal, questionOf, replyOf, type Turn } from '../../model/turn.ts';
 import { effectsOf } from '../../wording/notes.ts';
 import { reasonOf } from '../../wording/reasons.ts';
 import { isReplyOnItsWay } from '../outbox.ts';
@@ -116,5 +116,8 @@ function whyNotThisProposal(
  */
 function closingQuestion(transition: Transition, turn: Turn, proposal: Proposal): Action[] {
   const text = questionOf(proposal);
-  return text === null || goesOnAsOwner(transition, turn) ? [] : [{ type: 'reply', text }];
+  if (text === null || goesOnAsOwner(transition, turn)) return [];
+  // A template made the question for a confirmation, whoever chose the call.
+  const isPlain = proposal.rest && pausingRun(proposal.rest)?.request.for === 'confirmation';
+  return [{ type: 'reply', text, ...(isPlain && { isMarkdown: false }) }];
 }

@@ -1,5 +1,6 @@
 import type { GuardedCall } from '../../model/actions.ts';
 import type { Cause } from '../../model/causes.ts';
+import { isModelDriven } from '../../model/config.ts';
 import type { Refusal } from '../../model/events.ts';
 import { isOwnId, type Pause, type Paused, sequenceIn, type Ticket } from '../../model/ticket.ts';
 import { type OwnerTurn, pausingRun, runsOf } from '../../model/turn.ts';
@@ -46,7 +47,11 @@ export function openPause(transition: Transition, turn: OwnerTurn): void {
     until,
   });
 
-  if (asksCustomer) send(transition, senderOf(turn), { type: 'reply', text: request.text });
+  const isMarkdown =
+    request.for === 'answer' &&
+    (request.isMarkdown ?? isModelDriven(configOf(transition, turn), turn.run.actor));
+  const sender = { ...senderOf(turn), ...(isMarkdown && { isMarkdown }) };
+  if (asksCustomer) send(transition, sender, { type: 'reply', text: request.text });
   if (request.for === 'approval') requestApproval(transition, turn, pause, request);
 }
 
