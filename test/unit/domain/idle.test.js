@@ -105,9 +105,9 @@ describe('messages as they arrive', () => {
     expect(it.view.language).toBe('fr');
   });
 
-  test('a ticket with no connector delivers at once', () => {
+  test('a ticket keeps its first connector, and one with none delivers at once', () => {
     const it = given().customerWrites('m1', { ticket: { connector: null } });
-    it.routedTo('assistant').chooses(reply('Hi'), END);
+    it.updated({ connector: 'desk' }).routedTo('assistant').chooses(reply('Hi'), END);
     expect(it.view.connector).toBe(null);
     expect(it.replies).toEqual(['Hi']);
     expect(it.view.state).toBe('follow_up');
