@@ -51,7 +51,7 @@ describe('a model that misbehaves', () => {
   test('is not told that a write failed when only its answer was too large', async () => {
     await withRefund({});
     baton.shop.answer = () => ({ body: { padding: 'x'.repeat(70_000) } });
-    baton.model.script([calls('refund', { number: '1' }), says('Done.')]);
+    baton.model.script([calls('refund', { number: '9' }), says('Done.')]);
     const ticket = baton.ticket();
     await ticket.customer('Refund', ada);
     expect(await ticket.history('tool.called')).toMatchObject([{ outcome: { ok: true } }]);
