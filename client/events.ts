@@ -71,7 +71,7 @@ const ticketFields = z
     connector: name
       .nullable()
       .describe(
-        'The connector that delivers for the ticket. A ticket keeps its first one, which by default is the first `webhook` connector. One that has none takes one as soon as it can, and goes to the team if its last reply reached nobody.',
+        'The connector that delivers for the ticket. A ticket keeps its first one, which by default is the first `webhook` connector. If there is none, it takes one as soon as there is, and goes to the team if its last reply reached nobody.',
       ),
     subject: z.string().nullable().describe("The ticket's subject."),
     channel: name.nullable().describe('Its channel, such as `chat` or `email`.'),

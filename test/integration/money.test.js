@@ -164,21 +164,17 @@ describe('on a new database', () => {
         agents: [{ ...helper, tools: ['refund'] }],
         policy,
       });
-    async function refund(ticket, fields) {
+    async function refund(ticket) {
       baton.model.script([calls('refund'), says('Done.')]);
       await ticket.customer('A refund', opening);
-      await ticket.customer('Yes', { ticket: fields });
+      await ticket.customer('Yes', { ticket: { connector: 'desk', dry: false } });
       return ticket.decide(true);
     }
 
     test('passes the guards of a write, and neither calls it nor tells anybody', async () => {
       await configure();
       const ticket = baton.ticket('play-1');
-      expect(await refund(ticket, { connector: 'desk', dry: false })).toMatchObject({
-        dry: true,
-        connector: null,
-        state: 'follow_up',
-      });
+      expect(await refund(ticket)).toMatchObject({ dry: true, connector: null, state: 'follow_up' });
       expect(await ticket.history('tool.called')).toMatchObject([
         { approvedBy: 'sam', outcome: { dry: true } },
       ]);

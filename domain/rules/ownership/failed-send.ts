@@ -34,8 +34,8 @@ export function sendFailed(
 }
 
 /**
- * A ticket keeps the connector that its first event names, or else the default one. One that has none takes
- * one as soon as it can, and a reply that it gave meanwhile has reached nobody.
+ * A ticket keeps the connector that its first event names, or else the default one. If there is no default, it
+ * takes one as soon as it can, and a reply that it gave meanwhile has reached nobody.
  */
 export function connect(transition: Transition, named: string | null | undefined): void {
   const { ticket, config } = transition;
@@ -45,8 +45,8 @@ export function connect(transition: Transition, named: string | null | undefined
     ticket.connector = id === null && named === undefined ? { id, lackingSince: config.version } : { id };
     return;
   }
-  const id = named ?? (connector.lackingSince === undefined ? null : config.defaultConnector);
-  if (connector.id !== null || id === null || ticket.dry) return;
+  const id = named ?? config.defaultConnector;
+  if (connector.lackingSince === undefined || id === null) return;
   ticket.connector = { id };
   if (ticket.fields.status === 'replied')
     sendFailed(
