@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { customerNamesOf, isAlike } from '../../../domain/rules/repeats.ts';
+import { approvalOf } from '../../../domain/views/summary.ts';
 import { Autopilot } from './autopilot.js';
 import { call, DAY, END, reply, SHOP, START, working } from './scenario.js';
 
@@ -112,4 +113,15 @@ describe('a write that looks like a repeat', () => {
     expect(it.called).toHaveLength(1);
     expect(it.entries('failed')[0].reason).toContain('repeat: true');
   });
+});
+
+test('an approver is told of a write that ran, also when its repeat was rejected since', () => {
+  const it = askedAgain(cancelled())
+    .delivered()
+    .decides(false, { by: 'sam' })
+    .chooses(call('cancel', { order: 7, reason: 'again' }));
+  expect(approvalOf(it.world.config, it.ticket).call.earlier).toMatchObject([
+    { state: 'done' },
+    { state: 'rejected', by: 'sam' },
+  ]);
 });

@@ -1,3 +1,4 @@
+import { standingOf } from '../../../domain/views/standing/standing.ts';
 import { Autopilot } from './autopilot.js';
 import {
   answered,
@@ -252,4 +253,13 @@ test.each(CASES)('a ticket reads %s, and waits for %j', async (words, waitingFor
   expect(it.standing).toMatch(words);
   expect(it.standing).not.toMatch(/abc123|\{"|undefined|null/);
   expect(it.waitingFor).toEqual(waitingFor);
+});
+
+test('its times are parts of their own, and a time that somebody wrote stays text', () => {
+  const written = '2026-01-01T00:00:00.000Z';
+  const timesIn = ({ world: { config }, ticket, history }) =>
+    standingOf({ config, ticket, history, messages: [] }).detailParts.flatMap(({ time }) => time ?? []);
+  const it = asking();
+  expect(timesIn(it)).toEqual([it.view.pause.until]);
+  expect(timesIn(working().chooses(handoff({ summary: written })))).toEqual([]);
 });
