@@ -7,7 +7,7 @@ import { describeProblem, fieldName } from '../config/problems.ts';
 import type { Mask } from '../connectors/connector.ts';
 import { addedBySender } from '../connectors/mail/added.ts';
 import { textOfHtml } from '../connectors/mail/html.ts';
-import { newTextOf } from '../connectors/mail/index.ts';
+import { newTextOf } from '../connectors/mail/history.ts';
 import { withoutKnownSignature } from '../connectors/mail/signature.ts';
 import { byId, type Redaction } from '../domain/model/config.ts';
 import { isReport, type Message, type MessageEvent, type TicketEvent } from '../domain/model/events.ts';
@@ -18,8 +18,7 @@ import { askedFor } from '../domain/redaction/signs.ts';
 import { hasGivenLanguage } from '../domain/rules/fields.ts';
 import { latestEditOf } from '../domain/rules/ownership/messages.ts';
 import type { Input } from '../domain/transition.ts';
-import { isBareThanks, isPlainNo, isPlainYes } from '../matching/courtesies.ts';
-import { detectLanguage } from '../matching/language.ts';
+import { detectLanguage, isBareThanks, isPlainNo, isPlainYes } from '../matching/language.ts';
 import { type Database, storable } from '../store/database.ts';
 import { lastSaid, MAX_READ_CHARACTERS, messagesById, publicMessages } from '../store/messages.ts';
 

@@ -5,18 +5,21 @@ import {
   isSpanContextValid,
   ROOT_CONTEXT,
   type Span,
-  type SpanContext,
   type SpanKind,
   SpanStatusCode,
   trace,
 } from '@opentelemetry/api';
+import { parseTraceParent } from '@opentelemetry/core';
 import { Superseded } from '../domain/model/errors.ts';
 import { RemoteError } from './http.ts';
+import { withoutSecrets } from './secrets.ts';
 
-// Only OpenTelemetry's API is used here. It does nothing until the process has registered a provider.
+// Nothing here records anything until the process has registered a provider.
 
-const TRACEPARENT = /^00-([\da-f]{32})-([\da-f]{16})-([\da-f]{2})$/;
 const SHARED = createContextKey('baton.shared-attributes');
+const ASKS_FOR_CONTENT = /^(true|span_only|span_and_event)$/i;
+/** Each text is cut, and not the whole, so that an attribute stays JSON. */
+const MAX_TEXT_CHARACTERS = 8000;
 
 interface SpanOptions {
   kind?: SpanKind;
@@ -44,10 +47,12 @@ export async function inSpan<Result>(
   { kind, parent, links = [], attributes, shared }: SpanOptions,
   work: (span: OpenSpan | null) => Promise<Result>,
 ): Promise<Result> {
-  const remote = spanContextOf(parent);
-  const outer = remote ? trace.setSpanContext(context.active(), remote) : context.active();
+  const remote = parseTraceParent(parent ?? '');
+  const outer = remote
+    ? trace.setSpanContext(context.active(), { ...remote, isRemote: true })
+    : context.active();
   const allShared: Attributes = Object.assign({}, outer.getValue(SHARED), shared);
-  const linked = links.flatMap((link) => spanContextOf(link) ?? []).map((each) => ({ context: each }));
+  const linked = links.flatMap((link) => parseTraceParent(link) ?? []).map((each) => ({ context: each }));
   const span = trace
     .getTracer('baton')
     .startSpan(name, { kind, links: linked, attributes: { ...allShared, ...attributes } }, outer);
@@ -85,12 +90,6 @@ function opened(span: Span): OpenSpan {
   };
 }
 
-function spanContextOf(traceparent = ''): SpanContext | null {
-  const [, traceId = '', spanId = '', flags = ''] = TRACEPARENT.exec(traceparent) ?? [];
-  const found = { traceId, spanId, traceFlags: parseInt(flags, 16), isRemote: true };
-  return isSpanContextValid(found) ? found : null;
-}
-
 /** Work that the ticket no longer wants has not failed. Temporal aborts it with a `CancelledFailure`. */
 function isWithdrawal(error: unknown): boolean {
   return error instanceof Superseded || (error instanceof Error && error.name === 'CancelledFailure');
@@ -99,4 +98,18 @@ function isWithdrawal(error: unknown): boolean {
 function typeOf(error: unknown): string {
   if (error instanceof RemoteError && error.status) return String(error.status);
   return error instanceof Error ? error.constructor.name : '_OTHER';
+}
+
+/**
+ * Messages and tool data reach a span only through this:
+ * as JSON, without secrets, and if the operator opts in.
+ */
+export function contentAttributes(content: Record<string, unknown>, secrets: string[]): Attributes {
+  if (!ASKS_FOR_CONTENT.test(process.env['OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT'] ?? ''))
+    return {};
+  const clean = (_: string, value: unknown): unknown =>
+    typeof value === 'string' ? withoutSecrets(value, secrets).slice(0, MAX_TEXT_CHARACTERS) : value;
+  return Object.fromEntries(
+    Object.entries(content).map(([name, value]) => [name, JSON.stringify(value, clean)]),
+  );
 }

@@ -1,4 +1,4 @@
-import { type ColumnType, type Generated, Kysely, PostgresDialect } from 'kysely';
+import { type ColumnType, type Generated, Kysely, PostgresDialect, sql } from 'kysely';
 import type { Attachment, Message, Role } from '../domain/model/events.ts';
 import type { Entry } from '../domain/model/history.ts';
 import type { Json } from '../domain/model/json.ts';
@@ -7,7 +7,8 @@ import type { StoredEntry } from '../domain/upgrade/history.ts';
 import type { StoredResult, StoredTicket } from '../domain/upgrade/upgrade.ts';
 import type { Digest } from '../domain/views/digest.ts';
 import type { WaitReason } from '../domain/views/queue.ts';
-import { openPool, type PoolOptions } from './pool.ts';
+import { type Absence, type Wait, waitFor } from '../plumbing/wait-for.ts';
+import { openPool, type PoolOptions, Unreachable } from './pool.ts';
 
 /** Read as a value, written as text from `toJson`. */
 type JsonColumn<T> = ColumnType<T, string, string>;
@@ -155,4 +156,19 @@ export function toJson(value: unknown): string {
   return json.replaceAll(/\\(?:u(?:0000|d[89a-f]..)|.)/gs, (escape) =>
     escape.length === 6 ? '\uFFFD' : escape,
   );
+}
+
+/** Resolves once Postgres answers. Rejects for what waiting would not mend, such as a wrong password. */
+export function waitForDatabase(db: Database, wait: Wait): Promise<void> {
+  return waitFor(() => absenceOf(db), wait);
+}
+
+async function absenceOf(db: Database): Promise<Absence | null> {
+  try {
+    await sql`select 1`.execute(db);
+    return null;
+  } catch (error) {
+    if (!(error instanceof Unreachable)) throw error;
+    return { reason: 'Waiting for Postgres', cause: error.message };
+  }
 }

@@ -2,8 +2,8 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Assembly, type BatonOptions } from '../baton.ts';
-import { checkFile } from '../cli/check.ts';
 import type { JsonObject } from '../domain/model/json.ts';
+import { checkFile } from '../evaluation/check.ts';
 
 /** What `baton check --connect` says of a configuration's connectors. */
 export async function connectionProblems(options: BatonOptions, config: JsonObject): Promise<string[]> {

@@ -1,6 +1,5 @@
-import { ApplicationFailure, condition, setHandler, workflowInfo } from '@temporalio/workflow';
+import { ApplicationFailure, condition, setHandler, sleep, workflowInfo } from '@temporalio/workflow';
 import { advance, perform } from './activities.ts';
-import type { Clock } from './clock.ts';
 import { type Arrival, eventSignal, type Progress, stateQuery, WORKFLOW_ID_PREFIX } from './contract.ts';
 import { InFlight } from './in-flight.ts';
 import { showInTemporalWeb } from './visibility.ts';
@@ -12,6 +11,19 @@ const OVERLONG_HISTORY = { events: 4000, bytes: 16 * 1024 * 1024 };
 const MAX_CARRIED_CHARACTERS = 256 * 1024;
 /** A finished ticket stays a moment, because in a chat the next message is rarely far behind. */
 const LINGER_MS = 2000;
+
+export interface Clock {
+  now(): number;
+  /** How far it is ahead of the real time, if it can be moved. */
+  aheadMs?(): number;
+  /** A durable timer that ends when the surrounding scope is cancelled. */
+  sleep(ms: number, summary: string): Promise<void>;
+}
+
+export const realClock: Clock = {
+  now: () => Date.now(),
+  sleep: (ms, summary) => sleep(ms, { summary }),
+};
 
 /**
  * The life of one ticket. Signals, finished activities and timers all land in one inbox, and are taken

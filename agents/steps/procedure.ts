@@ -8,7 +8,7 @@ import type { Message } from '../../domain/model/events.ts';
 import type { Json, JsonObject } from '../../domain/model/json.ts';
 import { inLanguage, type Text } from '../../domain/model/texts.ts';
 import type { Memory, Run } from '../../domain/model/turn.ts';
-import { holdsRequest } from '../../matching/courtesies.ts';
+import { holdsRequest } from '../../matching/language.ts';
 import type { Senders } from '../senders.ts';
 import type { Correction } from './corrections.ts';
 import { answerIn, answerOf, isRecognisable, speaksTo } from './expectations.ts';

@@ -5,7 +5,7 @@ import type { TaskOf, TaskResult } from '../../domain/model/tasks.ts';
 import { writesOf } from '../../domain/model/ticket.ts';
 import { jointQuestionOf } from '../../domain/rules/runner/calls.ts';
 import type { Verdict } from '../../domain/rules/runner/consent.ts';
-import { isPlainNo, isPlainYes } from '../../matching/courtesies.ts';
+import { isPlainNo, isPlainYes } from '../../matching/language.ts';
 import { MAX_READ_CHARACTERS, messagesById } from '../../store/messages.ts';
 import type { TaskContext } from '../context.ts';
 import { askJudge } from '../models/judge.ts';

@@ -3,8 +3,8 @@ import { text as readAll } from 'node:stream/consumers';
 import { Command, Option } from 'commander';
 import { messageOf } from '../../domain/model/errors.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../domain/model/json.ts';
+import { GatewayApi } from '../../gateway/api-client.ts';
 import { parseJson } from '../../plumbing/json.ts';
-import { GatewayApi } from '../gateway-api.ts';
 import { jsonOption, urlOption } from '../options.ts';
 import { printJson, printLine } from '../output.ts';
 

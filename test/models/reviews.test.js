@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'yaml';
-import { toReviews } from '../../cli/eval/reviews.ts';
 import { DEFAULT_BARS } from '../../domain/model/routing.ts';
+import { toReviews } from '../../evaluation/routing/reviews.ts';
 import { Embedders } from '../../matching/embedder.ts';
 import { createMatcher } from '../../matching/matcher.ts';
 

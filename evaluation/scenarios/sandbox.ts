@@ -1,0 +1,82 @@
+import { pino } from 'pino';
+import { Assembly } from '../../baton.ts';
+import { temporalClient } from '../../client/temporal.ts';
+import type { Environment } from '../../config/placeholders.ts';
+import type { Plugins } from '../../config/plugins.ts';
+import { bundlePath } from '../../workers/bundle.ts';
+import { type EmbeddedStack, startThrowawayStack } from '../../embedded/stack.ts';
+import { type OnStop, withStops } from '../../plumbing/cleanup.ts';
+import { untilAborted } from '../../plumbing/within.ts';
+import type { RunOptions } from '../options.ts';
+import { Mocks, withMockedTools } from './mocks.ts';
+import type { Servers } from './ticket.ts';
+
+/**
+ * Where scenarios, replays and simulations run: throwaway servers, and a real worker with a movable clock.
+ */
+export interface Sandbox extends Servers {
+  baton: Assembly;
+  /** The mocks of the ticket that is being played. They answer the calls of plugin tools. */
+  mocks?: Mocks;
+  warn(line: string): void;
+}
+
+/** One ticket to play. */
+export interface Job<Result> {
+  plugins: Plugins;
+  run(sandbox: Sandbox): Promise<Result>;
+}
+
+/** Runs them on a Temporal and a Postgres of their own, whatever `TEMPORAL_*` and `DATABASE_URL` say. */
+export async function runJobs<Result>(
+  jobs: Job<Result>[],
+  noun: string,
+  { env = process.env, signal, onProgress = () => {}, onResult }: RunOptions<Result>,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  await withStops(async (onStop) => {
+    const stack = await untilAborted(signal, startThrowawayStack(onStop, onProgress));
+    // A worker has one set of plugins, so each set gets its own sandbox.
+    for (const plugins of new Set(jobs.map((job) => job.plugins))) {
+      const mocked = withMockedTools(plugins, () => sandbox.mocks ?? new Mocks({}));
+      const sandbox: Sandbox = await startSandbox(stack, { ...mocked, env }, onStop, onProgress);
+      for (const job of jobs.filter((each) => each.plugins === plugins)) {
+        signal?.throwIfAborted();
+        const result = await untilAborted(signal, job.run(sandbox));
+        results.push(result);
+        onResult?.(result);
+      }
+      await sandbox.baton.close();
+    }
+  }).catch((cause: unknown) => {
+    throw signal?.aborted
+      ? new Error(`Stopped after ${results.length} of ${jobs.length} ${noun}.`, { cause })
+      : cause;
+  });
+  return results;
+}
+
+async function startSandbox(
+  stack: EmbeddedStack,
+  options: Plugins & { env: Environment },
+  onStop: OnStop,
+  report: (line: string) => void,
+): Promise<Sandbox> {
+  // Silent by default, since a failed scenario prints the ticket's history.
+  const log = pino({ level: options.env['BATON_LOG_LEVEL'] || 'silent' }, process.stderr);
+  const baton = new Assembly({ ...options, log }, report);
+  baton.useServers(stack);
+  const { taskQueue } = baton.temporal;
+  const temporal = temporalClient(baton.temporal);
+  onStop(() => baton.close().finally(() => temporal.connection.close()));
+  await baton.migrate();
+  const workflowBundle = { codePath: bundlePath('scenario-workflows') };
+  await baton.startWorker({ workflowBundle, tuneProcess: true, keepsSchedules: false });
+
+  const warned = new Set<string>();
+  const warn = (line: string): void => {
+    if (!warned.has(line)) report(line);
+    warned.add(line);
+  };
+  return { baton, store: baton.store, temporal, taskQueue, warn };
+}
