@@ -1,18 +1,22 @@
 import { ApplicationFailure } from '@temporalio/common';
+import { z } from 'zod';
 import { requestErasure } from '../client/erasure.ts';
 import { MAX_ID_CHARACTERS, ticketIdSchema } from '../client/events.ts';
-import { Postponed } from '../domain/errors.ts';
+import type { Fault } from '../domain/model/causes.ts';
+import { Postponed } from '../domain/model/errors.ts';
+import { isReport } from '../domain/model/events.ts';
+import { hasWork, type TaskResult } from '../domain/model/tasks.ts';
+import { opensInPlayground, stateOf, type Ticket } from '../domain/model/ticket.ts';
 import { park, withoutFacts, withoutWork } from '../domain/parking.ts';
-import { isReport } from '../domain/events.ts';
-import type { TaskResult } from '../domain/tasks.ts';
-import { opensInPlayground, type Ticket } from '../domain/ticket.ts';
+import { nextDeadline } from '../domain/rules/deadlines.ts';
+import type { Change } from '../domain/rules/world.ts';
 import { type Input, transition } from '../domain/transition.ts';
-import { upgraded } from '../domain/upgrade.ts';
+import { upgraded } from '../domain/upgrade/upgrade.ts';
 import { describeFailure, framesOf, summarizeFailure } from '../plumbing/http.ts';
+import { observe } from '../plumbing/metrics.ts';
 import type { OpenSpan } from '../plumbing/tracing.ts';
-import { createTicket, type LoadedTicket, loadTicket } from '../store/tickets.ts';
+import { type Consumed, createTicket, type LoadedTicket, loadTicket, saveChange } from '../store/tickets.ts';
 import type { Arrival, Progress } from '../workflows/contract.ts';
-import { commit } from './commit.ts';
 import { readEvent } from './intake.ts';
 import { progressOf } from './progress.ts';
 import { isPostponed, type Services } from './services.ts';
@@ -20,6 +24,13 @@ import { traceArrival, withTrace } from './tracing.ts';
 
 /** An activity that takes a shortcut may store a transition between this one's read and its write. */
 const MAX_READS = 2;
+
+const fault: z.ZodType<Fault> = z.object({
+  summary: z.string(),
+  status: z.number().optional(),
+  isLasting: z.boolean(),
+  isModel: z.boolean(),
+});
 
 interface Intake {
   ticketId: string;
@@ -102,7 +113,7 @@ async function takeIn(
   const change =
     breakdown === null ? transition(opened, input, world) : park(opened, input, world, breakdown);
   if (span && input.type === 'event') change.ticket = withTrace(change.ticket, input.event, span.traceparent);
-  if (ticket.shortcut?.from === endedId) delete change.ticket.shortcut;
+  if (ticket.shortcut?.from === endedId) change.ticket.shortcut = null;
 
   const progress = progressOf(change.ticket, world, searchable);
   const isNews = input.type !== 'tick' && (input.type !== 'result' || input.result.kind !== 'interrupted');
@@ -122,8 +133,30 @@ function endingOrTick(arrival: Arrival, { taskId, result, paid, doubt }: LoadedT
   if (arrival.type !== 'task') return { type: 'tick' };
   const { id, failure } = arrival;
   const otherwise: TaskResult =
-    failure === null ? { kind: 'interrupted' } : { kind: 'failed', reason: failure };
+    failure === null
+      ? { kind: 'interrupted' }
+      : { kind: 'failed', why: { code: 'error', text: failure, fault: fault.safeParse(arrival.fault).data } };
   const ending = result ?? otherwise;
   const entries = [...paid, ...(ending.entries ?? [])];
   return { type: 'result', taskId: taskId ?? id, result: { ...ending, entries }, doubt };
+}
+
+/** Stores a transition, and counts and logs it. False if another one was stored first. */
+export async function commit(
+  { store, log }: Services,
+  loaded: LoadedTicket,
+  change: Change,
+  consumed: Consumed,
+): Promise<boolean> {
+  const { world } = loaded;
+  const { ticket, entries } = change;
+  // Pending work counts as due now, so that a ticket whose workflow is lost in the middle is found too.
+  const wakeAt = hasWork(ticket) ? world.now : (nextDeadline(world, ticket)?.at ?? null);
+  if (!(await saveChange(store.db, loaded, change, consumed, wakeAt))) return false;
+  if (!ticket.dry) observe(loaded.ticket, entries, world.now, log);
+  log.debug(
+    { ticketId: ticket.id, state: stateOf(ticket), entries: entries.map(({ type }) => type) },
+    'ticket advanced',
+  );
+  return true;
 }

@@ -1,7 +1,7 @@
 import { Context } from '@temporalio/activity';
 import type { TaskContext } from '../agents/context.ts';
-import { alertText } from '../domain/alert-text.ts';
-import { describeFailure, RemoteError } from '../plumbing/http.ts';
+import { alertText } from '../domain/wording/reasons.ts';
+import { causeOfError, RemoteError } from '../plumbing/http.ts';
 import { ALERT_AFTER_MS, Waiting } from './waiting.ts';
 
 /**
@@ -60,7 +60,7 @@ export class Helpdesks {
       load.failingSince ??= startedAt;
       const patienceMs = BUSY_STATUSES.includes(error.status ?? 0) ? ALERT_AFTER_BUSY_MS : ALERT_AFTER_MS;
       if (Date.now() - load.failingSince >= patienceMs) {
-        const what = alertText(`${service} is not answering`, describeFailure(error, config.secrets), config);
+        const what = alertText(`${service} is not answering`, causeOfError(error, config.secrets));
         await outages.report(context, service, `${what} Replies wait for it for an hour.`);
       }
       throw error;

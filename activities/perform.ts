@@ -8,17 +8,15 @@ import { judgeConfirmation } from '../agents/tools/confirmation.ts';
 import { prepareCall } from '../agents/tools/guards.ts';
 import { lastSaidIn } from '../client/known-settings.ts';
 import { signalTicket } from '../client/temporal.ts';
-import type { Entry } from '../domain/history.ts';
-import { type Limit, limitOnModels, LimitReached } from '../domain/limits.ts';
-import type { Task, TaskResult } from '../domain/tasks.ts';
-import { charge } from '../domain/world.ts';
+import type { Entry } from '../domain/model/history.ts';
+import type { Limit, Task, TaskResult } from '../domain/model/tasks.ts';
+import { limitOnModels, LimitReached } from '../domain/rules/limits.ts';
+import { charge } from '../domain/rules/world.ts';
 import { saveFailedTry } from '../store/tickets.ts';
-import { analyseTicket } from './analysis.ts';
 import { catchUp } from './catch-up.ts';
 import { deliver, sendAlert } from './delivery.ts';
 import { checkStillWanted } from './last-check.ts';
-import { routeMessages } from './routing.ts';
-import { screenMessage } from './screening.ts';
+import { analyseTicket, routeMessages, screenMessage } from './matching.ts';
 import type { Services } from './services.ts';
 import { traceTask } from './tracing.ts';
 import { waitEntries, waitOut } from './waiting.ts';
@@ -63,7 +61,7 @@ export async function perform(
     beforeActing: () => checkStillWanted(temporal, activity),
     beforeModelCall() {
       limit = limitOn(assignment, context.entries) ?? undefined;
-      if (limit) throw new LimitReached(limit.reason);
+      if (limit) throw new LimitReached(limit);
     },
     entries: [],
     alerts: [],

@@ -1,11 +1,11 @@
 import { Context } from '@temporalio/activity';
-import { byId } from '../domain/config.ts';
-import { pendingTasks, type Task, type TaskResult } from '../domain/tasks.ts';
-import type { Ticket } from '../domain/ticket.ts';
+import { byId } from '../domain/model/config.ts';
+import { pendingTasks, type Task, type TaskResult } from '../domain/model/tasks.ts';
+import type { Ticket } from '../domain/model/ticket.ts';
 import { transition } from '../domain/transition.ts';
 import { toJson } from '../store/database.ts';
 import { loadTicket } from '../store/tickets.ts';
-import { commit } from './commit.ts';
+import { commit } from './advance.ts';
 import { isOnlyWork } from './last-check.ts';
 import type { Assignment } from './perform.ts';
 import type { Services } from './services.ts';
@@ -21,13 +21,11 @@ export async function takeShortcut(
   result: TaskResult,
   now: number,
 ): Promise<Assignment | null> {
-  const { store, temporal, readiness, oldWorkers } = services;
+  const { store, temporal, readiness } = services;
   const activity = Context.current();
   if (result.kind !== 'choose' && result.kind !== 'check') return null;
   // The two tasks share the activity's tries, so the second must find all of them left.
   if (activity.info.attempt > 1) return null;
-  // A worker of 0.1.0 knows of no shortcut, and would start a delivery that is already on its way.
-  if (!oldWorkers.areGone) return null;
   // Postgres would store another text than this one, and every try at a delivery must send the same.
   if (toJson(result) !== JSON.stringify(result)) return null;
 

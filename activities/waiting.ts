@@ -2,13 +2,14 @@ import { Context } from '@temporalio/activity';
 import ms from 'ms';
 import type { TaskContext } from '../agents/context.ts';
 import { NoRoom } from '../agents/models/capacity.ts';
-import { alertText } from '../domain/alert-text.ts';
-import { Postponed } from '../domain/errors.ts';
-import type { Entry } from '../domain/history.ts';
-import { LimitReached } from '../domain/limits.ts';
-import { hasOnError } from '../domain/runner/run.ts';
-import type { Task, TaskResult } from '../domain/tasks.ts';
-import { describeFailure, Outage, summarizeFailure } from '../plumbing/http.ts';
+import { capabilitiesOf } from '../domain/model/capabilities.ts';
+import { Postponed } from '../domain/model/errors.ts';
+import type { Entry } from '../domain/model/history.ts';
+import type { Task, TaskResult } from '../domain/model/tasks.ts';
+import { hasOnError } from '../domain/model/turn.ts';
+import { LimitReached } from '../domain/rules/limits.ts';
+import { alertText } from '../domain/wording/reasons.ts';
+import { causeOfError, describeFailure, Outage, summarizeFailure } from '../plumbing/http.ts';
 import { recordWait, waitOf } from '../store/outages.ts';
 
 // A task waits for a model or a tool by failing. Temporal tries it again, and no slot is held meanwhile.
@@ -40,15 +41,16 @@ export async function waitOut(
   const ref = { ticketId: ticket.id, taskId: task.id };
   const secrets = [...config.secrets, ...world.config.secrets];
   const reason = describeFailure(error, secrets);
+  const why = causeOfError(error, secrets);
   const limitMs = patienceOf(task, context);
-  if (error instanceof LimitReached) return { kind: 'failed', reason, isAlerted: true };
+  if (error instanceof LimitReached) return { kind: 'failed', why: error.why, isAlerted: true };
   if (error instanceof NoRoom) {
     await recordWait(store.db, ref, { reason, at: startedAt, isDown: false });
     throw new Waiting(reason, undefined);
   }
   const hasHung = error instanceof Outage && Date.now() - startedAt.getTime() >= LONG_TRY_MS;
   if (hasHung && limitMs === 0 && (task.kind === 'choose' || task.kind === 'check'))
-    return { kind: 'failed', reason };
+    return { kind: 'failed', why };
   if (!(error instanceof Outage) || limitMs === 0) throw error;
 
   const wait = await recordWait(store.db, ref, { reason, at: startedAt, isDown: true });
@@ -56,9 +58,9 @@ export async function waitOut(
   const givesUp = downMs + (error.retryAfterMs ?? 0) >= limitMs;
   const isWorthAlert = givesUp || (downMs >= ALERT_AFTER_MS && error.status !== TOO_MANY_REQUESTS);
   const what = `${error.service} is not answering`;
-  const cause = `${alertText(what, reason, config)} Tickets wait for it for ${ms(limitMs, { long: true })}, and then go to the team.`;
+  const cause = `${alertText(what, why)} Tickets wait for it for ${ms(limitMs, { long: true })}, and then go to the team.`;
   const isAlerted = isWorthAlert && (await outages.report(context, error.service, cause));
-  if (givesUp) return { kind: 'failed', reason, isAlerted };
+  if (givesUp) return { kind: 'failed', why, isAlerted };
   throw new Waiting(summarizeFailure(error, secrets), error.retryAfterMs);
 }
 
@@ -77,6 +79,6 @@ export async function waitEntries(
 
 /** Classic AI escalates at once, routing waits for rules, and `onError` is a procedure's own answer to an outage. */
 function patienceOf(task: Task, { world }: TaskContext): number {
-  if (!('run' in task) || task.turn.role === 'automation' || task.run.actor.kind === 'classic') return 0;
+  if (!('run' in task) || !capabilitiesOf(task.turn).waits || task.run.actor.kind === 'classic') return 0;
   return task.kind !== 'judge' && hasOnError(task.run) ? 0 : world.config.policy.outageLimit;
 }

@@ -1,5 +1,5 @@
 import type { Sender } from '../connectors/mail/signature.ts';
-import type { Customer, Message } from '../domain/events.ts';
+import type { Customer, Message } from '../domain/model/events.ts';
 import type { Database } from '../store/database.ts';
 import { publicMessages } from '../store/messages.ts';
 

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { counted } from '../domain/words.ts';
+import { counted } from '../domain/wording/words.ts';
 import type { CustomerErasure } from '../gateway/routes/customers.ts';
 
 // What `erase` and `export` share.

@@ -1,4 +1,5 @@
-import { showCost, type Usage } from '../domain/usage.ts';
+import type { Usage } from '../domain/model/usage.ts';
+import { showCost } from '../domain/wording/words.ts';
 
 /** Control characters and direction overrides, with which a customer could redraw a teammate's terminal. */
 const UNPRINTABLE = /(?![\n\t])[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu;

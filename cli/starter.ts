@@ -5,7 +5,7 @@ import { Assembly } from '../baton.ts';
 import { configJsonSchema, jsonSchemaOf } from '../config/json-schema.ts';
 import type { Installed } from '../config/plugins.ts';
 import { DEFAULT_CONFIG_FILE } from '../config/text-file.ts';
-import type { Json } from '../domain/json.ts';
+import type { Json } from '../domain/model/json.ts';
 import { scenarioFileSchema } from '../evaluation/scenarios/schema.ts';
 import { goalsFileSchema } from '../evaluation/simulation/schema.ts';
 import { inPackage } from '../plumbing/folders.ts';

@@ -1,7 +1,7 @@
 import type { Assembly } from '../baton.ts';
 import { type Difference, differencesBetween } from '../config/differences.ts';
 import { entriesOf } from '../config/plugin-entries.ts';
-import { isJsonObject, type Json, type JsonObject } from '../domain/json.ts';
+import { isJsonObject, type Json, type JsonObject } from '../domain/model/json.ts';
 import { GatewayApi, withQuery } from '../gateway/api-client.ts';
 import {
   findVersion,

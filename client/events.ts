@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { type Customer, STATUSES } from '../domain/events.ts';
-import { MAX_ATTRIBUTES_CHARACTERS, MAX_TAGS } from '../domain/fields.ts';
-import { isTooDeep, MAX_DEPTH, TOO_DEEP } from '../domain/json.ts';
+import { type Customer, STATUSES } from '../domain/model/events.ts';
+import { isTooDeep, MAX_DEPTH, TOO_DEEP } from '../domain/model/json.ts';
+import { MAX_ATTRIBUTES_CHARACTERS, MAX_TAGS } from '../domain/rules/fields.ts';
 
 // Events as they travel: the body of an HTTP request, a workflow's signal, and what a connector yields.
 
@@ -272,3 +272,11 @@ export type WireMessage = z.input<typeof message>;
 export type WireFields = z.input<typeof ticketFields>;
 
 export type ValidEvent = z.output<typeof eventSchema>;
+
+/** 0.2.0 sent an `intent.execute` with an edited reply under this type, and Temporal may still hold one. */
+const editedExecution = z.looseObject({ type: z.literal('intent.execute_edited') });
+
+export function parseSignal(payload: unknown): ReturnType<typeof eventSchema.safeParse> {
+  const { data } = editedExecution.safeParse(payload);
+  return eventSchema.safeParse(data ? { ...data, type: 'intent.execute' } : payload);
+}

@@ -8,7 +8,7 @@ import {
 import type { PayloadCodec } from '@temporalio/common';
 import { loadClientConnectConfig } from '@temporalio/envconfig';
 import type { Environment } from '../config/placeholders.ts';
-import { Postponed } from '../domain/errors.ts';
+import { Postponed } from '../domain/model/errors.ts';
 import { DEFAULT_REDACTIONS } from '../domain/redaction/mask.ts';
 import { inSpan } from '../plumbing/tracing.ts';
 import {
@@ -23,7 +23,6 @@ import {
 import { payloadCodecFrom } from './encryption.ts';
 import type { WireEvent } from './events.ts';
 import { type Masking, redacted } from './redaction.ts';
-import { toSignal } from './signal.ts';
 
 /** Helpdesks give a webhook about five seconds. */
 export const SIGNAL_DEADLINE_MS = 4000;
@@ -105,7 +104,7 @@ export function signalTicket(
   const options = { kind: SpanKind.PRODUCER, attributes: { 'gen_ai.conversation.id': ticketId } };
   return inSpan(`send ${event.type}`, options, async (span) =>
     signalWithStart(client, taskQueue, ticketId, {
-      ...toSignal(await redacted(ticketId, event, masking)),
+      ...(await redacted(ticketId, event, masking)),
       ...(span && { traceparent: span.traceparent }),
     }),
   );

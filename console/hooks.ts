@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { messageOf } from '../domain/errors.ts';
+import { messageOf } from '../domain/model/errors.ts';
 import type { Hints } from '../gateway/routes/console.ts';
 import type { TicketView } from '../gateway/schemas.ts';
 import { request } from './api.ts';

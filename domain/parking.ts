@@ -1,40 +1,38 @@
-import { alert } from './alerts.ts';
-import { MAX_DEPTH, prune } from './json.ts';
-import { needHuman } from './needs-human.ts';
-import { BATON_ITSELF, send } from './outbox.ts';
-import { newTicket, type Ticket } from './ticket.ts';
+import type { Cause } from './model/causes.ts';
+import { MAX_DEPTH, prune } from './model/json.ts';
+import { BATON_ITSELF } from './model/outbox.ts';
+import { newTicket, type Ticket } from './model/ticket.ts';
+import { alert } from './rules/alerts.ts';
+import { needHuman, send } from './rules/outbox.ts';
+import { type Change, record, type Transition, type World } from './rules/world.ts';
 import type { Input } from './transition.ts';
-import { type Change, record, type Transition, type World } from './world.ts';
+import { factsOf, isOld, type StoredTicket } from './upgrade/upgrade.ts';
+import { reasonOf } from './wording/reasons.ts';
 
 // The way out for a ticket on which the rules themselves fail. It uses as few of them as it can.
 
 /** The ticket with its facts, and without the work, the intents and the deliveries that it had. */
-export function withoutWork(stored: Ticket): Ticket {
-  // What a release without a limit on nesting has stored may be what the rules fail on.
+export function withoutWork(stored: StoredTicket): Ticket {
+  // Data that is nested too deep may be what the rules fail on.
   prune(stored, 2 * MAX_DEPTH);
-  const blank = newTicket(stored.id, stored.key);
-  const { sequence, connector, identity, lastTeammateReplyAt, lastMessage, lastAgent, tokens } = stored;
+  const ticket = isOld(stored) ? factsOf(stored) : stored;
+  const { identity, fields, conversation, team, routing, writes, spent, shortcut } = ticket;
+  const blank = withoutFacts(stored);
   return {
     ...blank,
-    sequence,
-    connector,
+    fields: { ...blank.fields, ...fields },
     identity,
-    lastTeammateReplyAt,
-    lastMessage,
-    lastAgent,
-    tokens,
-    pricedTokens: stored.pricedTokens,
-    usage: stored.usage,
-    dry: stored.dry,
-    shortcut: stored.shortcut,
-    fields: { ...blank.fields, ...stored.fields },
-    everAssigned: stored.everAssigned ?? [],
-    writes: stored.writes ?? [],
+    conversation: { ...blank.conversation, lastMessage: conversation.lastMessage },
+    team: { ...blank.team, repliedAt: team.repliedAt },
+    routing: { ...blank.routing, agents: routing.agents },
+    writes,
+    spent,
+    shortcut,
   };
 }
 
 /** For when even the ticket's facts make the rules fail. Its history still has them. */
-export function withoutFacts({ id, key, sequence, connector, dry }: Ticket): Ticket {
+export function withoutFacts({ id, key, sequence, connector, dry = false }: StoredTicket): Ticket {
   return { ...newTicket(id, key), sequence, connector, dry };
 }
 
@@ -51,10 +49,9 @@ export function park(ticket: Ticket, input: Input, world: World, reason: string)
   transition.ticket.connector ??= { id: world.config.defaultConnector };
   transition.ticket.fields.humanOnly = true;
   record(transition, { type: 'parked', reason });
-  const cause =
-    'Baton could not go on with this ticket, and keeps agents off it until a teammate allows them';
-  send(transition, BATON_ITSELF, { type: 'note', text: `${cause}: ${reason}` });
-  needHuman(transition, 'failure', `${cause}: ${reason}`);
-  alert(transition, `${cause}.`);
+  const why: Cause = { code: 'parked', text: reason };
+  send(transition, BATON_ITSELF, { type: 'note', text: reasonOf(why) });
+  needHuman(transition, 'failure', why);
+  alert(transition, `${reasonOf({ ...why, text: '' })}.`);
   return { ticket: transition.ticket, entries: transition.entries, messages: transition.messages };
 }

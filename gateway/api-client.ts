@@ -1,8 +1,8 @@
 import type { Environment } from '../config/placeholders.ts';
-import { messageOf } from '../domain/errors.ts';
-import type { Json, JsonObject } from '../domain/json.ts';
+import { messageOf } from '../domain/model/errors.ts';
+import type { Role } from '../domain/model/events.ts';
+import type { Json, JsonObject } from '../domain/model/json.ts';
 import type { Recording } from '../domain/recording/recording.ts';
-import type { Role } from '../domain/roles.ts';
 import type { Applied } from '../store/configs.ts';
 import type { DatedEntry } from '../store/listings.ts';
 import type { User } from '../store/users.ts';

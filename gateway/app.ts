@@ -3,7 +3,7 @@ import { except } from 'hono/combine';
 import { HTTPException } from 'hono/http-exception';
 import { MAX_REQUEST_BYTES } from '../client/events.ts';
 import { KnownSettings } from '../client/known-settings.ts';
-import { Postponed } from '../domain/errors.ts';
+import { Postponed } from '../domain/model/errors.ts';
 import { framesOf, summarizeFailure } from '../plumbing/http.ts';
 import { parseJson } from '../plumbing/json.ts';
 import type { Handler } from '../plumbing/listen.ts';

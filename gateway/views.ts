@@ -1,15 +1,13 @@
 import type { z } from 'zod';
-import { approvalOf } from '../domain/approval.ts';
-import type { Config } from '../domain/config.ts';
-import { readableReason } from '../domain/explain.ts';
-import { intentViews } from '../domain/intents/view.ts';
-import type { TicketOutcome } from '../domain/outcomes/outcome.ts';
-import { whoCouldAnswer } from '../domain/routing/could-answer.ts';
-import { standingOf } from '../domain/standing/standing.ts';
-import { hasWork, pendingTasks } from '../domain/tasks.ts';
-import type { Ticket } from '../domain/ticket.ts';
-import { summarize } from '../domain/view.ts';
-import { reasonsOf, waitsOf } from '../domain/waiting.ts';
+import type { Config } from '../domain/model/config.ts';
+import { hasWork, pendingTasks } from '../domain/model/tasks.ts';
+import type { Ticket } from '../domain/model/ticket.ts';
+import { intentViews } from '../domain/views/intents.ts';
+import type { TicketOutcome } from '../domain/views/outcome.ts';
+import { reasonsOf, waitsOf } from '../domain/views/queue.ts';
+import { standingOf } from '../domain/views/standing/standing.ts';
+import { approvalOf, summarize, whoCouldAnswer } from '../domain/views/summary.ts';
+import { readableReason } from '../domain/wording/reasons.ts';
 import type { Database } from '../store/database.ts';
 import { latestHistory } from '../store/listings.ts';
 import { transcript } from '../store/messages.ts';
@@ -32,7 +30,7 @@ export function summaryOf(
     ...summarize(ticket),
     waitingFor: reasonsOf(waits),
     waitingSince: oldest ? new Date(oldest.at).toISOString() : null,
-    waitingCause: latest ? readableReason(latest.cause) : null,
+    waitingCause: latest ? readableReason(latest.why) : null,
     outcome,
     updatedAt: updatedAt.toISOString(),
   };

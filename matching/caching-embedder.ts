@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { messageOf } from '../domain/errors.ts';
+import { messageOf } from '../domain/model/errors.ts';
 import { RemoteError } from '../plumbing/http.ts';
 import { type EmbeddingModel, type Source, toUnit } from './vectors.ts';
 

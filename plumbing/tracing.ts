@@ -10,7 +10,7 @@ import {
   trace,
 } from '@opentelemetry/api';
 import { parseTraceParent } from '@opentelemetry/core';
-import { Superseded } from '../domain/errors.ts';
+import { Superseded } from '../domain/model/errors.ts';
 import { RemoteError } from './http.ts';
 import { withoutSecrets } from './secrets.ts';
 

@@ -1,13 +1,12 @@
 import { type ColumnType, type Generated, Kysely, PostgresDialect, sql } from 'kysely';
-import type { Attachment, Message } from '../domain/events.ts';
-import type { Entry } from '../domain/history.ts';
-import type { Json } from '../domain/json.ts';
-import type { Course } from '../domain/outcomes/course.ts';
-import type { Role } from '../domain/roles.ts';
-import type { TaskResult } from '../domain/tasks.ts';
-import type { Ticket } from '../domain/ticket.ts';
-import type { State } from '../domain/view.ts';
-import type { WaitReason } from '../domain/waiting.ts';
+import type { Attachment, Message, Role } from '../domain/model/events.ts';
+import type { Entry } from '../domain/model/history.ts';
+import type { Json } from '../domain/model/json.ts';
+import type { State } from '../domain/model/ticket.ts';
+import type { StoredEntry } from '../domain/upgrade/history.ts';
+import type { StoredResult, StoredTicket } from '../domain/upgrade/upgrade.ts';
+import type { Digest } from '../domain/views/digest.ts';
+import type { WaitReason } from '../domain/views/queue.ts';
 import { type Absence, type Wait, waitFor } from '../plumbing/wait-for.ts';
 import { openPool, type PoolOptions, Unreachable } from './pool.ts';
 
@@ -28,7 +27,7 @@ export interface Tables {
   tickets: {
     id: string;
     revision: Generated<number>;
-    ticket: JsonColumn<Ticket>;
+    ticket: JsonColumn<StoredTicket>;
     updated_at: Date;
     // Copied out of `ticket`, to be searched.
     state: Generated<State>;
@@ -42,10 +41,11 @@ export interface Tables {
     wake_at: Date | null;
     waiting_for: Generated<WaitReason[]>;
     waiting_since: Date | null;
-    /** The revision for which those two, its terms, its course and its outcome hold, and the configuration if another could change them. */
+    /** The revision for which those two, its terms, its digest and its outcome hold, and the configuration if another could change them. */
     listed_revision: Generated<number>;
     listed_config: number | null;
-    course: JsonColumn<Course | null>;
+    /** Its digest. */
+    course: JsonColumn<Digest | null>;
   };
   ticket_terms: { ticket_id: string; words: string; agents: string[] };
   consumed_events: { ticket_id: string; id: string };
@@ -70,11 +70,11 @@ export interface Tables {
     position: Generated<string>;
     at: Date;
     type: Entry['type'];
-    entry: JsonColumn<Entry>;
+    entry: JsonColumn<StoredEntry>;
     /** Its ticket is dry. It is kept here because an erased ticket is gone before its entries are. */
     dry: Generated<boolean>;
   };
-  task_results: { ticket_id: string; task_id: string; result: JsonColumn<TaskResult> };
+  task_results: { ticket_id: string; task_id: string; result: JsonColumn<StoredResult> };
   write_attempts: { ticket_id: string; task_id: string; id: string };
   task_waits: {
     ticket_id: string;

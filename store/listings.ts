@@ -1,15 +1,17 @@
 import { sql } from 'kysely';
-import type { Message } from '../domain/events.ts';
-import type { Entry } from '../domain/history.ts';
-import type { TicketOutcome } from '../domain/outcomes/outcome.ts';
-import type { Ticket } from '../domain/ticket.ts';
-import { costOf } from '../domain/usage.ts';
+import type { Message } from '../domain/model/events.ts';
+import type { Entry } from '../domain/model/history.ts';
+import { costOf } from '../domain/model/usage.ts';
+import { upgradedEntry } from '../domain/upgrade/history.ts';
+import type { StoredTicket } from '../domain/upgrade/upgrade.ts';
+import type { TicketOutcome } from '../domain/views/outcome.ts';
+import { type ToldEntry, withReason } from '../domain/wording/explain.ts';
 import type { Database } from './database.ts';
 import { outcomeOfTicket } from './outcomes.ts';
 import { conditionsOf, type TicketFilter } from './ticket-filter.ts';
 import { isNotBuried } from './tombstones.ts';
 
-export type DatedEntry = Entry & { at: string };
+export type DatedEntry = ToldEntry & { at: string };
 
 interface Page<Item> {
   items: Item[];
@@ -20,7 +22,7 @@ interface Page<Item> {
 const MAX_QUOTED_CHARACTERS = 200;
 
 interface ListedTicket {
-  ticket: Ticket;
+  ticket: StoredTicket;
   updatedAt: Date;
   outcome: TicketOutcome;
   /** The latest that the customer can see, cut short. */
@@ -45,7 +47,7 @@ export async function listHistory(
     .limit(limit + 1)
     .execute();
   const items = rows.slice(0, limit).map(({ at, entry }) => ({
-    ...entry,
+    ...withReason(upgradedEntry(entry)),
     ...(entry.type === 'model.called' && { cost: costOf(entry) }),
     at: at.toISOString(),
   }));
@@ -55,7 +57,7 @@ export async function listHistory(
 export async function latestHistory(db: Database, ticketId: string, limit: number): Promise<Entry[]> {
   const query = db.selectFrom('history').select('entry').where('ticket_id', '=', ticketId);
   const rows = await query.orderBy('position', 'desc').limit(limit).execute();
-  return rows.map(({ entry }) => entry).toReversed();
+  return rows.map(({ entry }) => upgradedEntry(entry)).toReversed();
 }
 
 /**

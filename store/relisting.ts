@@ -1,11 +1,11 @@
 import { type RawBuilder, sql } from 'kysely';
-import type { Config } from '../domain/config.ts';
-import { Postponed } from '../domain/errors.ts';
-import type { Entry } from '../domain/history.ts';
-import { advanceCourse } from '../domain/outcomes/course.ts';
+import type { Config } from '../domain/model/config.ts';
+import { Postponed } from '../domain/model/errors.ts';
+import type { Ticket } from '../domain/model/ticket.ts';
 import { withoutWork } from '../domain/parking.ts';
-import type { Ticket } from '../domain/ticket.ts';
-import { upgraded } from '../domain/upgrade.ts';
+import { type StoredEntry, upgradedEntry } from '../domain/upgrade/history.ts';
+import { type StoredTicket, upgraded } from '../domain/upgrade/upgrade.ts';
+import { addToDigest } from '../domain/views/digest.ts';
 import { type Database, toJson } from './database.ts';
 import { saveOutcome } from './outcomes.ts';
 import { queueColumns } from './queue.ts';
@@ -16,11 +16,11 @@ const MAX_READ_MESSAGES = 200;
 const MAX_READ_ENTRIES = 5000;
 
 interface Row {
-  ticket: Ticket;
+  ticket: StoredTicket;
   revision: number;
   updated_at: Date;
   messages: { text: string }[] | null;
-  history: { at: number; entry: Entry }[] | null;
+  history: { at: number; entry: StoredEntry }[] | null;
 }
 
 /**
@@ -60,25 +60,24 @@ export async function relist(db: Database, config: Config): Promise<number> {
 /** One ticket that the rules cannot read must not keep the others out of the queue. */
 function statementFor(config: Config, row: Row): RawBuilder<unknown> {
   try {
-    return rebuildStatement(config, upgraded(row.ticket), row);
+    return rebuildStatement(config, upgraded(row.ticket, config), row);
   } catch (error) {
     if (error instanceof Postponed) throw error;
-    return rebuildStatement(
-      config,
-      { ...withoutWork(row.ticket), needsHuman: true },
-      { ...row, history: [] },
-    );
+    const ticket = withoutWork(row.ticket);
+    ticket.team.calls = [{ reason: 'unrouted', at: row.updated_at.getTime(), why: { code: 'unanswered' } }];
+    return rebuildStatement(config, ticket, { ...row, history: [] });
   }
 }
 
 function rebuildStatement(config: Config, ticket: Ticket, row: Row): RawBuilder<unknown> {
-  const course = advanceCourse(null, row.history ?? []);
-  const version = sql`(select coalesce(max(version), 0) from configs where applied_at <= ${new Date(course.openedAt ?? 0)})`;
+  const history = (row.history ?? []).map(({ at, entry }) => ({ at, entry: upgradedEntry(entry) }));
+  const digest = addToDigest(null, history);
+  const version = sql`(select coalesce(max(version), 0) from configs where applied_at <= ${new Date(digest.openedAt ?? 0)})`;
   return sql`
     with listed as (
-      update tickets set ${queueColumns(config, ticket)}, course = ${toJson(course)}, listed_revision = revision
+      update tickets set ${queueColumns(config, ticket)}, course = ${toJson(digest)}, listed_revision = revision
       where id = ${ticket.id} and revision = ${row.revision} returning id
     ), outcome as (
-      ${saveOutcome(sql`listed`, { config, ticket, course, now: row.updated_at.getTime(), version })}
+      ${saveOutcome(sql`listed`, { config, ticket, digest, now: row.updated_at.getTime(), version })}
     ) ${addTerms(sql`listed`, termsOf(ticket, row.messages ?? []))}`;
 }

@@ -1,8 +1,8 @@
 import { type RawBuilder, sql } from 'kysely';
-import type { ProposalEnd } from '../domain/outcomes/course.ts';
-import type { TicketOutcome } from '../domain/outcomes/outcome.ts';
-import type { State } from '../domain/view.ts';
-import type { WaitReason } from '../domain/waiting.ts';
+import type { State } from '../domain/model/ticket.ts';
+import type { ProposalEnd } from '../domain/views/digest.ts';
+import type { TicketOutcome } from '../domain/views/outcome.ts';
+import type { WaitReason } from '../domain/views/queue.ts';
 import { isOfCustomer } from './customers.ts';
 import type { Database } from './database.ts';
 import { hasOutcome } from './outcomes.ts';
@@ -47,7 +47,7 @@ export async function conditionsOf(db: Database, filter: TicketFilter): Promise<
   return given(
     state && sql`state = ${state}`,
     needsHuman !== undefined &&
-      (needsHuman ? sql`needs_human and ticket ->> 'dry' is null` : sql`not needs_human`),
+      (needsHuman ? sql`needs_human and ticket ->> 'dry' is distinct from 'true'` : sql`not needs_human`),
     agent && relation === 'assigned' && sql`active_agent = ${agent}`,
     agent && relation === 'last' && sql`last_agent = ${agent}`,
     agent && relation === 'was_assigned' && sql`${agent} = any(ever_assigned)`,

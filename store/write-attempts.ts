@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
-import { customerNamesOf } from '../domain/repeats.ts';
-import type { Ticket } from '../domain/ticket.ts';
-import type { Write } from '../domain/writes.ts';
+import type { Ticket } from '../domain/model/ticket.ts';
+import type { Write } from '../domain/model/writes.ts';
+import { customerNamesOf } from '../domain/rules/repeats.ts';
 import { type Database, storable } from './database.ts';
 
 // A tool's write is recorded here just before it is sent, so that a retry, and the customer's other tickets,
@@ -47,7 +47,7 @@ export async function writesOnOtherTickets(
   const { rows } = await sql<{ id: string; write: Write }>`
     select t.id, write from tickets t, json_array_elements(t.ticket -> 'writes') as write
     where t.written_for && ${names} and t.id <> ${ticket.id}
-      and write ->> 'tool' = ${tool} and (write ->> 'at')::float8 >= ${since}
+      and write ->> 'tool' = ${tool} and write ->> 'state' <> 'refused' and (write ->> 'at')::float8 >= ${since}
       and (write ->> 'state' <> 'sending'
         or exists (select from write_attempts where ticket_id = t.id and task_id = write ->> 'id'))
     order by (write ->> 'at')::float8 desc limit ${MAX_WRITES_COMPARED}`.execute(db);

@@ -1,8 +1,8 @@
 import { defineSearchAttributeKey, type QueryDefinition, type SignalDefinition } from '@temporalio/common';
 import { defineQuery, defineSignal } from '@temporalio/workflow';
-import type { Deadline } from '../domain/deadlines.ts';
-import type { TaskKind } from '../domain/tasks.ts';
-import type { State } from '../domain/view.ts';
+import type { TaskKind } from '../domain/model/tasks.ts';
+import type { State } from '../domain/model/ticket.ts';
+import type { Deadline } from '../domain/rules/deadlines.ts';
 
 // The names and shapes that the workflow shares with clients and activities.
 
@@ -45,7 +45,7 @@ export const SEARCH_ATTRIBUTES = {
 /** Something that the ticket has yet to take in. */
 export type Arrival =
   | { type: 'event'; payload: unknown; receivedAt: number }
-  | { type: 'task'; id: string; failure: string | null }
+  | { type: 'task'; id: string; failure: string | null; fault?: unknown }
   | { type: 'tick' };
 
 export interface TaskRef {

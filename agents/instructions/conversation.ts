@@ -1,7 +1,6 @@
-import type { Message } from '../../domain/events.ts';
-import type { DialogueItem } from '../../domain/runner/dialogue.ts';
-import type { Run, Turn } from '../../domain/runner/run.ts';
-import { idsOf } from '../../domain/ticket.ts';
+import type { DialogueItem } from '../../domain/model/dialogue.ts';
+import type { Message } from '../../domain/model/events.ts';
+import { idsOf, type Run, type Turn } from '../../domain/model/turn.ts';
 import { messagesById, publicMessages } from '../../store/messages.ts';
 import type { TaskContext } from '../context.ts';
 import { type Line, userLine } from '../models/prompt.ts';
@@ -51,8 +50,8 @@ export async function conversation(
     if (item.role === 'model' || item.role === 'result') return [item];
     if (item.role === 'objection') return [objectionLine(item.text)];
     if (item.role === 'gap') return [userLine(GAP)];
-    const update = lastSituation && item.situation ? describeChange(lastSituation, item.situation) : null;
-    lastSituation = item.situation ?? lastSituation;
+    const update = lastSituation ? describeChange(lastSituation, item.situation) : null;
+    lastSituation = item.situation;
     if (item.role === 'task') return withUpdate([taskLine(item.text)], update);
     const messages = given.filter(({ id }) => item.messageIds.includes(id));
     return withUpdate(

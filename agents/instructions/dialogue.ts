@@ -1,5 +1,5 @@
-import type { DialogueItem, FunctionCall, Situation } from '../../domain/runner/dialogue.ts';
-import type { News, Run, Turn } from '../../domain/runner/run.ts';
+import type { DialogueItem, FunctionCall, Situation } from '../../domain/model/dialogue.ts';
+import type { News, Run, Turn } from '../../domain/model/turn.ts';
 import type { TaskContext } from '../context.ts';
 import { questionIn } from './functions.ts';
 import { situationOf } from './situation.ts';
@@ -46,7 +46,7 @@ export function dialogueOf(context: TaskContext, turn: Turn, run: Run): Dialogue
 }
 
 export function situationsIn(dialogue: DialogueItem[]): Situation[] {
-  return dialogue.flatMap((item) => (isInput(item) && item.situation) || []);
+  return dialogue.flatMap((item) => (isInput(item) ? item.situation : []));
 }
 
 export function messageIdsIn(dialogue: DialogueItem[]): string[] {

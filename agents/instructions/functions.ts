@@ -3,12 +3,13 @@ import { z } from 'zod';
 import type { ToolSettings } from '../../config/schema/tools.ts';
 import { duration } from '../../config/schema/values.ts';
 import type { Settings } from '../../config/settings.ts';
-import { type Agent, byId, describeTarget, type Target } from '../../domain/config.ts';
-import { normalize } from '../../domain/fields.ts';
-import { isJsonObject, isTooDeep, type JsonObject, TOO_DEEP } from '../../domain/json.ts';
-import { type Action, RESOLVE_FUNCTION } from '../../domain/runner/actions.ts';
-import type { FunctionCall } from '../../domain/runner/dialogue.ts';
-import { MAX_PLAN_STEPS } from '../../domain/runner/plans.ts';
+import { type Action, RESOLVE_FUNCTION } from '../../domain/model/actions.ts';
+import { said } from '../../domain/model/causes.ts';
+import { type Agent, byId, describeTarget, type Target } from '../../domain/model/config.ts';
+import type { FunctionCall } from '../../domain/model/dialogue.ts';
+import { isJsonObject, isTooDeep, type JsonObject, TOO_DEEP } from '../../domain/model/json.ts';
+import { normalize } from '../../domain/model/texts.ts';
+import { MAX_PLAN_STEPS } from '../../domain/rules/runner/plans.ts';
 import { parseJson } from '../../plumbing/json.ts';
 import { cleanText } from '../models/gate.ts';
 import type { FunctionOffer } from '../models/prompt.ts';
@@ -150,7 +151,7 @@ function parseCall(
       return { type: 'end', ...BUILT_INS.end_quietly.parse(args) };
     case 'hand_off': {
       const { to, reason, summary } = BUILT_INS.hand_off.parse(args);
-      return { type: 'handoff', to: namedTarget(agent.handoff, to), reason, summary };
+      return { type: 'handoff', to: namedTarget(agent.handoff, to), why: said(reason), summary };
     }
     default: {
       // A valid call was dealt with in `endingIn`. Parsing this one throws, which tells the model what is

@@ -1,6 +1,6 @@
 import type { ChatModel } from '../../config/schema/models.ts';
-import type { Actor } from '../../domain/config.ts';
-import { priced } from '../../domain/usage.ts';
+import type { Actor } from '../../domain/model/config.ts';
+import { priced } from '../../domain/model/usage.ts';
 import { describeFailure, Outage, RemoteError } from '../../plumbing/http.ts';
 import { ModelError } from '../../plumbing/openai.ts';
 import type { TaskContext } from '../context.ts';
@@ -51,6 +51,7 @@ export async function complete(
       return completion;
     } catch (error) {
       if (!(error instanceof RemoteError || error instanceof NoRoom)) throw error;
+      if (error instanceof RemoteError) error.isModel = true;
       failures.push(error);
       // It will not pass by itself, and a fallback that answers would hide it.
       if (hasFault(error) && model !== models.at(-1) && world && ticket)

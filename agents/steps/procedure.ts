@@ -1,12 +1,13 @@
 import { readsName } from '../../config/procedures.ts';
 import { holds, rendersAsMarkdown, renderText, renderValue } from '../../config/templates.ts';
 import { STRANGER, withoutKnownSignature } from '../../connectors/mail/signature.ts';
-import type { AskStep, SettableFields, Step } from '../../domain/config.ts';
-import type { Message } from '../../domain/events.ts';
-import type { Json, JsonObject } from '../../domain/json.ts';
-import type { Action, Outcome } from '../../domain/runner/actions.ts';
-import type { Memory, Run } from '../../domain/runner/run.ts';
-import { inLanguage, type Text } from '../../domain/texts.ts';
+import type { Action } from '../../domain/model/actions.ts';
+import { type Cause, causeOf, type Outcome, said } from '../../domain/model/causes.ts';
+import type { AskStep, SettableFields, Step } from '../../domain/model/config.ts';
+import type { Message } from '../../domain/model/events.ts';
+import type { Json, JsonObject } from '../../domain/model/json.ts';
+import { inLanguage, type Text } from '../../domain/model/texts.ts';
+import type { Memory, Run } from '../../domain/model/turn.ts';
 import { holdsRequest } from '../../matching/language.ts';
 import type { Senders } from '../senders.ts';
 import type { Correction } from './corrections.ts';
@@ -53,7 +54,7 @@ export function chooseBySteps(run: Pick<Run, 'memory' | 'news'>, input: Procedur
     procedure.follow();
   } catch (error) {
     // A template or pattern that breaks on this input would break on every retry too.
-    procedure.actions.push({ type: 'fail', reason: `a step could not be evaluated: ${String(error)}` });
+    procedure.actions.push({ type: 'fail', why: { code: 'bad_step', text: String(error) } });
   }
   const { actions, memory, usedMessageIds } = procedure;
   return { actions, memory, usedMessageIds };
@@ -85,7 +86,7 @@ class Procedure {
   /** Goes back to just after the question. Whatever it was waiting for rested on the old answer. */
   takeCorrection({ answered, message, value }: Correction): void {
     const { memory } = this;
-    const [, ...later] = memory.answered?.splice(memory.answered.indexOf(answered)) ?? [];
+    const [, ...later] = memory.answered.splice(memory.answered.indexOf(answered));
     Object.assign(memory, { steps: [...answered.rest], awaiting: null, reusable: later });
     this.usedMessageIds.push(message.id);
     this.#keepAnswer(answered.step, answerOf([message], value));
@@ -107,8 +108,8 @@ class Procedure {
       'otherwise' in step && !(outcome.declined && step.type === 'call') ? step.otherwise : undefined;
     if (otherwise) this.memory.steps = otherwise;
     else if (outcome.declined)
-      this.#stopAt({ type: 'handoff', reason: outcome.error, summary: '', isRejected: outcome.rejected });
-    else this.#stopAt({ type: 'fail', reason: outcome.error });
+      this.#stopAt({ type: 'handoff', why: causeOf(outcome), summary: '', isRejected: outcome.rejected });
+    else this.#stopAt({ type: 'fail', why: causeOf(outcome) });
   }
 
   follow(): void {
@@ -160,9 +161,10 @@ class Procedure {
       case 'consult':
         return this.#await(step, { type: 'consult', ref, agent: step.agent, task: this.#render(step.task) });
       case 'handoff': {
-        const reason = this.#render(step.reason ?? 'Its procedure hands off here.');
+        const why: Cause =
+          step.reason === undefined ? { code: 'procedure_hands_off' } : said(this.#render(step.reason));
         const notice = step.notice && this.#render(step.notice);
-        return this.#stopAt({ type: 'handoff', to: step.to, reason, summary: this.#summary, notice });
+        return this.#stopAt({ type: 'handoff', to: step.to, why, summary: this.#summary, notice });
       }
       case 'end':
         return this.#stopAt(step);
@@ -184,8 +186,8 @@ class Procedure {
     );
     this.usedMessageIds.push(...misses.map(({ id }) => id));
     if (attempts < MAX_ASKS) return this.#ask(step, attempts + 1);
-    const reason = `The customer was asked ${MAX_ASKS} times: ${this.#render(step.text)}`;
-    this.#stopAt({ type: 'handoff', reason, summary: this.#summary });
+    const why: Cause = { code: 'asked_in_vain', limit: MAX_ASKS, text: this.#render(step.text) };
+    this.#stopAt({ type: 'handoff', why, summary: this.#summary });
   }
 
   /**
@@ -193,7 +195,7 @@ class Procedure {
    * step with `expect`, since the customer may mean another order by the next consultation.
    */
   #earlierAnswer(step: AskStep): JsonObject | null {
-    const { reusable = [] } = this.memory;
+    const { reusable } = this.memory;
     const place = reusable.findIndex(({ question }) => question === this.#render(step.text));
     const [earlier] = place === -1 ? [] : reusable.splice(place, 1);
     if (!earlier || (step.expect && this.#isSpecialist && (earlier.answer || isRecognisable(step.expect))))
@@ -214,7 +216,7 @@ class Procedure {
       messageId: this.#messages.at(-1)?.id ?? null,
       rest: [...memory.steps],
     };
-    memory.answered = [...(memory.answered ?? []), kept].slice(-MAX_KEPT_ANSWERS);
+    memory.answered = [...memory.answered, kept].slice(-MAX_KEPT_ANSWERS);
     if (answer) this.#save(step, answer);
   }
 

@@ -1,18 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import type { ToolSettings } from '../../config/schema/tools.ts';
-import { byId } from '../../domain/config.ts';
-import { messageOf, Superseded } from '../../domain/errors.ts';
-import { sameJson } from '../../domain/json.ts';
-import { isAlike, type PastWrite } from '../../domain/repeats.ts';
+import { byId } from '../../domain/model/config.ts';
+import { messageOf, Superseded } from '../../domain/model/errors.ts';
+import { sameJson } from '../../domain/model/json.ts';
+import type { TaskOf, TaskResult } from '../../domain/model/tasks.ts';
+import type { Call, PastWrite } from '../../domain/model/writes.ts';
+import { isAlike } from '../../domain/rules/repeats.ts';
 import {
   lacksVerification,
   messagesSinceConsent,
   needsNewGuards,
   needsReview,
-} from '../../domain/runner/guards.ts';
-import type { TaskOf, TaskResult } from '../../domain/tasks.ts';
-import type { Call } from '../../domain/writes.ts';
-import { RemoteError, summarizeFailure } from '../../plumbing/http.ts';
+} from '../../domain/rules/runner/guards.ts';
+import { faultOf, RemoteError, summarizeFailure } from '../../plumbing/http.ts';
 import type { Database } from '../../store/database.ts';
 import { revisionOf } from '../../store/tickets.ts';
 import {
@@ -40,7 +40,8 @@ const HELD_BACK = {
 export async function callTool(task: TaskOf<'call'>, context: TaskContext): Promise<TaskResult> {
   const { ticket, world, doubt } = context;
   const { id, turn, run, call } = task;
-  const { args, approvedBy } = call;
+  const { args } = call;
+  const { approvedBy } = call.stage;
   // Once an attempt may have landed, it is too late to take the consent back.
   if (
     lacksVerification(world, ticket, turn, call.tool) ||
@@ -95,7 +96,7 @@ async function write(
 ): Promise<Invoked | { elsewhere: PastWrite[] }> {
   const { store, ticket, world, doubt } = context;
   const recorded = byId(ticket.writes, taskId);
-  if ((doubt || recorded?.mayBeSent) && !tool.idempotent)
+  if (doubt && !tool.idempotent)
     throw RemoteError.saying(`${tool.id} was interrupted, and is never sent twice`, { lasting: true });
   const attempt = { ticket_id: ticket.id, task_id: taskId, id: randomUUID() };
   let isSent = false;
@@ -122,7 +123,11 @@ async function write(
     if (repeated.length > 0) return { elsewhere: repeated };
     throw tool.idempotent || hadNoEffect
       ? error
-      : new RemoteError(messageOf(error), { lasting: true, summary: summarizeFailure(error) });
+      : new RemoteError(messageOf(error), {
+          lasting: true,
+          status: faultOf(error, [])?.status,
+          summary: summarizeFailure(error),
+        });
   }
 }
 

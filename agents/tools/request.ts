@@ -1,5 +1,5 @@
 import type { ToolSettings } from '../../config/schema/tools.ts';
-import type { JsonObject } from '../../domain/json.ts';
+import type { JsonObject } from '../../domain/model/json.ts';
 import { parseExact } from '../../plumbing/json.ts';
 import type { TaskContext } from '../context.ts';
 
@@ -19,7 +19,7 @@ export interface Request {
 }
 
 /** With a `refusal` the tool did nothing. With `unusable` it did its work, and its result cannot be kept. */
-export type Answer = { value: unknown } | { refusal: string } | { unusable: string };
+export type Answer = { value: unknown } | { refusal: string; error?: unknown } | { unusable: string };
 
 export function jsonOrText(text: string): unknown {
   try {

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import type { Json } from '../../domain/json.ts';
+import type { Json } from '../../domain/model/json.ts';
 import { GatewayApi } from '../../gateway/api-client.ts';
 import { DEFAULT_CONFIG_FILE } from '../../config/text-file.ts';
 import { gatewayOf, jsonOption, pluginsOption, urlOption } from '../options.ts';

@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { DEFAULT_CONFIG_FILE } from '../../config/text-file.ts';
-import { counted } from '../../domain/words.ts';
+import { counted } from '../../domain/wording/words.ts';
 import type { EvalOptions } from '../../evaluation/routing/evaluate.ts';
 import type { EvalReport } from '../../evaluation/routing/report.ts';
 import { jsonOption } from '../options.ts';

@@ -1,8 +1,8 @@
 import { Command, Option } from 'commander';
-import { PROPOSAL_ENDS } from '../../domain/outcomes/course.ts';
-import { TICKET_OUTCOMES } from '../../domain/outcomes/outcome.ts';
-import { STATES } from '../../domain/view.ts';
-import { WAIT_REASONS } from '../../domain/waiting.ts';
+import { STATES } from '../../domain/model/ticket.ts';
+import { PROPOSAL_ENDS } from '../../domain/views/digest.ts';
+import { TICKET_OUTCOMES } from '../../domain/views/outcome.ts';
+import { WAIT_REASONS } from '../../domain/views/queue.ts';
 import { GatewayApi } from '../../gateway/api-client.ts';
 import type { TicketRow } from '../../gateway/schemas.ts';
 import { jsonOption, urlOption } from '../options.ts';

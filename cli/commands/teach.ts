@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError } from 'commander';
-import { counted } from '../../domain/words.ts';
+import { counted } from '../../domain/wording/words.ts';
 import { GatewayApi } from '../../gateway/api-client.ts';
 import { jsonOption, urlOption } from '../options.ts';
 import { printJson, printLine, printProgress } from '../output.ts';

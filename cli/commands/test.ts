@@ -2,7 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { Command } from 'commander';
 import { DEFAULT_CONFIG_FILE } from '../../config/text-file.ts';
-import { explain } from '../../domain/explain.ts';
+import { explain } from '../../domain/wording/explain.ts';
 import type { Sources } from '../../evaluation/options.ts';
 import type { ScenarioResult } from '../../evaluation/scenarios/play.ts';
 import { GatewayApi } from '../../gateway/api-client.ts';

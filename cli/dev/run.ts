@@ -9,7 +9,7 @@ import { payloadCodecFrom } from '../../client/encryption.ts';
 import { type LoadedConfig, requireTools } from '../../config/load.ts';
 import { findPluginsFile } from '../../config/plugins-file.ts';
 import { describeProblem } from '../../config/problems.ts';
-import { triggersOf } from '../../domain/config.ts';
+import { triggersOf } from '../../domain/model/config.ts';
 import { type EmbeddedStack, startEmbeddedStack } from '../../embedded/stack.ts';
 import { DEFAULT_GATEWAY_URL } from '../../gateway/api-client.ts';
 import { warmUp } from '../../matching/matcher.ts';

@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { messageOf } from '../../domain/model/errors.ts';
 import { markdownOfHtml } from './html-article.ts';
 import { MAX_ARTICLES } from './folder.ts';
-import { messageOf } from '../../domain/errors.ts';
 import { download, Gone, openSite, type Site } from './download.ts';
 import { isUnder, listPages } from './sitemap.ts';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Delivery } from '../../domain/outbox.ts';
+import type { Delivery } from '../../domain/model/outbox.ts';
 import { type ApiCall, hasStatus } from '../api.ts';
 import { type Changes, escapeTemplates, type Part, writtenParts } from '../changes.ts';
 import { escapeMarkdown, toMarkdown, toText } from '../markdown.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { WireMessage } from '../../client/events.ts';
-import type { Delivery } from '../../domain/outbox.ts';
+import type { Delivery } from '../../domain/model/outbox.ts';
 import type { ApiCall } from '../api.ts';
 import { changesOf, notYetPosted, writtenParts } from '../changes.ts';
 import { toMarkdown } from '../markdown.ts';

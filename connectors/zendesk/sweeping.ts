@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { z } from 'zod';
-import type { Json } from '../../domain/json.ts';
+import type { Json } from '../../domain/model/json.ts';
 import { type ApiCall, hasStatus } from '../api.ts';
 import type { Inbound } from '../connector.ts';
 import type { ZendeskSettings } from './api.ts';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { messageOf } from '../../domain/errors.ts';
-import type { Attachment } from '../../domain/events.ts';
+import { messageOf } from '../../domain/model/errors.ts';
+import type { Attachment } from '../../domain/model/events.ts';
 import { type NewEvent, send } from '../api.ts';
 import { useHints } from '../hooks.ts';
 import { Choice, Problem } from '../parts.tsx';

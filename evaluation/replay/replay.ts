@@ -1,13 +1,13 @@
 import { namedEmbedderFor } from '../../agents/meaning.ts';
 import { embedReviews } from '../../agents/review-memory.ts';
 import type { Settings } from '../../config/settings.ts';
-import { messageOf } from '../../domain/errors.ts';
-import type { Entry } from '../../domain/history.ts';
-import { sameJson } from '../../domain/json.ts';
+import { messageOf } from '../../domain/model/errors.ts';
+import type { Entry } from '../../domain/model/history.ts';
+import { sameJson } from '../../domain/model/json.ts';
+import { sumOf, type Usage, usageOf } from '../../domain/model/usage.ts';
 import { suggestionsIn, writtenByTeam } from '../../domain/recording/effects.ts';
-import { modelFailureIn } from '../../domain/recording/model-failure.ts';
 import type { Recording } from '../../domain/recording/recording.ts';
-import { sumOf, type Usage, usageOf } from '../../domain/usage.ts';
+import { modelFailureIn } from '../../domain/recording/script.ts';
 import type { Baseline } from '../../gateway/routes/recordings.ts';
 import { wordingOf } from '../../matching/similarity.ts';
 import { addReviews, reviewsRevision } from '../../store/reviews.ts';
@@ -59,7 +59,7 @@ export async function replayTicket(
     // Arguments must match exactly: a call with one more is a different call.
     mocks: new Mocks(tools, sameJson),
     loadConfig: (url) => load({ chat: 'live', tools: {} }, url),
-    watch: (ticket) => budget.require(usageOf(ticket)),
+    watch: (ticket) => budget.require(usageOf(ticket.spent)),
   };
   return withPlayer(sandbox, setup, async (player) => {
     await copyReviews(sandbox, player.config, reviews);

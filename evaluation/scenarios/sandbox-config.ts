@@ -1,6 +1,6 @@
 import { Assembly, type BatonOptions } from '../../baton.ts';
 import { type LoadedConfig, requireTools } from '../../config/load.ts';
-import { isJsonObject, type Json, type JsonObject } from '../../domain/json.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../domain/model/json.ts';
 import { realTools, type Scenario } from './schema.ts';
 
 /** Stands for the mocks while a configuration is only validated. */

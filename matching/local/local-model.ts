@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { messageOf } from '../../domain/errors.ts';
+import { messageOf } from '../../domain/model/errors.ts';
 import type { EmbeddingModel, Source } from '../vectors.ts';
 import { EncoderThread } from './encoder-thread.ts';
 import { cachedFolderOf, findModel } from './model-files.ts';

@@ -1,5 +1,5 @@
 import { missedEvents } from '../../../connectors/missed.ts';
-import { newTicket } from '../../../domain/ticket.ts';
+import { newTicket } from '../../../domain/model/ticket.ts';
 
 const NOW = Date.parse('2026-03-02T12:00:00Z');
 const HOUR_MS = 3600_000;
@@ -17,7 +17,8 @@ function missed(messages, known, { isResolved = false, ...state } = {}) {
   const times = new Map(known.map((id) => [id, Date.parse(messages.find((each) => each.id === id).at)]));
   const id = known.at(-1);
   const lastMessage = id ? { id, writtenAt: times.get(id) } : null;
-  const ticket = { ...newTicket('cw:1', 'key'), lastMessage, ...state };
+  const blank = newTicket('cw:1', 'key');
+  const ticket = { ...blank, ...state, conversation: { ...blank.conversation, lastMessage, ...state } };
   return missedEvents(ticket, { messages, isResolved }, times, NOW);
 }
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { explain } from '../../../domain/explain.ts';
-import { opensInPlayground } from '../../../domain/ticket.ts';
+import { opensInPlayground } from '../../../domain/model/ticket.ts';
+import { explain } from '../../../domain/wording/explain.ts';
 import { call, configFrom, consult, END, given, reply, withAgent, working } from './scenario.js';
 
 const PRICED = { chat: { model: 'any', price: { input: 1, output: 1 } }, embeddings: 'none' };
@@ -43,7 +43,7 @@ describe.each([
       .using(usage)
       .customerWrites('m1');
   const found = { messageIds: ['m1'], candidates: [{ id: 'assistant', won: true }] };
-  const failure = { type: 'fail', reason: 'Its specialist failed.' };
+  const failure = { type: 'fail', why: { code: 'error', text: 'Its specialist failed.' } };
 
   test.each([
     ['an owner', () => start().routedTo('assistant')],

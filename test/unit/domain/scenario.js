@@ -1,13 +1,15 @@
 import { toSettings } from '../../../config/settings.ts';
-import { nextDeadline } from '../../../domain/deadlines.ts';
-import { advanceCourse, newCourse } from '../../../domain/outcomes/course.ts';
-import { determineOutcome } from '../../../domain/outcomes/outcome.ts';
-import { standingOf } from '../../../domain/standing/standing.ts';
-import { pendingTasks } from '../../../domain/tasks.ts';
-import { newTicket } from '../../../domain/ticket.ts';
+import { said } from '../../../domain/model/causes.ts';
+import { pendingTasks } from '../../../domain/model/tasks.ts';
+import { newTicket } from '../../../domain/model/ticket.ts';
+import { nextDeadline } from '../../../domain/rules/deadlines.ts';
 import { transition } from '../../../domain/transition.ts';
-import { summarize } from '../../../domain/view.ts';
-import { reasonsOf, waitsOf } from '../../../domain/waiting.ts';
+import { addToDigest, newDigest } from '../../../domain/views/digest.ts';
+import { determineOutcome } from '../../../domain/views/outcome.ts';
+import { reasonsOf, waitsOf } from '../../../domain/views/queue.ts';
+import { standingOf } from '../../../domain/views/standing/standing.ts';
+import { summarize } from '../../../domain/views/summary.ts';
+import { withReason } from '../../../domain/wording/explain.ts';
 import { BUILT_IN } from '../../support/built-in.js';
 
 export const SECOND = 1000;
@@ -58,7 +60,9 @@ export const ask = (text = 'Which order?') => ({ type: 'ask', ref: 'ask', text }
 export const wait = (ms) => ({ type: 'wait', ref: 'wait', ms });
 export const call = (name, args = {}) => ({ type: 'call', ref: name, tool: name, args });
 export const consult = (agent) => ({ type: 'consult', ref: agent, agent, task: 'Look into it.' });
-export const handoff = (more) => ({ type: 'handoff', reason: 'An exception.', summary: 'Asks.', ...more });
+export const handoff = (more) => ({ type: 'handoff', why: said('An exception.'), summary: 'Asks.', ...more });
+
+export const error = (text, fault) => ({ code: 'error', text, fault });
 
 export const message = (id, from, at, more) => ({
   type: 'message',
@@ -87,7 +91,7 @@ export class Scenario {
   ticket = newTicket('T-1', 'abc123');
   now = START;
   history = [];
-  course = newCourse();
+  digest = newDigest();
   transcript = [];
   usage = { repliesInLastHour: 0, tokensToday: 0, costThisMonth: 0 };
 
@@ -118,7 +122,7 @@ export class Scenario {
     return `${headline}. ${detail}`;
   }
   get outcome() {
-    const { outcome, from } = determineOutcome(this.world.config, this.ticket, this.course);
+    const { outcome, from } = determineOutcome(this.world.config, this.ticket, this.digest);
     return from <= this.now ? outcome : 'open';
   }
   /** Sent or not. */
@@ -152,9 +156,9 @@ export class Scenario {
   apply(input) {
     const { ticket, entries, messages } = transition(this.ticket, input, this.world);
     this.ticket = ticket;
-    this.history.push(...entries);
-    this.course = advanceCourse(
-      this.course,
+    this.history.push(...entries.map(withReason));
+    this.digest = addToDigest(
+      this.digest,
       entries.map((entry) => ({ at: this.now, entry })),
     );
     this.transcript.push(...messages);
@@ -202,8 +206,8 @@ export class Scenario {
   completes(kind, result) {
     return this.lands(this.task(kind), result);
   }
-  fails(kind, reason = 'it is down', doubt = null) {
-    return this.completes(kind, { kind: 'failed', reason, doubt });
+  fails(kind, why = 'it is down', doubt = null) {
+    return this.completes(kind, { kind: 'failed', why: typeof why === 'string' ? error(why) : why, doubt });
   }
   routedTo(winner) {
     return this.completes('route', { decision: decisionFor(winner) });
@@ -216,8 +220,8 @@ export class Scenario {
     return this.lands(task, { actions, memory: task.run.memory });
   }
   prepared(guards) {
-    const unguarded = { confirm: null, approval: null, approvedBy: null };
-    return this.completes('prepare', { call: { ...this.task('prepare').call, ...unguarded, ...guards } });
+    const unguarded = { confirm: null, batch: [], approval: null, elsewhere: [] };
+    return this.completes('prepare', { args: this.task('prepare').call.args, ...unguarded, ...guards });
   }
   returns(value, identity = null) {
     return this.completes('call', { outcome: { ok: true, value }, identity });

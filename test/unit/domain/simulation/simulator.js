@@ -1,6 +1,6 @@
-import { messagesSinceConsent, needsNewGuards } from '../../../../domain/runner/guards.ts';
-import { pendingTasks, withdrawnWrites } from '../../../../domain/tasks.ts';
-import { decisionFor, END, message, reply, Scenario, SECOND } from '../scenario.js';
+import { pendingTasks, withdrawnWrites } from '../../../../domain/model/tasks.ts';
+import { messagesSinceConsent, needsNewGuards } from '../../../../domain/rules/runner/guards.ts';
+import { decisionFor, END, error, message, reply, Scenario, SECOND } from '../scenario.js';
 import { CONFIGS } from './generators.js';
 
 const MAX_DRAIN_STEPS = 2000;
@@ -74,7 +74,7 @@ export class Simulator extends Scenario {
 
   finish(task, outcome) {
     if (task)
-      this.lands(task, outcome.fails ? { kind: 'failed', reason: 'down' } : this.resultOf(task, outcome));
+      this.lands(task, outcome.fails ? { kind: 'failed', why: error('down') } : this.resultOf(task, outcome));
   }
 
   /** As the activity does it. A task that was cancelled may have been sent before that. */
@@ -85,7 +85,7 @@ export class Simulator extends Scenario {
       (needsNewGuards(this.world, turn, run, call) ||
         messagesSinceConsent(this.ticket, wanted.turn, call).length > 0);
     if (mustWait) return { outcome: { ok: false, error: 'held back' }, identity: null, isHeldBack: true };
-    if (doubt) return { kind: 'failed', reason: 'no answer', doubt, sent: call };
+    if (doubt) return { kind: 'failed', why: error('no answer'), doubt, sent: call };
     const outcome = { ok: true, value: 1 };
     const entry = { type: 'tool.called', actor: run.actor, tool: call.tool, args: call.args, outcome };
     return { outcome, identity: null, entries: [entry], sent: call };
@@ -97,10 +97,11 @@ export class Simulator extends Scenario {
     const tools = configs.flatMap((config) => config.tools.filter(({ id }) => id === call.tool));
     const approval = tools.some((tool) => tool.approval) ? { preview: null } : null;
     return {
-      ...call,
+      args: call.args,
       confirm: tools.find((tool) => tool.confirm)?.confirm ?? null,
       approval,
-      approvedBy: null,
+      batch: [],
+      elsewhere: [],
     };
   }
 
@@ -120,7 +121,7 @@ export class Simulator extends Scenario {
         usedMessageIds: unclear ? [] : task.turn.messageIds,
         entries: [{ type: 'model.called', tokens: 10 }],
       }),
-      prepare: () => ({ call: this.preparedCall(task) }),
+      prepare: () => this.preparedCall(task),
       judge: () => ({ agreed: yes, unclear: !yes && unclear }),
       call: () => this.callResult(task, doubt),
       search: () => ({ passages: [] }),
