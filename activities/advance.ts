@@ -131,9 +131,10 @@ function dryIfOpenedInPlayground(ticket: Ticket, input: Input): Ticket {
 
 function endingOrTick(arrival: Arrival, { taskId, result, paid, doubt }: LoadedTicket): Input {
   if (arrival.type !== 'task') return { type: 'tick' };
-  const { id, failure } = arrival;
+  const { id, failure, failedId = id } = arrival;
+  // A task that a shortcut reached does not answer for the one before it. It gets an activity of its own.
   const otherwise: TaskResult =
-    failure === null
+    failure === null || failedId !== (taskId ?? id)
       ? { kind: 'interrupted' }
       : { kind: 'failed', why: { code: 'error', text: failure, fault: fault.safeParse(arrival.fault).data } };
   const ending = result ?? otherwise;

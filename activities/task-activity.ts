@@ -19,6 +19,8 @@ const MAX_RETRY_AFTER_MS = 10 * 60_000;
 const POSTPONED_MS = 1000;
 
 interface Try {
+  /** The task that it has got to. */
+  taskId: string;
   isLast: boolean;
   /** Those of every configuration that the try has used, to be kept out of its failure. */
   secrets: string[];
@@ -35,7 +37,7 @@ export function taskActivity(services: Services, kind: TaskKind): (ref: TaskRef)
     // Temporal counts every attempt. The heartbeats count only the tries that got to the work.
     const tries = Number(activity.info.heartbeatDetails ?? 0) + 1;
     if (tries > maxTries) throw ApplicationFailure.nonRetryable(`it was interrupted ${maxTries} times`);
-    const thisTry: Try = { isLast: tries === maxTries, secrets: [] };
+    const thisTry: Try = { taskId: ref.taskId, isLast: tries === maxTries, secrets: [] };
     try {
       await withHeartbeats(async () => {
         const assignment = await assignmentOf(services, ref);
@@ -72,6 +74,7 @@ async function carryOut(
   thisTry: Try,
 ): Promise<void> {
   const { task, ticket, world } = assignment;
+  thisTry.taskId = task.id;
   thisTry.secrets.push(...configFor(assignment).secrets, ...world.config.secrets);
   const result = await perform(services, assignment, thisTry.isLast);
   if (!result) return;
@@ -89,10 +92,10 @@ async function carryOut(
 }
 
 /** No cause or stack goes on, since those could hold a URL or a header. The ticket gets the details. */
-function toFailure(error: unknown, { secrets, isLast }: Try): ApplicationFailure {
+function toFailure(error: unknown, { taskId, secrets, isLast }: Try): ApplicationFailure {
   const failure = ApplicationFailure.create({
     message: storable(summarizeFailure(error, secrets)),
-    details: [storable(describeFailure(error, secrets)), faultOf(error, secrets) ?? null],
+    details: [storable(describeFailure(error, secrets)), faultOf(error, secrets) ?? null, taskId],
     ...retryOf(error, isLast),
   });
   // Temporal's own logger prints every enumerable field of an error.

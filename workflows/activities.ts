@@ -73,10 +73,10 @@ export async function perform(
 }
 
 /** An activity that ran out of time has its last try's failure further down. */
-function failureIn(error: unknown): { failure: string; fault?: unknown } {
+function failureIn(error: unknown): { failure: string; fault?: unknown; failedId?: unknown } {
   for (let cause = error; cause instanceof Error; cause = cause.cause) {
-    const [failure, fault] = (cause instanceof ApplicationFailure && cause.details) || [];
-    if (typeof failure === 'string') return { failure, fault };
+    const [failure, fault, failedId] = (cause instanceof ApplicationFailure && cause.details) || [];
+    if (typeof failure === 'string') return { failure, fault, failedId };
   }
   return { failure: rootCause(error) ?? 'it failed' };
 }

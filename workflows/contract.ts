@@ -45,7 +45,8 @@ export const SEARCH_ATTRIBUTES = {
 /** Something that the ticket has yet to take in. */
 export type Arrival =
   | { type: 'event'; payload: unknown; receivedAt: number }
-  | { type: 'task'; id: string; failure: string | null; fault?: unknown }
+  /** After a shortcut an activity has worked on two tasks, so a failure names its own in `failedId`. */
+  | { type: 'task'; id: string; failure: string | null; fault?: unknown; failedId?: unknown }
   | { type: 'tick' };
 
 export interface TaskRef {

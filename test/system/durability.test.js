@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { ApplicationFailure } from '@temporalio/common';
 import { signalTicket } from '../../client/temporal.ts';
 import { loadTicket } from '../../store/tickets.ts';
 import { useBaton } from '../support/baton.js';
@@ -171,6 +172,33 @@ test.each([
     expect(ticket.replies()).toEqual(Array(failures + 1).fill('first'));
   },
 );
+
+test.each([
+  ['names the first task', ({ from }) => ['the model refused', null, from]],
+  ['names no task', () => []],
+])('a failure that %s is not put down to the delivery that a shortcut reached', async (_, detailsFor) => {
+  await baton.configure({ agents: [named('first')] });
+  const helpdesk = gate();
+  baton.desk.answer = () => (baton.desk.requests.length === 1 ? helpdesk.passed : { status: 200 });
+  const ticket = baton.ticket();
+  await ticket.send(message('Hi'));
+  await until(() => baton.desk.requests.length === 1);
+
+  // As a second try at the first task ends, when the first try was frozen and has only now stored its shortcut.
+  const { shortcut } = (await loadTicket(baton.store, ticket.id, {})).ticket;
+  const [{ activityId }] = (await ticket.workflow.describe()).raw.pendingActivities;
+  await baton.temporal.activity.fail(
+    { workflowId: ticket.workflow.workflowId, activityId },
+    ApplicationFailure.create({ message: 'It failed', nonRetryable: true, details: detailsFor(shortcut) }),
+  );
+  const settled = await ticket.settled();
+  helpdesk.open();
+
+  expect(settled).toMatchObject({ needsHuman: false, messages: [{ text: 'Hi' }, { text: 'first' }] });
+  expect(await ticket.history('undelivered')).toEqual([]);
+  const [first, second] = baton.desk.requests.map(({ headers }) => headers['webhook-id']);
+  expect(second).toBe(first);
+});
 
 test('a teammate reply that arrives while no worker runs stops a waiting delivery', async () => {
   await baton.configure({ agents: [named('late')] });
