@@ -156,6 +156,6 @@ test('switched off, it adds nothing to a signal or a stored ticket', async () =>
     body: JSON.stringify(message('Hello')),
   });
   await until(() => ticket.replies().length > 0);
-  expect((await loadTicket(baton.store, ticket.id, {})).ticket).not.toHaveProperty('traces');
+  expect((await loadTicket(baton.store, ticket.id, {})).ticket.traces).toEqual([]);
   expect(await historyText(ticket.workflow)).not.toContain('traceparent');
 });
