@@ -7,6 +7,7 @@ import { latency, median, messagesASecond, ms, ratios, takeTurns } from './timin
 export async function compare(rig) {
   return sideBySide(rig, {
     Baton: rig.baton,
+    'Baton without shortcuts': rig.startWithoutShortcuts(),
     'The plain workflow': rig.startPlain('plainTicket'),
     LangGraph: await rig.startLangGraph(),
   });
@@ -23,7 +24,15 @@ export async function toolTurn(rig) {
     },
     agents: { ...ASSISTANT, tools: ['get_order'] },
   });
-  return sideBySide(rig, { Baton: rig.baton, 'The plain tool loop': rig.startPlain('plainToolLoop') }, 20);
+  return sideBySide(
+    rig,
+    {
+      Baton: rig.baton,
+      'Baton without shortcuts': rig.startWithoutShortcuts(),
+      'The plain tool loop': rig.startPlain('plainToolLoop'),
+    },
+    20,
+  );
 }
 
 /** Baton comes first, and is set against each of the others. */

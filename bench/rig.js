@@ -14,6 +14,7 @@ import { calls, says } from '../test/support/model-stand-in.js';
 import { startStandIn } from '../test/support/stand-in.js';
 
 export const MAIN = new URL('../dist/cli/main.js', import.meta.url);
+const NO_SHORTCUTS = new URL('systems/no-shortcuts.js', import.meta.url).href;
 const TOOL_CALLS = 3;
 
 export const ASSISTANT = { id: 'assistant', instructions: 'Help.' };
@@ -62,8 +63,8 @@ async function startRig(startServers) {
   const children = [];
   await migrate(db);
 
-  function start(module, ...args) {
-    children.push(fork(new URL(module, import.meta.url), args, { env }));
+  function start(module, args = [], options = {}) {
+    children.push(fork(new URL(module, import.meta.url), args, { env, ...options }));
     return children.at(-1);
   }
 
@@ -85,6 +86,11 @@ async function startRig(startServers) {
     return Object.assign(timeReply, { pid });
   }
 
+  function startBaton(taskQueue, execArgv) {
+    const worker = start(MAIN, ['worker'], { execArgv, env: { ...env, BATON_TASK_QUEUE: taskQueue } });
+    return timed(worker, (ticketId, event) => signalTicket(temporal, taskQueue, ticketId, event));
+  }
+
   const configure = (changes, embeddings = 'none') =>
     new Configs(db, {}, new Assembly({}).plugins).apply({
       models: { embeddings, chat: { baseUrl: model.url, apiKey: 'none', model: 'stand-in' } },
@@ -101,9 +107,8 @@ async function startRig(startServers) {
     temporal,
     counts,
     configure,
-    baton: timed(start(MAIN, 'worker'), (ticketId, event) =>
-      signalTicket(temporal, 'baton', ticketId, event),
-    ),
+    baton: startBaton('baton', []),
+    startWithoutShortcuts: () => startBaton('no-shortcuts', ['--import', NO_SHORTCUTS]),
     startPlain(workflow) {
       return timed(start('systems/plain-worker.js'), (id, event) =>
         temporal.workflow.signalWithStart(workflow, {
