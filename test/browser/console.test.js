@@ -231,28 +231,31 @@ test('the token is asked for, checked, kept for the tab, and never in a URL', as
 test.each([
   ['Approve', true],
   ['Reject', false],
-])('%s shows held messages first, and takes a typed name only while anybody may decide', async (label, approved) => {
-  const agents = [agent('refunds', { approval: 'Refund €320?' }, { reply: 'Refunded.' })];
-  await baton.configure({ policy: { approvers: ['sam'] }, agents });
-  const ticket = baton.ticket();
-  await ticket.customer('Refund it');
-  await ticket.customer('Wait, I will keep it');
-  const page = await openTicket(ticket);
-  expect(await shown(page, 'Standing', 'waiting for an approval')).toMatch(/€320.*Wait, I will keep it/s);
+])(
+  '%s shows held messages first, and takes a typed name only while anybody may decide',
+  async (label, approved) => {
+    const agents = [agent('refunds', { approval: 'Refund €320?' }, { reply: 'Refunded.' })];
+    await baton.configure({ policy: { approvers: ['sam'] }, agents });
+    const ticket = baton.ticket();
+    await ticket.customer('Refund it');
+    await ticket.customer('Wait, I will keep it');
+    const page = await openTicket(ticket);
+    expect(await shown(page, 'Standing', 'waiting for an approval')).toMatch(/€320.*Wait, I will keep it/s);
 
-  await page.getByLabel('Your name').fill('eve');
-  await press(page, label);
-  await shown(page, 'Standing', 'eve is not in policy.approvers.');
-  await page.getByLabel('Your name').fill('sam');
-  await press(page, label);
-  await shown(page, 'Standing', 'The name sam was only claimed');
-  expect(await ticket.history('approval.decided')).toEqual([]);
+    await page.getByLabel('Your name').fill('eve');
+    await press(page, label);
+    await shown(page, 'Standing', 'eve is not in policy.approvers.');
+    await page.getByLabel('Your name').fill('sam');
+    await press(page, label);
+    await shown(page, 'Standing', 'The name sam was only claimed');
+    expect(await ticket.history('approval.decided')).toEqual([]);
 
-  await baton.configure({ agents });
-  await region(page, 'Standing').getByRole('button', { name: label }).press('Enter');
-  await shown(page, 'Decisions', approved ? 'sam approved it' : 'sam rejected it');
-  expect(await ticket.history('approval.decided')).toMatchObject([{ approved, by: 'sam', claimed: true }]);
-});
+    await baton.configure({ agents });
+    await region(page, 'Standing').getByRole('button', { name: label }).press('Enter');
+    await shown(page, 'Decisions', approved ? 'sam approved it' : 'sam rejected it');
+    expect(await ticket.history('approval.decided')).toMatchObject([{ approved, by: 'sam', claimed: true }]);
+  },
+);
 
 test("a teammate's reply goes through the helpdesk, and only by its button", async () => {
   await baton.configure({ agents: [agent('returns', { ask: 'A photo, please.' })] });
